@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.20)
+project(sql2sqlx VERSION 0.1.0 LANGUAGES C)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+option(SQL2SQLX_WERROR "Treat compiler warnings as errors" OFF)
+option(SQL2SQLX_TESTS "Build the unit tests, which need cmocka" OFF)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(_GNU_SOURCE SQL2SQLX_VERSION="${PROJECT_VERSION}")
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+    $<$<BOOL:${SQL2SQLX_WERROR}>:-Werror>)
+
+# The build tree has the layout of an install, so the program runs in place.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(SQL2SQLX_PLUGIN_FOLDER lib/sql2sqlx/plugins)
+set(SQL2SQLX_PIPELINE_FOLDER lib/sql2sqlx/pipelines)
+
+find_package(PkgConfig REQUIRED)
+
+add_subdirectory(sdk)
+add_subdirectory(plugins)

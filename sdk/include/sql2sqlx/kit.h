@@ -1,0 +1,14 @@
+/* Helpers for writing stages. They are linked into each plugin and are no part of the ABI. */
+#ifndef SQL2SQLX_KIT_H
+#define SQL2SQLX_KIT_H
+
+#include "kit/buffer.h"
+#include "kit/map.h"
+#include "kit/memory.h"
+#include "kit/messages.h"
+#include "kit/options.h"
+#include "kit/records.h"
+#include "kit/text.h"
+#include "plugin.h"
+
+#endif

@@ -1,0 +1,49 @@
+/* Text that is built piece by piece in scratch memory: s2x_buffer out = {.context = context}. */
+#ifndef SQL2SQLX_KIT_BUFFER_H
+#define SQL2SQLX_KIT_BUFFER_H
+
+#include "../host.h"
+#include "text.h"
+
+#include <stdarg.h>
+
+typedef struct s2x_buffer {
+    s2x_context *context;
+    char *data;
+    size_t size;
+    size_t capacity;
+} s2x_buffer;
+
+/* Makes room for `extra` more bytes and a NUL. */
+void s2x_buffer_reserve(s2x_buffer *buffer, size_t extra);
+
+static inline void s2x_append_text(s2x_buffer *buffer, s2x_text text) {
+    if (!text.size) {
+        return;
+    }
+    if (!buffer->data || buffer->capacity - buffer->size <= text.size) {
+        s2x_buffer_reserve(buffer, text.size);
+    }
+    memcpy(buffer->data + buffer->size, text.data, text.size);
+    buffer->size += text.size;
+}
+
+static inline void s2x_append(s2x_buffer *buffer, const char *string) {
+    s2x_append_text(buffer, (s2x_text){string, strlen(string)});
+}
+
+static inline void s2x_append_byte(s2x_buffer *buffer, char byte) {
+    s2x_append_text(buffer, (s2x_text){&byte, 1});
+}
+
+void s2x_append_number(s2x_buffer *buffer, uint64_t number);
+void s2x_append_format(s2x_buffer *buffer, const char *format, ...) S2X_PRINTF(2);
+void s2x_append_format_list(s2x_buffer *buffer, const char *format, va_list arguments);
+
+/* What was appended, followed by a NUL. It is valid until the next append. */
+s2x_text s2x_buffer_text(s2x_buffer *buffer);
+
+/* printf into scratch memory. */
+const char *s2x_format(s2x_context *context, const char *format, ...) S2X_PRINTF(2);
+
+#endif

@@ -1,0 +1,27 @@
+/* A hash map from text to a pointer: s2x_map map = {.folded = true}. It borrows its keys. It has
+ * no iteration, since the order of a hash table must never reach an output. */
+#ifndef SQL2SQLX_KIT_MAP_H
+#define SQL2SQLX_KIT_MAP_H
+
+#include "../host.h"
+
+#include <stdbool.h>
+
+typedef struct s2x_map {
+    struct s2x_map_entry *entries;
+    uint32_t count;
+    uint32_t capacity;
+    uint32_t lifetime; /* scratch, unless it is set before the first use */
+    bool folded;       /* keys ignore case */
+} s2x_map;
+
+/* The value of `key`, or NULL. Threads may share a map that none of them changes. */
+void *s2x_map_get(const s2x_map *map, s2x_text key);
+
+/* Where the value of `key` is, NULL for a new key. It is valid until the next key is added. */
+void **s2x_map_slot(s2x_context *context, s2x_map *map, s2x_text key);
+
+/* Makes room for `count` keys in all. */
+void s2x_map_reserve(s2x_context *context, s2x_map *map, uint32_t count);
+
+#endif

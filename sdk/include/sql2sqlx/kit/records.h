@@ -1,0 +1,84 @@
+/* Walking and describing the records of model.h. */
+#ifndef SQL2SQLX_KIT_RECORDS_H
+#define SQL2SQLX_KIT_RECORDS_H
+
+#include "../host.h"
+#include "buffer.h"
+
+#include <stdbool.h>
+
+static inline bool s2x_span_empty(s2x_span span) {
+    return span.start == span.end;
+}
+
+static inline bool s2x_span_holds(s2x_span outer, s2x_span inner) {
+    return outer.start <= inner.start && inner.end <= outer.end;
+}
+
+static inline s2x_text s2x_file_slice(const s2x_file *file, s2x_span span) {
+    return s2x_text_slice(file->text, span);
+}
+
+/* for (s2x_statement *statement = action->first; statement;
+ *      statement = s2x_next_statement(action, statement)) */
+static inline s2x_statement *s2x_next_statement(const s2x_action *action,
+                                                const s2x_statement *statement) {
+    return statement == action->last ? NULL : statement->next;
+}
+
+/* The last top-level statement: the one that a table, a view or an incremental is built from. */
+static inline s2x_statement *s2x_main_statement(const s2x_action *action) {
+    return action->last->outer ? action->last->outer : action->last;
+}
+
+/* The mention that follows `mention` in an action, or with NULL its first. */
+static inline s2x_mention *s2x_next_mention(const s2x_action *action, const s2x_mention *mention) {
+    if (mention && mention->next) {
+        return mention->next;
+    }
+    const s2x_statement *statement =
+        mention ? s2x_next_statement(action, mention->statement) : action->first;
+    while (statement && !statement->mentions) {
+        statement = s2x_next_statement(action, statement);
+    }
+    return statement ? statement->mentions : NULL;
+}
+
+static inline bool s2x_mention_changes(const s2x_mention *mention) {
+    return mention->role >= S2X_ROLE_WRITE;
+}
+
+static inline bool s2x_action_owns(const s2x_action *action) {
+    return action->target && action->target->object && action->target->object->owner == action;
+}
+
+/* The first statement ahead of the main one that is more than setup, or NULL. */
+const s2x_statement *s2x_find_obstacle_to_setup(const s2x_action *action);
+
+/* Makes the statements ahead of the main one the setup of a trial, and its query the body. */
+void s2x_use_query_as_body(s2x_action *trial);
+
+/* "operations", "table" and so on. */
+const char *s2x_action_type_name(uint32_t type);
+
+void s2x_add_setting(s2x_context *context, s2x_action *action, uint32_t key, uint32_t form,
+                     s2x_text name, s2x_text value);
+void s2x_add_edit(s2x_context *context, s2x_action *action, s2x_span span, s2x_text replacement);
+
+/* The first setting with `key` in a list, or NULL. */
+const s2x_setting *s2x_find_setting(const s2x_setting *settings, uint32_t key);
+
+/* Splits "project.dataset.leaf" from the right, since a project may hold a dot. */
+s2x_name s2x_name_parse(s2x_text dotted);
+
+/* The parts that a name has, joined by dots; s2x_name_string is scratch. */
+void s2x_append_name(s2x_buffer *buffer, const s2x_name *name);
+const char *s2x_name_string(s2x_context *context, const s2x_name *name);
+
+/* The index of the first substitution that ends at or after `offset`. */
+uint32_t s2x_find_substitution(const s2x_file *file, uint32_t offset);
+
+/* The index of the first token that starts at or after `offset`. */
+uint32_t s2x_find_token(s2x_tokens tokens, uint32_t offset);
+
+#endif

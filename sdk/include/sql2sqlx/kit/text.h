@@ -1,0 +1,77 @@
+/* Comparing, slicing and hashing text. "Folded" ignores the case of ASCII letters, as SQL does. */
+#ifndef SQL2SQLX_KIT_TEXT_H
+#define SQL2SQLX_KIT_TEXT_H
+
+#include "../base.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+#define S2X_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+/* The two arguments that "%.*s" takes. */
+#define S2X_TEXT_ARGUMENTS(text) (int)(text).size, ((text).data ? (text).data : "")
+
+static inline s2x_text s2x_text_from(const char *string) {
+    return (s2x_text){string, string ? strlen(string) : 0};
+}
+
+static inline s2x_text s2x_text_slice(s2x_text text, s2x_span span) {
+    return (s2x_text){text.data + span.start, span.end - span.start};
+}
+
+static inline s2x_text s2x_token_text(s2x_text text, const s2x_token *token) {
+    return (s2x_text){text.data + token->start, token->end - token->start};
+}
+
+static inline bool s2x_text_equal(s2x_text left, s2x_text right) {
+    return left.size == right.size && (!left.size || !memcmp(left.data, right.data, left.size));
+}
+
+static inline bool s2x_text_starts_with(s2x_text text, s2x_text prefix) {
+    return text.size >= prefix.size && s2x_text_equal((s2x_text){text.data, prefix.size}, prefix);
+}
+
+static inline bool s2x_text_has(s2x_text text, char byte) {
+    return text.size && memchr(text.data, byte, text.size);
+}
+
+static inline char s2x_fold(char byte) {
+    return (char)(byte >= 'A' && byte <= 'Z' ? byte + ('a' - 'A') : byte);
+}
+
+static inline bool s2x_is_digit(char byte) {
+    return byte >= '0' && byte <= '9';
+}
+
+static inline bool s2x_is_word_start(char byte) {
+    return (s2x_fold(byte) >= 'a' && s2x_fold(byte) <= 'z') || byte == '_';
+}
+
+static inline bool s2x_is_word_part(char byte) {
+    return s2x_is_word_start(byte) || s2x_is_digit(byte);
+}
+
+static inline bool s2x_is_space(char byte) {
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+bool s2x_text_equal_folded(s2x_text left, s2x_text right);
+
+/* Whether `text` is `word`, folded. */
+static inline bool s2x_text_is(s2x_text text, const char *word) {
+    return s2x_text_equal_folded(text, s2x_text_from(word));
+}
+
+/* Orders by bytes, like strcmp. */
+int s2x_text_compare(s2x_text left, s2x_text right);
+
+s2x_text s2x_text_trim(s2x_text text);
+
+/* Texts that are equal, folded or not, hash alike. Chain parts through `seed`. */
+uint64_t s2x_text_hash(s2x_text text, uint64_t seed);
+
+/* The candidate that `word` most likely misspells, or NULL when none is close. */
+const char *s2x_text_nearest(s2x_text word, const char *const *candidates, size_t count);
+
+#endif
