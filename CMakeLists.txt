@@ -26,3 +26,8 @@ find_package(PkgConfig REQUIRED)
 
 add_subdirectory(sdk)
 add_subdirectory(plugins)
+
+if(SQL2SQLX_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
