@@ -1,0 +1,16 @@
+# The lineage of tables and columns, in place of a Dataform project.
+extends: convert
+plugins:
+  - {library: emit-lineage, abi: 1}
+
+stages:
+  - {remove: link.owners}
+  - {remove: link.edges}
+  - {remove: dataform.outputs}
+  - {remove: dataform.declarations}
+  - {remove: dataform.bindings}
+  - {remove: dataform.names}
+  - {remove: dataform.limits}
+  - {remove: dataform.emit}
+  - {remove: dataform.verify}
+  - lineage.emit

@@ -1,0 +1,129 @@
+/* The json format. Each record is built, written on a line of its own and released, so memory
+ * holds the text only. Keys may be added; changing or removing one needs a new format version. */
+#include "formats/formats.h"
+#include "formats/quoting.h"
+
+#define FORMAT_VERSION "1"
+
+static json_t *json_c_text(const graph *lineage, const char *string) {
+    return json_text(lineage->context, s2x_text_from(string));
+}
+
+static json_t *names_of(const graph *lineage, const vertex_list *list, uint16_t kind) {
+    json_t *names = json_array();
+    for (uint32_t index = 0; index < list->count; index++) {
+        if (list->items[index]->object->kind == kind) {
+            json_array_append_new(names, json_text(lineage->context, list->items[index]->name));
+        }
+    }
+    return names;
+}
+
+static json_t *uses_of(const graph *lineage, const step *current, uint16_t kind) {
+    return json_pack("{so so}", "reads", names_of(lineage, &current->reads, kind), "writes",
+                     names_of(lineage, &current->writes, kind));
+}
+
+static json_t *blocks_of(const graph *lineage, const s2x_statement *statement) {
+    json_t *rows = json_array();
+    const s2x_block *block = statement->lineage ? statement->lineage->blocks : NULL;
+    for (; block; block = block->next) {
+        json_array_append_new(rows, json_pack("{so so so so so ss sI}", "parent",
+                                              json_c_text(lineage, block->parent), "table",
+                                              json_c_text(lineage, block->table), "alias",
+                                              json_c_text(lineage, block->alias), "query_alias",
+                                              json_c_text(lineage, block->query_alias), "joins",
+                                              json_c_text(lineage, block->joins), "operation",
+                                              block->operation, "level", (json_int_t)block->level));
+    }
+    return rows;
+}
+
+static void write_statements(const graph *lineage, s2x_buffer *out) {
+    for (uint32_t index = 0; index < lineage->steps.count; index++) {
+        const step *current = &lineage->steps.items[index];
+        if (!current->selected) {
+            continue;
+        }
+        begin_json_row(out);
+        append_json(out, json_pack("{so sI so sb so so so so so}", "path",
+                                   json_c_text(lineage, current->file->path), "line",
+                                   (json_int_t)current->statement->line, "kind",
+                                   json_c_text(lineage, current->statement->label), "complete",
+                                   current->complete, "reads",
+                                   names_of(lineage, &current->reads, S2X_OBJECT_TABLE), "writes",
+                                   names_of(lineage, &current->writes, S2X_OBJECT_TABLE),
+                                   "routines", uses_of(lineage, current, S2X_OBJECT_ROUTINE),
+                                   "models", uses_of(lineage, current, S2X_OBJECT_MODEL), "blocks",
+                                   blocks_of(lineage, current->statement)));
+    }
+}
+
+static json_t *table_name(const graph *lineage, const s2x_object *table) {
+    const vertex *found = graph_vertex(lineage, table);
+    return found ? json_text(lineage->context, found->name) : json_null();
+}
+
+static void write_flows(const graph *lineage, s2x_buffer *out, bool unknown) {
+    for (uint32_t index = 0; index < lineage->flows.count; index++) {
+        const column_flow *entry = &lineage->flows.items[index];
+        const s2x_flow *flow = entry->flow;
+        if (!entry->selected || (flow->kind == S2X_FLOW_UNKNOWN) != unknown) {
+            continue;
+        }
+        begin_json_row(out);
+        append_json(
+            out,
+            json_pack("{so so so so so so sI}", "table", table_name(lineage, flow->table), "column",
+                      json_text(lineage->context, flow->column), "source_table",
+                      table_name(lineage, flow->source_table), "source_column",
+                      json_text(lineage->context, flow->source_column), unknown ? "reason" : "kind",
+                      json_c_text(lineage, unknown ? flow->reason : flow_kind_name(flow->kind)),
+                      "path", json_c_text(lineage, lineage->steps.items[entry->step].file->path),
+                      "line", (json_int_t)entry->line));
+    }
+}
+
+static void write_objects(const graph *lineage, s2x_buffer *out) {
+    s2x_context *context = lineage->context;
+    for (uint32_t index = 0; index < lineage->tables.vertices.count; index++) {
+        const vertex *table = lineage->tables.vertices.items[index];
+        if (!table->selected) {
+            continue;
+        }
+        json_t *sources = json_array();
+        for (const arc *link = table->first[UPSTREAM]; link; link = link->next[UPSTREAM]) {
+            if (arc_selected(lineage, link)) {
+                json_array_append_new(sources, json_text(context, link->end[UPSTREAM]->name));
+            }
+        }
+        begin_json_row(out);
+        append_json(out, json_pack("{so ss sb so so}", "name", json_text(context, table->name),
+                                   "type", table->type, "external", !table->written, "sources",
+                                   sources, "columns", json_columns(context, table->object)));
+    }
+}
+
+static void write_failed_files(const graph *lineage, s2x_buffer *out) {
+    const s2x_run *run = lineage->context->run;
+    for (uint32_t index = 0; index < run->file_count; index++) {
+        if (run->files[index]->flags & S2X_FILE_FAILED) {
+            begin_json_row(out);
+            append_json(out, json_c_text(lineage, run->files[index]->path));
+        }
+    }
+}
+
+void write_json(graph *lineage, s2x_buffer *out) {
+    s2x_append(out, "{\"format_version\": " FORMAT_VERSION ",\n \"statements\": [");
+    write_statements(lineage, out);
+    s2x_append(out, "],\n \"objects\": [");
+    write_objects(lineage, out);
+    s2x_append(out, "],\n \"columns\": [");
+    write_flows(lineage, out, false);
+    s2x_append(out, "],\n \"unknown_columns\": [");
+    write_flows(lineage, out, true);
+    s2x_append(out, "],\n \"failed_files\": [");
+    write_failed_files(lineage, out);
+    s2x_append(out, "]}\n");
+}

@@ -1,0 +1,133 @@
+/* The lineage plugin: one emitter that writes the estate's lineage in the format asked for. */
+#include "formats/formats.h"
+#include "selection.h"
+
+#include <sql2sqlx/plugin.h>
+
+#include <time.h>
+
+typedef struct format {
+    const char *name;
+    const char *path;
+    void (*write)(graph *lineage, s2x_buffer *out);
+} format;
+
+static const format formats[] = {
+    {"json", "lineage.json", write_json},
+    {"blocks", "lineage.blocks.txt", write_blocks},
+    {"dot", "lineage.dot", write_dot},
+    {"mermaid", "lineage.mmd", write_mermaid},
+    {"openlineage", "lineage.jsonl", write_openlineage},
+    {"cypher", "lineage.cypher", write_cypher},
+    {"tree", "lineage.txt", write_tree},
+    {"html", "lineage.html", write_html},
+};
+
+static const s2x_option options[] = {
+    {.name = "format",
+     .type = S2X_OPTION_TEXT,
+     .fallback = "json",
+     .choices = "json|blocks|dot|mermaid|openlineage|cypher|tree|html",
+     .value_name = "FORMAT",
+     .group = "Lineage",
+     .help = "The format of the lineage."},
+    {.name = "select",
+     .type = S2X_OPTION_LIST,
+     .value_name = "SELECTOR",
+     .group = "Lineage",
+     .help =
+         "Show only these tables or columns, in dbt's notation: +t, t+, 2+t, sales.*, +t.column."},
+    {.name = "event-time",
+     .type = S2X_OPTION_TEXT,
+     .fallback = "1970-01-01T00:00:00Z",
+     .value_name = "TIME",
+     .group = "Lineage",
+     .help = "The time of OpenLineage events, such as 2025-01-31T09:00:00Z."},
+    {.name = "job-namespace",
+     .type = S2X_OPTION_TEXT,
+     .fallback = "sql2sqlx",
+     .value_name = "NAME",
+     .group = "Lineage",
+     .help = "The namespace of OpenLineage jobs."},
+    {0},
+};
+
+/* Whether `text` is a time in the form of RFC 3339: it must read, and print the same again. */
+static bool is_event_time(const char *text) {
+    static const char pattern[] = "%Y-%m-%dT%H:%M:%S";
+    struct tm parts = {0};
+    char printed[32];
+    const char *zone = strptime(text, pattern, &parts);
+    if (!zone || timegm(&parts) == -1 || !strftime(printed, sizeof printed, pattern, &parts) ||
+        !s2x_text_equal(s2x_text_from(printed), (s2x_text){text, (size_t)(zone - text)})) {
+        return false;
+    }
+    if (zone[0] == '.' && s2x_is_digit(zone[1])) {
+        zone += 1 + strspn(zone + 1, "0123456789");
+    }
+    const char *end = strptime(zone, "%z", &parts);
+    return end && !*end && (strcmp(zone, "Z") == 0 || (end - zone == 6 && zone[3] == ':'));
+}
+
+static s2x_status start(s2x_context *context) {
+    if (s2x_option_is(context, "format", "html") && !viewer_is_built()) {
+        return s2x_reject(context, context->host->option(context, "format"),
+                          "this build has no viewer, because its layout library was not installed; "
+                          "run `npm ci` in plugins/emit-lineage/viewer and build again");
+    }
+    const s2x_value *time = context->host->option(context, "event-time");
+    if (!is_event_time(time->text)) {
+        return s2x_reject(context, time, "'%s' is not a time such as 2025-01-31T09:00:00Z",
+                          time->text);
+    }
+    return S2X_OK;
+}
+
+static void add_figures(const graph *lineage) {
+    uint64_t tables = 0;
+    uint64_t flows[2] = {0};
+    for (uint32_t index = 0; index < lineage->tables.vertices.count; index++) {
+        const vertex *table = lineage->tables.vertices.items[index];
+        tables += table->selected && table->object->kind == S2X_OBJECT_TABLE;
+    }
+    for (uint32_t index = 0; index < lineage->flows.count; index++) {
+        const column_flow *entry = &lineage->flows.items[index];
+        flows[entry->flow->kind == S2X_FLOW_UNKNOWN] += entry->selected;
+    }
+    s2x_context *context = lineage->context;
+    context->host->add_figure(context, "lineage_tables", "tables in the lineage", tables);
+    context->host->add_figure(context, "lineage_column_edges", "column edges", flows[0]);
+    context->host->add_figure(context, "lineage_unknown_columns", "unknown column sources",
+                              flows[1]);
+}
+
+static s2x_status emit(s2x_context *context) {
+    graph *lineage = graph_build(context);
+    const s2x_value *selectors = s2x_option_items(context, "select");
+    s2x_status status = selectors ? graph_select(lineage, selectors) : S2X_OK;
+    if (status != S2X_OK) {
+        return status;
+    }
+    add_figures(lineage);
+    const format *chosen = formats;
+    while (!s2x_option_is(context, "format", chosen->name)) {
+        chosen++; /* the host has checked the choice */
+    }
+    s2x_buffer out = {.context = context};
+    chosen->write(lineage, &out);
+    return context->host->write(context, chosen->path, s2x_buffer_text(&out), NULL, 0);
+}
+
+static const s2x_stage emit_stage = {
+    .name = "lineage.emit",
+    .summary = "Writes the lineage of tables and columns.",
+    .kind = S2X_STAGE_EMITTER,
+    .options = options,
+    .needs = "objects",
+    .start = start,
+    .run = emit,
+};
+
+static const s2x_stage *const stages[] = {&emit_stage, NULL};
+
+S2X_PLUGIN("lineage", SQL2SQLX_VERSION, stages)

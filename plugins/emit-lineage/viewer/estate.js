@@ -1,0 +1,210 @@
+// The estate as linked objects, from the rows that formats/html.c writes.
+import { linkTo } from "./dom.js";
+
+/**
+ * @typedef {object} Rows Tables are given by their numbers; -1 is none.
+ * @property {[name: string, leaf: string, type: string, written: boolean, sources: number[],
+ *   columns: {name: string, type?: string}[]][]} tables
+ * @property {[path: string, line: number, sql: string, reads: number[], writes: number[],
+ *   complete: boolean][]} statements
+ * @property {[table: number, column: string, sourceTable: number, sourceColumn: string,
+ *   kind: string, reason?: string][]} flows
+ */
+/** @typedef {"up" | "down"} Way */
+/** @typedef {{name: string, tables: Table[]}} Dataset */
+/** @typedef {{path: string, line: number, sql: string, complete: boolean}} Statement */
+/** @typedef {{up: Column, down: Column, kind: string}} Flow */
+/**
+ * @typedef {object} Column
+ * @property {Table} table
+ * @property {string} name `*` stands for the rows, and for columns that are not known
+ * @property {string} type
+ * @property {Flow[]} up
+ * @property {Flow[]} down
+ * @property {Set<string>} unknown what could not be resolved, in words
+ */
+/**
+ * @typedef {object} Table A table, view, routine or model.
+ * @property {string} name
+ * @property {string} leaf
+ * @property {string} type "source" for a table that the estate does not write
+ * @property {Dataset} dataset
+ * @property {Table[]} up
+ * @property {Table[]} down
+ * @property {Map<string, Column>} columns by their names in lower case
+ * @property {Statement[]} writers
+ * @property {Statement[]} readers
+ * @property {boolean} carriesData false for a routine that no table feeds
+ */
+/** @typedef {{tables: Table[], datasets: Dataset[], statements: Statement[]}} Estate */
+
+/** @type {Way[]} */
+export const WAYS = ["up", "down"];
+
+/** @param {Table} table */
+export function isRelation(table) {
+  return ["source", "table", "view"].includes(table.type);
+}
+
+/**
+ * A column that is not in the table's list, as one that an unexpanded `*` may carry.
+ * @param {Table} table
+ * @param {string} name
+ * @returns {Column}
+ */
+export function newColumn(table, name) {
+  return { table, name, type: "", up: [], down: [], unknown: new Set() };
+}
+
+/**
+ * @param {Table} table
+ * @param {string} name
+ */
+function listColumn(table, name) {
+  const column = table.columns.get(name.toLowerCase()) ?? newColumn(table, name);
+  table.columns.set(name.toLowerCase(), column);
+  return column;
+}
+
+/**
+ * @param {Table} table
+ * @param {string} [column]
+ */
+export function linkToTable(table, column) {
+  return linkTo({
+    table: table.name,
+    ...(isRelation(table) ? {} : { type: table.type }),
+    ...(column === undefined ? {} : { column }),
+  });
+}
+
+/**
+ * @param {Rows} rows
+ * @param {Map<string, Dataset>} datasets
+ */
+function loadTables(rows, datasets) {
+  const tables = rows.tables.map(([name, leaf, type, written, , columns]) => {
+    const datasetName = name.slice(0, Math.max(0, name.length - leaf.length - 1)) || "(no dataset)";
+    const dataset = datasets.get(datasetName) ?? { name: datasetName, tables: [] };
+    /** @type {Table} */
+    const table = {
+      name,
+      leaf,
+      type: type === "table" && !written ? "source" : type,
+      dataset,
+      up: [],
+      down: [],
+      columns: new Map(),
+      writers: [],
+      readers: [],
+      carriesData: false,
+    };
+    columns.forEach((column) => (listColumn(table, column.name).type = column.type ?? ""));
+    datasets.set(datasetName, dataset);
+    dataset.tables.push(table);
+    return table;
+  });
+  tables.forEach((table, number) => {
+    table.up = rows.tables[number][4].map((source) => tables[source]);
+    table.up.forEach((source) => source.down.push(table));
+  });
+  const fed = new Set(tables.filter(isRelation));
+  for (const table of fed) {
+    table.carriesData = true;
+    table.down.forEach((next) => fed.add(next));
+  }
+  return tables;
+}
+
+/**
+ * @param {Rows} rows
+ * @param {Table[]} tables
+ */
+function loadFlows(rows, tables) {
+  for (const [table, name, sourceTable, sourceName, kind, reason] of rows.flows) {
+    const down = listColumn(tables[table], name);
+    if (reason) {
+      down.unknown.add(`${sourceName}: ${reason}`);
+    }
+    if (sourceTable >= 0) {
+      const flow = { up: listColumn(tables[sourceTable], sourceName), down, kind };
+      flow.up.down.push(flow);
+      down.up.push(flow);
+    }
+  }
+}
+
+/**
+ * @param {Rows} rows
+ * @returns {Estate}
+ */
+export function loadEstate(rows) {
+  /** @type {Map<string, Dataset>} */
+  const datasets = new Map();
+  const tables = loadTables(rows, datasets);
+  loadFlows(rows, tables);
+  const statements = rows.statements.map(([path, line, sql, reads, writes, complete]) => {
+    const statement = { path, line, sql, complete };
+    reads.forEach((table) => tables[table].readers.push(statement));
+    writes.forEach((table) => tables[table].writers.push(statement));
+    return statement;
+  });
+  return { tables, datasets: [...datasets.values()], statements };
+}
+
+/**
+ * All that lies one way from `start`, nearest first, with its distance.
+ * @template T
+ * @param {T} start
+ * @param {(from: T) => T[]} neighbours
+ * @param {number} depth
+ */
+export function reachFrom(start, neighbours, depth = Infinity) {
+  const distances = new Map([[start, 0]]);
+  for (const [from, distance] of distances) {
+    for (const next of distance < depth ? neighbours(from) : []) {
+      if (!distances.has(next)) {
+        distances.set(next, distance + 1);
+      }
+    }
+  }
+  distances.delete(start);
+  return distances;
+}
+
+/**
+ * The columns and flows on one side of a column. A filter leads to the `*` of the table whose
+ * rows it picks, and ends there. A `*` that was not expanded may carry the column by its name.
+ * @param {Column} start
+ * @param {Way} way
+ * @param {number} depth
+ */
+export function traceColumn(start, way, depth) {
+  /** @type {Map<Table, Map<string, Column>>} */
+  const unlisted = new Map();
+  /** @type {(table: Table, name: string) => Column} */
+  const carried = (table, name) => {
+    const made = unlisted.get(table) ?? new Map();
+    const key = name.toLowerCase();
+    made.set(key, table.columns.get(key) ?? made.get(key) ?? newColumn(table, name));
+    unlisted.set(table, made);
+    return made.get(key);
+  };
+  /** @type {Flow[]} */
+  const flows = [];
+  /** @type {(from: Column) => Column[]} */
+  const neighbours = (from) => {
+    if (from.name === "*" && from !== start) {
+      return [];
+    }
+    const stars = from.name === "*" ? [] : (from.table.columns.get("*")?.[way] ?? []);
+    const found = from[way].concat(
+      stars
+        .filter((flow) => flow.kind === "unknown" && flow[way].name === "*")
+        .map((flow) => ({ ...flow, up: from, down: from, [way]: carried(flow[way].table, from.name) })),
+    );
+    found.forEach((flow) => flows.push(flow));
+    return found.map((flow) => flow[way]);
+  };
+  return { distances: reachFrom(start, neighbours, depth), flows };
+}
