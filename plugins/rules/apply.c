@@ -1,0 +1,332 @@
+/* rules.apply: runs the `rules` option over the graph, and reports the rules that fit nothing.
+ * Every rule that fits applies: tags add up, and for anything else the last rule decides. */
+#include "action_rules.h"
+#include "destination_rules.h"
+#include "stages.h"
+
+typedef struct all_rules {
+    action_rules actions;
+    destination_rules destinations;
+} all_rules;
+
+typedef struct application {
+    s2x_context *context;
+    const action_rules *rules;
+    bool *used; /* for each rule */
+    /* A matcher each, because a tag takes its groups from a match after a hook has run. */
+    matcher paths;
+    matcher tables;
+    matcher results;
+    s2x_buffer name;
+} application;
+
+/* What the rules decided for one action. It is done at the end, so all rules see the same one. */
+typedef struct verdict {
+    bool disable;
+    bool keep_operation;
+    s2x_text description;
+    S2X_ARRAY(s2x_text) tags;
+} verdict;
+
+/* ---- Which rules fit ------------------------------------------------------------------------ */
+
+static s2x_status match_path(application *job, const action_rule *rule, const s2x_file *file) {
+    return rule->path.code ? matcher_search(&job->paths, &rule->path, s2x_text_from(file->path))
+                           : S2X_OK;
+}
+
+static s2x_status match_table(application *job, const action_rule *rule, const s2x_object *table) {
+    if (!rule->table.code) {
+        return S2X_OK;
+    }
+    job->name.size = 0;
+    s2x_append_name(&job->name, &table->name);
+    return matcher_search(&job->tables, &rule->table, s2x_buffer_text(&job->name));
+}
+
+/* An action fits by its file, and by anything that it creates or changes. */
+static s2x_status match_action(application *job, const action_rule *rule, rule_subject *subject) {
+    const s2x_action *action = subject->action;
+    s2x_status status = match_path(job, rule, action->file);
+    if (status != S2X_OK || !rule->table.code) {
+        return status;
+    }
+    status = S2X_DECLINED;
+    for (const s2x_mention *mention = s2x_next_mention(action, NULL);
+         mention && status == S2X_DECLINED; mention = s2x_next_mention(action, mention)) {
+        if (mention->object && s2x_mention_changes(mention)) {
+            subject->table = mention->object;
+            status = match_table(job, rule, mention->object);
+        }
+    }
+    return status;
+}
+
+/* An external table fits by its name, and by any file that mentions it. */
+static s2x_status match_external(application *job, const action_rule *rule,
+                                 const s2x_object *table) {
+    s2x_status status = match_table(job, rule, table);
+    if (status != S2X_OK) {
+        return status;
+    }
+    status = S2X_DECLINED;
+    for (const s2x_mention *mention = table->mentions; mention && status == S2X_DECLINED;
+         mention = mention->next_of_object) {
+        status = match_path(job, rule, mention->statement->action->file);
+    }
+    return status;
+}
+
+/* The rule's answer, or `otherwise` when it gives none. */
+static bool ask(application *job, const answer *question, rule_subject subject, bool otherwise) {
+    if (question->hook) {
+        return hook_call_for_truth(job->context, question->hook, subject);
+    }
+    return question->given ? question->truth : otherwise;
+}
+
+static s2x_status match_rule(application *job, uint32_t index, rule_subject *subject) {
+    const action_rule *rule = &job->rules->items[index];
+    if (!rule->declare.given == !subject->action) {
+        return S2X_DECLINED;
+    }
+    s2x_status status = subject->action ? match_action(job, rule, subject)
+                                        : match_external(job, rule, subject->table);
+    if (status != S2X_OK) {
+        return status;
+    }
+    job->used[index] = true;
+    return ask(job, &rule->when, *subject, true) ? S2X_OK : S2X_DECLINED;
+}
+
+/* ---- What they do --------------------------------------------------------------------------- */
+
+/* A written text takes the groups of `groups`, when that is not NULL. */
+static s2x_status ask_text(application *job, const answer *question, rule_subject subject,
+                           matcher *groups, s2x_text *text) {
+    if (question->hook) {
+        return hook_call_for_text(&job->results, question->hook, subject, text);
+    }
+    if (groups) {
+        return matcher_expand(groups, question->given, text);
+    }
+    *text = s2x_keep(job->context, s2x_text_from(question->given->text));
+    return S2X_OK;
+}
+
+static s2x_status consult(application *job, const action_rule *rule, rule_subject subject,
+                          verdict *decided) {
+    decided->disable = ask(job, &rule->disable, subject, decided->disable);
+    decided->keep_operation = ask(job, &rule->keep_operation, subject, decided->keep_operation);
+    matcher *groups = rule->path.code ? &job->paths : rule->table.code ? &job->tables : NULL;
+    s2x_text text = {0};
+    for (uint32_t index = 0; index < rule->tag_count; index++) {
+        if (ask_text(job, &rule->tags[index], subject, groups, &text) != S2X_OK) {
+            return S2X_FAILED;
+        }
+        S2X_PUSH(job->context, decided->tags) = text;
+    }
+    if (rule->description.given) {
+        if (ask_text(job, &rule->description, subject, NULL, &text) != S2X_OK) {
+            return S2X_FAILED;
+        }
+        decided->description = text.size ? text : decided->description;
+    }
+    return S2X_OK;
+}
+
+static bool has_tag(const s2x_action *action, s2x_text tag) {
+    for (const s2x_setting *setting = action->settings; setting; setting = setting->next) {
+        if (setting->key == S2X_SETTING_TAG && s2x_text_equal(setting->value, tag)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void keep_as_operation(s2x_context *context, s2x_action *action) {
+    context->host->demote(context, action);
+    /* A lone CREATE still makes its table, so readers can go on referring to it. */
+    if (action->first == action->last && action->target &&
+        action->target->role == S2X_ROLE_CREATE) {
+        action->flags |= S2X_ACTION_MAY_OWN;
+    }
+}
+
+static void carry_out(s2x_context *context, const verdict *decided, s2x_action *action) {
+    if (decided->keep_operation && action->type != S2X_ACTION_OPERATION) {
+        keep_as_operation(context, action);
+    }
+    if (decided->disable) {
+        action->flags |= S2X_ACTION_DISABLED;
+    }
+    for (uint32_t index = 0; index < decided->tags.count; index++) {
+        s2x_text tag = decided->tags.items[index];
+        if (tag.size && !has_tag(action, tag)) {
+            s2x_add_setting(context, action, S2X_SETTING_TAG, S2X_FORM_TEXT, (s2x_text){0}, tag);
+        }
+    }
+    /* A description in the SQL is part of what the SQL computes, so it stays. */
+    if (decided->description.size && !s2x_find_setting(action->settings, S2X_SETTING_DESCRIPTION)) {
+        s2x_add_setting(context, action, S2X_SETTING_DESCRIPTION, S2X_FORM_TEXT, (s2x_text){0},
+                        decided->description);
+    }
+}
+
+static s2x_status apply_to_action(application *job, s2x_action *action) {
+    verdict decided = {0};
+    for (uint32_t index = 0; index < job->rules->count; index++) {
+        rule_subject subject = {action, action->target ? action->target->object : NULL};
+        s2x_status status = match_rule(job, index, &subject);
+        if (status == S2X_OK) {
+            status = consult(job, &job->rules->items[index], subject, &decided);
+        }
+        if (status == S2X_FAILED) {
+            return status;
+        }
+    }
+    carry_out(job->context, &decided, action);
+    return S2X_OK;
+}
+
+static s2x_status apply_to_external(application *job, s2x_object *table) {
+    for (uint32_t index = 0; index < job->rules->count; index++) {
+        rule_subject subject = {NULL, table};
+        s2x_status status = match_rule(job, index, &subject);
+        if (status == S2X_FAILED) {
+            return status;
+        }
+        if (status == S2X_OK) {
+            bool declare = ask(job, &job->rules->items[index].declare, subject, false);
+            table->flags &= (uint16_t) ~(S2X_OBJECT_DECLARE | S2X_OBJECT_NEVER_DECLARE);
+            table->flags |= declare ? S2X_OBJECT_DECLARE : S2X_OBJECT_NEVER_DECLARE;
+        }
+    }
+    return S2X_OK;
+}
+
+/* ---- Rules that fit nothing ----------------------------------------------------------------- */
+
+static void report_unused_rule(s2x_context *context, const action_rule *rule) {
+    s2x_buffer patterns = {.context = context};
+    for (const s2x_value *item = rule->map->items; item; item = item->next) {
+        if (item == rule->path.source || item == rule->table.source) {
+            s2x_append_format(&patterns, " %s %s '%s'", patterns.size ? "and" : "with", item->key,
+                              item->text);
+        }
+    }
+    s2x_warn(context, "RULE_UNUSED", s2x_at(NULL, 0), "the rule%s fits no %s",
+             s2x_buffer_text(&patterns).data, rule->declare.given ? "external table" : "action");
+}
+
+/* The strategy sees one file at a time, so only a pass can tell that a rule never fitted. */
+static s2x_status report_unused_destinations(s2x_context *context, const destination_rules *rules) {
+    bool *used = S2X_SCRATCH(context, bool, rules->count);
+    matcher search = matcher_create(context);
+    for (uint32_t index = 0; index < context->run->file_count; index++) {
+        const s2x_file *file = context->run->files[index];
+        const destination *rule = NULL;
+        s2x_status status =
+            final_query(file) ? destinations_find(rules, &search, file->path, &rule) : S2X_DECLINED;
+        if (status == S2X_FAILED) {
+            return status;
+        }
+        if (status == S2X_OK) {
+            used[rule - rules->items] = true;
+        }
+    }
+    for (uint32_t index = 0; index < rules->count; index++) {
+        const s2x_value *selector = rules->items[index].selector;
+        if (!used[index]) {
+            s2x_warn(context, "RULE_UNUSED", s2x_at(NULL, 0),
+                     "the destination with %s '%s' is not the first to fit any file that ends in a "
+                     "bare query",
+                     selector->key, selector->text);
+        }
+    }
+    return S2X_OK;
+}
+
+/* ---- The stage ------------------------------------------------------------------------------ */
+
+static s2x_status apply_action_rules(s2x_context *context, const action_rules *rules) {
+    const s2x_run *run = context->run;
+    application job = {.context = context,
+                       .rules = rules,
+                       .used = S2X_SCRATCH(context, bool, rules->count),
+                       .paths = matcher_create(context),
+                       .tables = matcher_create(context),
+                       .results = matcher_create(context),
+                       .name = {.context = context}};
+    for (uint32_t index = 0; index < run->action_count; index++) {
+        if (run->actions[index]->file && apply_to_action(&job, run->actions[index]) != S2X_OK) {
+            return S2X_FAILED;
+        }
+    }
+    for (uint32_t index = 0; index < run->object_count; index++) {
+        s2x_object *object = run->objects[index];
+        bool external = object->kind == S2X_OBJECT_TABLE && !(object->flags & S2X_OBJECT_CREATED);
+        if (external && apply_to_external(&job, object) != S2X_OK) {
+            return S2X_FAILED;
+        }
+    }
+    for (uint32_t index = 0; index < rules->count; index++) {
+        if (!job.used[index]) {
+            report_unused_rule(context, &rules->items[index]);
+        }
+    }
+    return S2X_OK;
+}
+
+static s2x_status apply_rules(s2x_context *context) {
+    const all_rules *rules = context->state;
+    if (rules->actions.count && apply_action_rules(context, &rules->actions) != S2X_OK) {
+        return S2X_FAILED;
+    }
+    return report_unused_destinations(context, &rules->destinations);
+}
+
+static s2x_status load_rules(s2x_context *context) {
+    all_rules *rules = context->state = S2X_NEW(context, all_rules, 1);
+    if (action_rules_load(context, &rules->actions) == S2X_FAILED ||
+        destinations_load(context, &rules->destinations) == S2X_FAILED) {
+        return S2X_FAILED;
+    }
+    return rules->actions.count || rules->destinations.count ? S2X_OK : S2X_DECLINED;
+}
+
+static void close_hooks(s2x_context *context) {
+    const all_rules *rules = context->state;
+    hook_close_all(rules ? rules->actions.hooks : NULL);
+}
+
+static const s2x_option options[] = {
+    {.name = "rules",
+     .type = S2X_OPTION_TREE,
+     .group = "Rules",
+     .help = "Rules that tag, describe, disable or keep actions, and choose what to declare"},
+    {0},
+};
+
+static const s2x_code codes[] = {
+    {.name = "RULE_UNUSED",
+     .severity = S2X_SEVERITY_WARNING,
+     .title = "rule that fits nothing",
+     .meaning = "A rule in the pipeline file had no effect. A destination applies only to a file "
+                "that ends in a bare query, and only when no earlier destination fits that file.",
+     .example = "destinations:\n  - {path: no/such/file.sql, table: sales.orders}",
+     .remedy = "Correct the rule or remove it. Paths are relative to the input folder."},
+    {0},
+};
+
+const s2x_stage apply_stage = {
+    .name = "rules.apply",
+    .summary = "Applies the rules and hooks of the pipeline file",
+    .kind = S2X_STAGE_PASS,
+    .options = options,
+    .codes = codes,
+    .needs = "objects",
+    .start = load_rules,
+    .run = apply_rules,
+    .finish = close_hooks,
+};

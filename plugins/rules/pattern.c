@@ -1,0 +1,139 @@
+#include "pattern.h"
+
+#include <assert.h>
+
+/* A sound pattern takes a few hundred steps on a path; (a+)+$ would take years. */
+enum { MATCH_STEP_LIMIT = 1000000, MATCH_HEAP_LIMIT_KIB = 16 * 1024, MOST_GROUPS = 99 };
+
+static void *allocate_for_run(size_t size, void *context) {
+    return S2X_NEW((s2x_context *)context, char, size);
+}
+
+static void *allocate_scratch(size_t size, void *context) {
+    return S2X_SCRATCH((s2x_context *)context, char, size);
+}
+
+static void leave_to_host(void *block, void *context) {
+    (void)block;
+    (void)context;
+}
+
+static const char *describe_error(s2x_context *context, int error) {
+    enum { LONGEST_MESSAGE = 256 };
+    PCRE2_UCHAR *message = S2X_SCRATCH(context, PCRE2_UCHAR, LONGEST_MESSAGE);
+    pcre2_get_error_message(error, message, LONGEST_MESSAGE);
+    return (const char *)message;
+}
+
+static pcre2_code *compile(s2x_context *context, const char *text, int *error, size_t *offset) {
+    pcre2_compile_context *settings = pcre2_compile_context_create(
+        pcre2_general_context_create(allocate_for_run, leave_to_host, context));
+    /* A path need not be UTF-8, and may end in a line feed. */
+    uint32_t flags = PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | PCRE2_DOLLAR_ENDONLY | PCRE2_DOTALL;
+    return pcre2_compile((PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, flags, error, offset, settings);
+}
+
+s2x_status pattern_load(s2x_context *context, const s2x_value *source, pattern *compiled) {
+    if (source->kind != S2X_VALUE_SCALAR || !*source->text) {
+        return s2x_reject(context, source, "expected a pattern, such as '^staging/'");
+    }
+    int error = 0;
+    size_t offset = 0;
+    *compiled = (pattern){source, compile(context, source->text, &error, &offset)};
+    if (!compiled->code) {
+        return s2x_reject(context, source, "'%s' is not a PCRE2 pattern: %s at offset %zu%s",
+                          source->text, describe_error(context, error), offset,
+                          *source->text == '*' ? "; write .* where a glob has *" : "");
+    }
+    uint32_t groups = 0;
+    pcre2_pattern_info(compiled->code, PCRE2_INFO_CAPTURECOUNT, &groups);
+    if (groups > MOST_GROUPS) {
+        return s2x_reject(context, source, "a pattern may capture %d groups at most", MOST_GROUPS);
+    }
+    return S2X_OK;
+}
+
+pattern pattern_of(s2x_context *context, const char *text) {
+    int error = 0;
+    size_t offset = 0;
+    pattern compiled = {NULL, compile(context, text, &error, &offset)};
+    assert(compiled.code);
+    return compiled;
+}
+
+void pattern_append_literal(s2x_buffer *buffer, s2x_text text) {
+    for (size_t index = 0; index < text.size; index++) {
+        if (s2x_text_has(s2x_text_from("\\^$.|?*+()[]{}"), text.data[index])) {
+            s2x_append_byte(buffer, '\\');
+        }
+        s2x_append_byte(buffer, text.data[index]);
+    }
+}
+
+matcher matcher_create(s2x_context *context) {
+    pcre2_general_context *memory =
+        pcre2_general_context_create(allocate_scratch, leave_to_host, context);
+    matcher search = {.context = context,
+                      .limits = pcre2_match_context_create(memory),
+                      .groups = pcre2_match_data_create(MOST_GROUPS + 1, memory)};
+    pcre2_set_match_limit(search.limits, MATCH_STEP_LIMIT);
+    pcre2_set_heap_limit(search.limits, MATCH_HEAP_LIMIT_KIB);
+    return search;
+}
+
+s2x_status matcher_search(matcher *search, const pattern *wanted, s2x_text subject) {
+    search->pattern = wanted;
+    search->subject = subject.data ? subject : s2x_text_from("");
+    int outcome = pcre2_match(wanted->code, (PCRE2_SPTR)search->subject.data, subject.size, 0, 0,
+                              search->groups, search->limits);
+    if (outcome >= 0) {
+        return S2X_OK;
+    }
+    if (outcome == PCRE2_ERROR_NOMATCH || !wanted->source) {
+        return S2X_DECLINED;
+    }
+    return s2x_reject(search->context, wanted->source,
+                      "the pattern '%s' gave up on '%.*s': %s; look for a repeat inside a repeat",
+                      wanted->source->text, S2X_TEXT_ARGUMENTS(subject),
+                      describe_error(search->context, outcome));
+}
+
+s2x_text matcher_group(const matcher *search, const char *name) {
+    int number = pcre2_substring_number_from_name(search->pattern->code, (PCRE2_SPTR)name);
+    size_t size = 0;
+    if (number < 0 || pcre2_substring_length_bynumber(search->groups, (uint32_t)number, &size)) {
+        return (s2x_text){0};
+    }
+    size_t start = pcre2_get_ovector_pointer(search->groups)[2 * (size_t)number];
+    return (s2x_text){search->subject.data + start, size};
+}
+
+static int substitute(matcher *search, const char *replacement, char *result, size_t *size) {
+    uint32_t flags = PCRE2_SUBSTITUTE_REPLACEMENT_ONLY | PCRE2_SUBSTITUTE_EXTENDED |
+                     PCRE2_SUBSTITUTE_UNSET_EMPTY | PCRE2_SUBSTITUTE_OVERFLOW_LENGTH;
+    return pcre2_substitute(search->pattern->code, (PCRE2_SPTR)search->subject.data,
+                            search->subject.size, 0, flags, search->groups, search->limits,
+                            (PCRE2_SPTR)replacement, PCRE2_ZERO_TERMINATED, (PCRE2_UCHAR *)result,
+                            size);
+}
+
+s2x_status matcher_expand(matcher *search, const s2x_value *replacement, s2x_text *result) {
+    /* The first call only measures. */
+    char nothing = 0;
+    char *text = &nothing;
+    size_t size = 0;
+    int outcome = substitute(search, replacement->text, text, &size);
+    if (outcome == PCRE2_ERROR_NOMEMORY) {
+        text = S2X_NEW(search->context, char, size);
+        outcome = substitute(search, replacement->text, text, &size);
+    }
+    if (outcome < 0) {
+        return s2x_reject(search->context, replacement, "'%s' cannot be filled in from '%s': %s",
+                          replacement->text, search->pattern->source->text,
+                          outcome == PCRE2_ERROR_NOSUBSTRING
+                              ? "it names a group that the pattern does not have"
+                              : describe_error(search->context, outcome));
+    }
+    *result = (s2x_text){text, size};
+    return S2X_OK;
+}

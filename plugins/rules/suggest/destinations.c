@@ -1,0 +1,147 @@
+/* Spells guesses as destination rules, each under a comment that gives its evidence. */
+#include "pattern.h"
+#include "suggest/sections.h"
+
+static void append_quoted(s2x_buffer *out, s2x_text text) {
+    s2x_append_byte(out, '\'');
+    for (size_t index = 0; index < text.size; index++) {
+        if (text.data[index] == '\'') {
+            s2x_append_byte(out, '\'');
+        }
+        s2x_append_byte(out, text.data[index]);
+    }
+    s2x_append_byte(out, '\'');
+}
+
+static s2x_text spell_pattern(s2x_context *context, const guess *rule) {
+    bool reads_scope = false;
+    bool skips_folders = false;
+    for (uint32_t index = 0; index < rule->queries.count; index++) {
+        size_t start = guess_start(rule, rule->queries.items[index]);
+        reads_scope = reads_scope || start < rule->scope.size;
+        skips_folders = skips_folders || start > (reads_scope ? 0 : rule->scope.size);
+    }
+    s2x_buffer match = {.context = context};
+    s2x_append(&match, reads_scope ? "^(?=" : "^");
+    pattern_append_literal(&match, rule->scope);
+    s2x_append(&match, reads_scope ? ")" : "");
+    s2x_append(&match, skips_folders || reads_scope ? "(?:.*/)?" : "");
+    s2x_append(&match, rule->project_is_folder ? "(?<project>[^/]+)/" : "");
+    s2x_append(&match, path_readings[rule->reading].pattern);
+    if (rule->file_name.size) {
+        pattern_append_literal(&match, rule->file_name);
+        s2x_append_byte(&match, '$');
+    }
+    return s2x_buffer_text(&match);
+}
+
+static s2x_text spell_table(s2x_context *context, guess *rule, s2x_text default_project) {
+    s2x_name name = {.dataset = rule->dataset, .leaf = s2x_text_from("${table}")};
+    if (rule->kind == GUESS_UNSUPPORTED) {
+        name.dataset = s2x_text_from("DATASET");
+    } else if (path_readings[rule->reading].has_dataset) {
+        name.dataset = s2x_text_from("${dataset}");
+    }
+    const tally_row *project = tally_rank(&rule->projects);
+    if (rule->project_is_folder) {
+        name.project = s2x_text_from("${project}");
+    } else if (project && !s2x_text_equal(project->name, default_project)) {
+        name.project = project->name;
+    }
+    return s2x_text_from(s2x_name_string(context, &name));
+}
+
+static bool has_parameter(const s2x_file *file) {
+    for (uint32_t index = 0; index < file->substitution_count; index++) {
+        const s2x_substitution *use = &file->substitutions[index];
+        /* `ds` is the day of an Airflow run. */
+        if (use->kind == S2X_SUBSTITUTION_PARAMETER || s2x_text_is(use->name, "ds")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool speaks_of_views(s2x_text path) {
+    static const char *const words[] = {"view", "views"};
+    for (size_t start = 0, end = 0; start < path.size; start = end + 1) {
+        for (end = start; end < path.size && !strchr("/._-", path.data[end]);) {
+            end++;
+        }
+        for (size_t index = 0; index < S2X_COUNT(words); index++) {
+            if (s2x_text_is((s2x_text){path.data + start, end - start}, words[index])) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static const char *choose_type(const guess *rule) {
+    if (rule->kind == GUESS_COMPANION) {
+        return "operations";
+    }
+    uint32_t views = 0;
+    for (uint32_t index = 0; index < rule->queries.count; index++) {
+        views += speaks_of_views(rule->queries.items[index]->path);
+    }
+    return 2 * views > rule->queries.count ? "view" : "table";
+}
+
+static void write_evidence(s2x_buffer *out, const guess *rule, s2x_text table) {
+    s2x_append_format(out, "    # %s, such as %s\n",
+                      counted(out->context, rule->queries.count, "file"),
+                      rule->queries.items[0]->file->path);
+    if (rule->kind == GUESS_COMPANION) {
+        s2x_append(out, "    # TODO: these stand beside the queries that build the tables. If each "
+                        "looks for bad\n    # rows, make the type assertion.\n");
+        return;
+    }
+    if (rule->kind == GUESS_UNSUPPORTED) {
+        s2x_append(out, "    # TODO: no file reads a table that these paths name. Complete the "
+                        "rule, or exclude them.\n");
+        return;
+    }
+    s2x_append_format(out, "    # Other files read the tables of %u of them.\n", rule->confirmed);
+    uint32_t periodic = 0;
+    for (uint32_t index = 0; index < rule->queries.count; index++) {
+        periodic += has_parameter(rule->queries.items[index]->file);
+    }
+    if (periodic) {
+        s2x_append_format(out,
+                          "    # TODO: there are parameters in %u of them. A table is replaced on "
+                          "every run, so give\n    # those that add a period a rule with type "
+                          "incremental, above this one.\n",
+                          periodic);
+    }
+    if (is_unset(table)) {
+        s2x_append(out, "    # TODO: put the variable's value in place of " UNSET_PREFIX "...\n");
+    }
+}
+
+static void write_rule(s2x_buffer *out, guess *rule, s2x_text default_project) {
+    const char *margin = rule->kind == GUESS_UNSUPPORTED ? "    # " : "    ";
+    s2x_text table = spell_table(out->context, rule, default_project);
+    write_evidence(out, rule, table);
+    s2x_append_format(out, "%s- match: ", margin);
+    append_quoted(out, spell_pattern(out->context, rule));
+    if (rule->kind != GUESS_COMPANION) {
+        s2x_append_format(out, "\n%s  table: ", margin);
+        append_quoted(out, table);
+    }
+    s2x_append_format(out, "\n%s  type: %s\n", margin, choose_type(rule));
+}
+
+void write_destinations(s2x_buffer *out, guess_list guesses, s2x_text project) {
+    if (!guesses.count) {
+        return;
+    }
+    s2x_append(out, "\n  # Where bare queries go; the first rule that fits wins.\n"
+                    "  # TODO: check each type, which the SQL cannot tell: table, view, "
+                    "incremental or assertion.\n"
+                    "  destinations:\n");
+    for (uint32_t index = 0; index < guesses.count; index++) {
+        s2x_append(out, index ? "\n" : "");
+        write_rule(out, guesses.items[index], project);
+    }
+}
