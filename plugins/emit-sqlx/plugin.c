@@ -1,0 +1,9 @@
+/* The `dataform` plugin: fits the graph to Dataform, writes it as SQLX and verifies the result. */
+#include "stages.h"
+
+static const s2x_stage *const stages[] = {
+    &outputs_stage, &declarations_stage, &bindings_stage, &names_stage, &limits_stage, &emit_stage,
+    NULL,
+};
+
+S2X_PLUGIN("dataform", SQL2SQLX_VERSION, stages)

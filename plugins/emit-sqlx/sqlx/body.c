@@ -1,0 +1,188 @@
+/* What follows the config block: the provenance line, the comments that have no place in the SQL
+ * that is left, pre_operations, and the body. No comment of the action's extent is lost. */
+#include "sqlx/hazards.h"
+#include "sqlx/page.h"
+
+static void write_provenance(sqlx_page *page) {
+    const s2x_action *action = page->action;
+    s2x_buffer *line = &page->spare;
+    line->size = 0;
+    s2x_append(line, "-- source: ");
+    size_t path_start = line->size;
+    s2x_append(line, action->file->path);
+    for (size_t index = path_start; index < line->size; index++) {
+        if ((unsigned char)line->data[index] < ' ') {
+            line->data[index] = '?'; /* after a line end, the rest of the path would be SQL */
+        }
+    }
+    s2x_append_byte(line, ':');
+    s2x_append_number(line, action->first ? action->first->line : 1);
+    s2x_append(line, " (");
+    s2x_append(line, action->label ? action->label : "STATEMENT");
+    s2x_append(line, " converted by sql2sqlx v");
+    s2x_append(line, page->context->run->version);
+    s2x_append_byte(line, ')');
+    write_comment(page, s2x_buffer_text(line));
+    s2x_append_byte(&page->out, '\n');
+}
+
+/* The comments of a span whose SQL became config, one a line. */
+static void write_moved_comments(sqlx_page *page, s2x_span span) {
+    const s2x_file *file = page->action->file;
+    if (span.start >= span.end) {
+        return;
+    }
+    for (uint32_t index = find_comment(file, span.start);
+         index < file->comment_count && file->comments[index].start < span.end; index++) {
+        write_comment(page, s2x_file_slice(file, file->comments[index]));
+        s2x_append_byte(&page->out, '\n');
+    }
+}
+
+/* Dataform refuses a query that ends in `;`, even in a comment and before Unicode spaces, and its
+ * CLI breaks a last line that holds `--`, even in a string. */
+static bool is_unsafe_ending(s2x_text sql) {
+    while (sql.size && (s2x_is_space(sql.data[sql.size - 1]) ||
+                        (unsigned char)sql.data[sql.size - 1] >= 0x80)) {
+        sql.size--;
+    }
+    const char *line_end = sql.size ? memrchr(sql.data, '\n', sql.size) : NULL;
+    const char *line = line_end ? line_end + 1 : sql.data;
+    return sql.size &&
+           (sql.data[sql.size - 1] == ';' ||
+            holds_pair((s2x_text){line, sql.size - (size_t)(line - sql.data)}, '-', '-'));
+}
+
+/* Where the last comment or variable of a span ends; its start if it has neither. */
+static uint32_t end_of_content(const sqlx_page *page, s2x_span span, bool *has_content) {
+    const s2x_file *file = page->action->file;
+    uint32_t end = span.end;
+    while (end > span.start && s2x_is_space(file->text.data[end - 1])) {
+        end--;
+    }
+    *has_content = end > span.start;
+    if (!has_variables(&page->project->variables, file)) {
+        return end;
+    }
+    for (uint32_t index = s2x_find_substitution(file, end);
+         index < file->substitution_count && file->substitutions[index].span.end <= span.end;
+         index++) {
+        const s2x_substitution *next = &file->substitutions[index];
+        if (is_variable(next) && next->span.start >= span.start) {
+            *has_content = true; /* WHERE x {{ more }}, when `more` is empty */
+            end = next->span.end;
+        }
+    }
+    return end;
+}
+
+/* The first `;` of a tail, which otherwise has only comments and white space; or the tail's end. */
+static uint32_t find_terminator(const s2x_file *file, s2x_span tail) {
+    uint32_t offset = tail.start;
+    while (offset < tail.end && file->text.data[offset] != ';') {
+        uint32_t comment = s2x_is_space(file->text.data[offset]) ? file->comment_count
+                                                                 : find_comment(file, offset);
+        bool starts_comment =
+            comment < file->comment_count && file->comments[comment].start == offset;
+        offset = starts_comment ? file->comments[comment].end : offset + 1;
+    }
+    return offset;
+}
+
+/* Writes `sql`, and then the comments that follow its last statement, without the terminators.
+ * Returns whether that would be unsafe as the end of a query. */
+static bool write_statements(sqlx_page *page, s2x_span sql, const s2x_statement *last) {
+    const s2x_file *file = page->action->file;
+    s2x_span tail = {last->span.end, last->extent.end};
+    bool has_content = false;
+    bool line_may_be_comment = false;
+    if (sql.end == tail.start) {
+        uint32_t terminator = find_terminator(file, tail);
+        sql.end = end_of_content(page, (s2x_span){tail.start, terminator}, &has_content);
+        line_may_be_comment = has_content;
+        tail.start = terminator + 1;
+    }
+    write_source(page, sql);
+    while (tail.start <= tail.end) {
+        uint32_t terminator = find_terminator(file, tail);
+        uint32_t end = end_of_content(page, (s2x_span){tail.start, terminator}, &has_content);
+        if (has_content) {
+            sql = (s2x_span){tail.start, end};
+            bool starts_line = strchr("\r\n", file->text.data[sql.start]);
+            s2x_append(&page->out, line_may_be_comment && !starts_line ? "\n" : "");
+            write_source(page, sql);
+            line_may_be_comment = true;
+        }
+        tail.start = terminator + 1;
+    }
+    return is_unsafe_ending(s2x_file_slice(file, sql));
+}
+
+/* Returns where the setup ends, with its comments. */
+static uint32_t write_setup(sqlx_page *page) {
+    const s2x_action *action = page->action;
+    const s2x_statement *last = action->first;
+    for (const s2x_statement *statement = last; statement;
+         statement = s2x_next_statement(action, statement)) {
+        if (!statement->outer && statement->span.start < action->setup.end) {
+            last = statement;
+        }
+    }
+    s2x_append(&page->out, "pre_operations {\n");
+    write_statements(page, action->setup, last);
+    /* The CLI adds a `;` unless the text ends in one, and would put it inside a comment. */
+    s2x_append(&page->out, "\n;\n}\n\n");
+    return last->extent.end;
+}
+
+/* Returns whether the ending is unsafe for a query. */
+static bool write_rendered(sqlx_page *page) {
+    const s2x_action *action = page->action;
+    const s2x_statement *last = s2x_main_statement(action);
+    uint32_t header_start = action->first->extent.start;
+    if (!s2x_span_empty(action->setup)) {
+        write_moved_comments(page, (s2x_span){header_start, action->setup.start});
+        header_start = write_setup(page);
+    }
+    write_moved_comments(page, (s2x_span){header_start, action->body.start});
+    write_moved_comments(page, (s2x_span){action->body.end, last->span.end});
+    return write_statements(page, action->body, last);
+}
+
+static bool write_unrendered(sqlx_page *page) {
+    s2x_text original = s2x_text_trim(page->action->file->original);
+    write_sql(page, original);
+    return is_unsafe_ending(original);
+}
+
+static void write_declaration_comments(sqlx_page *page) {
+    const s2x_action *action = page->action;
+    size_t config_end = page->out.size;
+    s2x_append_byte(&page->out, '\n');
+    if (action->first) {
+        write_moved_comments(
+            page, (s2x_span){action->first->extent.start, s2x_main_statement(action)->extent.end});
+    }
+    if (page->out.size == config_end + 1) {
+        page->out.size = config_end;
+    }
+}
+
+void write_body(sqlx_page *page) {
+    const s2x_action *action = page->action;
+    if (action->type == S2X_ACTION_DECLARATION) {
+        write_declaration_comments(page);
+        return;
+    }
+    s2x_append_byte(&page->out, '\n');
+    if (page->project->annotate) {
+        write_provenance(page);
+    }
+    collect_rewrites(page->context, action, &page->rewrites);
+    bool unsafe = is_unrendered(action) ? write_unrendered(page) : write_rendered(page);
+    if (action->type != S2X_ACTION_OPERATION &&
+        (unsafe || is_unsafe_ending(s2x_buffer_text(&page->out)))) {
+        s2x_append(&page->out, "\n/**/");
+    }
+    s2x_append_byte(&page->out, '\n');
+}

@@ -1,0 +1,347 @@
+/* The config block. Keys come in one fixed order, so that two runs differ only where the SQL did.
+ */
+#include "graph/settings.h"
+#include "graph/spelling.h"
+#include "sqlx/javascript.h"
+#include "sqlx/page.h"
+
+enum { LONGEST_LIST_LINE = 72, LONGEST_DAY_COUNT = 9 };
+
+#define CUSTOM_PREFIX "dataform."
+
+typedef struct config_writer {
+    sqlx_page *page;
+    s2x_buffer *out;
+    uint32_t keys; /* a bit for each key of a setting that is to be written */
+    uint32_t depth;
+    /* The list in hand is written one entry a line, and is joined afterwards if it is short. */
+    const char *list_key;
+    size_t list_start;
+    uint32_t list_count;
+} config_writer;
+
+/* ---- Layout. Every entry ends in a comma, and whatever closes takes the last one back. */
+
+static void start_line(config_writer *writer) {
+    s2x_append_text(writer->out, (s2x_text){"\n        ", 1 + 2 * (size_t)writer->depth});
+}
+
+static void start_entry(config_writer *writer, const char *key) {
+    start_line(writer);
+    s2x_append(writer->out, key);
+    s2x_append(writer->out, ": ");
+}
+
+static void end_entry(config_writer *writer) {
+    s2x_append_byte(writer->out, ',');
+}
+
+static void write_entry(config_writer *writer, const char *key, const char *javascript) {
+    start_entry(writer, key);
+    s2x_append(writer->out, javascript);
+    end_entry(writer);
+}
+
+static void open_group(config_writer *writer, const char *key, char bracket) {
+    start_entry(writer, key);
+    s2x_append_byte(writer->out, bracket);
+    writer->depth++;
+}
+
+static void close_group(config_writer *writer, char bracket) {
+    writer->out->size--;
+    writer->depth--;
+    start_line(writer);
+    s2x_append_byte(writer->out, bracket);
+    end_entry(writer);
+}
+
+static void start_list(config_writer *writer, const char *key) {
+    writer->list_key = key;
+    writer->list_count = 0;
+}
+
+static void start_item(config_writer *writer) {
+    if (!writer->list_count++) {
+        open_group(writer, writer->list_key, '[');
+        writer->list_start = writer->out->size;
+    }
+    start_line(writer);
+}
+
+/* Puts the list on one line, unless that is too long or an entry has line ends of its own. */
+static bool join_list(config_writer *writer) {
+    char *list = writer->out->data + writer->list_start;
+    size_t size = writer->out->size - writer->list_start;
+    size_t indent = 2 * (size_t)writer->depth;
+    size_t joined_size = size - writer->list_count * indent;
+    if (joined_size > LONGEST_LIST_LINE) {
+        return false;
+    }
+    uint32_t lines = 0;
+    for (size_t index = 0; index < size; index++) {
+        lines += list[index] == '\n';
+    }
+    if (lines != writer->list_count) {
+        return false;
+    }
+    char *next = list;
+    for (size_t index = 1 + indent; index + 1 < size; index++) {
+        if (list[index] == '\n') {
+            index += indent; /* its last space stays */
+        }
+        *next++ = list[index];
+    }
+    writer->out->size = (size_t)(next - writer->out->data);
+    writer->depth--;
+    s2x_append(writer->out, "],");
+    return true;
+}
+
+static void end_list(config_writer *writer) {
+    if (writer->list_count && !join_list(writer)) {
+        close_group(writer, ']');
+    }
+}
+
+/* ---- Settings. */
+
+static bool has_key(const config_writer *writer, uint32_t key) {
+    return writer->keys & (1U << key);
+}
+
+static const s2x_setting *first_setting(const config_writer *writer, uint32_t key) {
+    return has_key(writer, key) ? s2x_find_setting(writer->page->action->settings, key) : NULL;
+}
+
+static const s2x_setting *next_setting(const s2x_setting *setting) {
+    return s2x_find_setting(setting->next, setting->key);
+}
+
+static void write_value(config_writer *writer, const s2x_setting *setting) {
+    if (setting->form == S2X_FORM_SQL) {
+        write_sql_value(writer->page, setting->value);
+    } else {
+        write_text_value(writer->page, writer->page->action->file, setting->value);
+    }
+    end_entry(writer);
+}
+
+/* Of several settings the last counts, since a rule comes after the SQL that it overrides. */
+static void write_single(config_writer *writer, const char *name, uint32_t key) {
+    const s2x_setting *last = NULL;
+    for (const s2x_setting *item = first_setting(writer, key); item; item = next_setting(item)) {
+        last = item;
+    }
+    if (last) {
+        start_entry(writer, name);
+        write_value(writer, last);
+    }
+}
+
+static void write_list(config_writer *writer, const char *name, uint32_t key) {
+    start_list(writer, name);
+    for (const s2x_setting *item = first_setting(writer, key); item; item = next_setting(item)) {
+        start_item(writer);
+        write_value(writer, item);
+    }
+    end_list(writer);
+}
+
+static void write_member(config_writer *writer, s2x_text key, const s2x_setting *setting) {
+    const s2x_file *file = writer->page->action->file;
+    /* In quotes, __proto__ would still set the object's prototype. */
+    bool computed = carries_variable(writer->page, file, key) || s2x_text_is(key, "__proto__") ||
+                    !fits_in_quotes(key);
+    start_line(writer);
+    if (!computed && is_plain_key(key)) {
+        s2x_append_text(writer->out, key);
+    } else {
+        s2x_append(writer->out, computed ? "[" : "");
+        write_text_value(writer->page, file, key);
+        s2x_append(writer->out, computed ? "]" : "");
+    }
+    s2x_append(writer->out, ": ");
+    write_value(writer, setting);
+}
+
+static bool is_whole_days(s2x_text value) {
+    for (size_t index = 0; index < value.size; index++) {
+        if (!s2x_is_digit(value.data[index])) {
+            return false;
+        }
+    }
+    return value.size && value.size <= LONGEST_DAY_COUNT && value.data[0] != '0';
+}
+
+/* The key that Dataform has for a table option, where that key holds the value exactly. It cuts
+ * fractions of a day, and refuses zero, false, and both keys on anything but a partitioned table.
+ */
+static const char *find_native_key(const config_writer *writer, const s2x_setting *setting) {
+    const s2x_action *action = writer->page->action;
+    if (setting->key != S2X_SETTING_OPTION || action->type == S2X_ACTION_VIEW ||
+        !has_key(writer, S2X_SETTING_PARTITION_BY) ||
+        carries_variable(writer->page, action->file, setting->value)) {
+        return NULL;
+    }
+    if (s2x_text_is(setting->name, "partition_expiration_days") && is_whole_days(setting->value)) {
+        return "partitionExpirationDays";
+    }
+    if (s2x_text_is(setting->name, "require_partition_filter") &&
+        s2x_text_is(setting->value, "true")) {
+        return "requirePartitionFilter";
+    }
+    return NULL;
+}
+
+static void write_native_option(config_writer *writer, const char *key) {
+    for (const s2x_setting *option = first_setting(writer, S2X_SETTING_OPTION); option;
+         option = next_setting(option)) {
+        const char *native = find_native_key(writer, option);
+        if (native && !strcmp(native, key)) {
+            start_entry(writer, key);
+            s2x_append_text(writer->out,
+                            is_whole_days(option->value) ? option->value : s2x_text_from("true"));
+            end_entry(writer);
+        }
+    }
+}
+
+static void write_map(config_writer *writer, const char *name, uint32_t key) {
+    bool open = false;
+    for (const s2x_setting *item = first_setting(writer, key); item; item = next_setting(item)) {
+        if (find_native_key(writer, item)) {
+            continue;
+        }
+        if (!open) {
+            open_group(writer, name, '{');
+            open = true;
+        }
+        write_member(writer, item->name, item);
+    }
+    if (open) {
+        close_group(writer, '}');
+    }
+}
+
+static void write_bigquery(config_writer *writer) {
+    if (!has_key(writer, S2X_SETTING_PARTITION_BY) && !has_key(writer, S2X_SETTING_CLUSTER_BY) &&
+        !has_key(writer, S2X_SETTING_LABEL) && !has_key(writer, S2X_SETTING_OPTION)) {
+        return;
+    }
+    open_group(writer, "bigquery", '{');
+    write_single(writer, "partitionBy", S2X_SETTING_PARTITION_BY);
+    write_list(writer, "clusterBy", S2X_SETTING_CLUSTER_BY);
+    write_map(writer, "labels", S2X_SETTING_LABEL);
+    write_native_option(writer, "partitionExpirationDays");
+    write_native_option(writer, "requirePartitionFilter");
+    write_map(writer, "additionalOptions", S2X_SETTING_OPTION);
+    close_group(writer, '}');
+}
+
+static void write_custom(config_writer *writer) {
+    s2x_text prefix = s2x_text_from(CUSTOM_PREFIX);
+    for (const s2x_setting *item = first_setting(writer, S2X_SETTING_CUSTOM); item;
+         item = next_setting(item)) {
+        if (s2x_text_starts_with(item->name, prefix)) {
+            write_member(writer,
+                         (s2x_text){item->name.data + prefix.size, item->name.size - prefix.size},
+                         item);
+        }
+    }
+}
+
+/* ---- The rest. */
+
+static void write_name_entry(config_writer *writer, const char *key, s2x_text part) {
+    if (part.size) {
+        start_entry(writer, key);
+        write_name_part(writer->page, writer->page->action, part);
+        end_entry(writer);
+    }
+}
+
+static void write_identity(config_writer *writer) {
+    const s2x_action *action = writer->page->action;
+    start_entry(writer, "type");
+    write_text_value(writer->page, NULL, s2x_text_from(s2x_action_type_name(action->type)));
+    end_entry(writer);
+    s2x_name name = config_name(action);
+    write_name_entry(writer, "database", name.project);
+    write_name_entry(writer, "schema", name.dataset);
+    write_name_entry(writer, "name", name.leaf);
+    if (action->type == S2X_ACTION_VIEW && (action->flags & S2X_ACTION_MATERIALIZED)) {
+        write_entry(writer, "materialized", "true");
+    }
+    if (action->type == S2X_ACTION_INCREMENTAL && (action->flags & S2X_ACTION_PROTECTED)) {
+        write_entry(writer, "protected", "true");
+    }
+    if (action->type == S2X_ACTION_OPERATION && s2x_action_owns(action)) {
+        write_entry(writer, "hasOutput", "true");
+    }
+}
+
+static void write_dependencies(config_writer *writer) {
+    sqlx_page *page = writer->page;
+    const s2x_action *action = page->action;
+    collect_referenced(page->context, action, &page->referenced);
+    start_list(writer, "dependencies");
+    for (uint32_t index = 0; index < action->need_count; index++) {
+        if (!is_referenced(&page->referenced, action->needs[index])) {
+            start_item(writer);
+            write_dependency(page, action->needs[index]);
+            end_entry(writer);
+        }
+    }
+    end_list(writer);
+}
+
+static void write_tag(config_writer *writer, s2x_map *written, s2x_text tag) {
+    void **slot = s2x_map_slot(writer->page->context, written, tag);
+    if (tag.size && !*slot) {
+        *slot = writer;
+        start_item(writer);
+        write_text_value(writer->page, NULL, tag);
+        end_entry(writer);
+    }
+}
+
+static void write_tags(config_writer *writer) {
+    const s2x_value *common = writer->page->action->file ? writer->page->project->tags : NULL;
+    s2x_map written = {0};
+    start_list(writer, "tags");
+    for (const s2x_value *tag = common; tag; tag = tag->next) {
+        write_tag(writer, &written, s2x_text_from(tag->text));
+    }
+    for (const s2x_setting *tag = first_setting(writer, S2X_SETTING_TAG); tag;
+         tag = next_setting(tag)) {
+        write_tag(writer, &written, tag->value);
+    }
+    end_list(writer);
+}
+
+void write_config(sqlx_page *page) {
+    const s2x_action *action = page->action;
+    bool runs = action->type != S2X_ACTION_DECLARATION;
+    config_writer writer = {.page = page, .out = &page->out, .depth = 1};
+    for (const s2x_setting *setting = action->settings; setting; setting = setting->next) {
+        writer.keys |= setting_fits(action, setting->key) ? 1U << setting->key : 0;
+    }
+    s2x_append(&page->out, "config {");
+    write_identity(&writer);
+    write_list(&writer, "uniqueKey", S2X_SETTING_UNIQUE_KEY);
+    write_single(&writer, "description", S2X_SETTING_DESCRIPTION);
+    write_map(&writer, "columns", S2X_SETTING_COLUMN);
+    if (runs) {
+        write_dependencies(&writer);
+    }
+    write_tags(&writer);
+    write_bigquery(&writer);
+    if (runs && (action->flags & S2X_ACTION_DISABLED)) {
+        write_entry(&writer, "disabled", "true");
+    }
+    write_single(&writer, "incrementalStrategy", S2X_SETTING_INCREMENTAL_STRATEGY);
+    write_custom(&writer);
+    page->out.size--;
+    s2x_append(&page->out, "\n}\n");
+}

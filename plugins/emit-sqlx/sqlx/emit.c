@@ -1,0 +1,205 @@
+/* dataform.emit: one .sqlx file for each action, and the project's settings. */
+#include "graph/roster.h"
+#include "sqlx/page.h"
+#include "sqlx/workflow.h"
+#include "stages.h"
+
+enum { ACTIONS_PER_TASK = 128, MOST_VARIABLES_LISTED = 8 };
+
+/* The SQL whose variables the page must carry. A declaration keeps nothing but its name. */
+static s2x_span accountable_span(const s2x_action *action) {
+    if (action->type == S2X_ACTION_DECLARATION) {
+        return action->target ? action->target->span : (s2x_span){0};
+    }
+    return (s2x_span){action->first->extent.start, s2x_main_statement(action)->extent.end};
+}
+
+static void expect_variables(sqlx_page *page) {
+    const s2x_file *file = page->action->file;
+    page->carried.count = 0;
+    if (!has_variables(&page->project->variables, file)) {
+        return;
+    }
+    s2x_span span = accountable_span(page->action);
+    page->first_substitution = s2x_find_substitution(file, span.start + 1);
+    for (uint32_t index = page->first_substitution;
+         index < file->substitution_count && (file->substitutions[index].span.start < span.end ||
+                                              file->substitutions[index].span.end == span.end);
+         index++) {
+        S2X_PUSH(page->context, page->carried) = !is_variable(&file->substitutions[index]);
+    }
+}
+
+/* The target's name in a DROP that the action absorbed is not missed. */
+static void excuse_absorbed_names(sqlx_page *page) {
+    const s2x_action *action = page->action;
+    const s2x_file *file = action->file;
+    for (const s2x_mention *mention = s2x_next_mention(action, NULL); mention;
+         mention = s2x_next_mention(action, mention)) {
+        if (mention == action->target || is_in_output(action, mention)) {
+            continue;
+        }
+        for (uint32_t index = s2x_find_substitution(file, mention->span.start);
+             index < file->substitution_count &&
+             file->substitutions[index].span.end <= mention->span.end;
+             index++) {
+            mark_carried(page, index);
+        }
+    }
+}
+
+static void report_lost_variables(sqlx_page *page) {
+    const s2x_file *file = page->action->file;
+    excuse_absorbed_names(page);
+    for (uint32_t index = 0; index < page->carried.count; index++) {
+        const s2x_substitution *use = &file->substitutions[page->first_substitution + index];
+        if (!page->carried.items[index]) {
+            s2x_warn(page->context, "VARIABLE_INLINED", s2x_at(file, use->span.start),
+                     "%.*s can't be a variable here, so %s has its present value",
+                     S2X_TEXT_ARGUMENTS(use->name), page->action->output_path);
+        }
+    }
+}
+
+static s2x_status write_actions(s2x_context *context, uint32_t task, void *project) {
+    const s2x_run *run = context->run;
+    sqlx_page page = {
+        .context = context,
+        .project = project,
+        .out = {.context = context},
+        .spare = {.context = context},
+    };
+    uint32_t first = task * ACTIONS_PER_TASK;
+    s2x_status status = S2X_OK;
+    for (uint32_t index = first;
+         status == S2X_OK && index < run->action_count && index < first + ACTIONS_PER_TASK;
+         index++) {
+        page.action = run->actions[index];
+        page.out.size = 0;
+        expect_variables(&page);
+        write_config(&page);
+        write_body(&page);
+        if (page.carried.count) {
+            report_lost_variables(&page);
+        }
+        status = context->host->write(context, page.action->output_path, s2x_buffer_text(&page.out),
+                                      page.action, 0);
+    }
+    return status;
+}
+
+/* Dataform prints `undefined` for a variable that the project lacks, and says nothing. */
+static void check_variables_defined(s2x_context *context, const variable_table *variables) {
+    const char *path = workflow_path(context);
+    s2x_text existing = {0};
+    bool exists = path && !context->host->read_text(context, path, &existing);
+    if (s2x_option_on(context, "init-project") &&
+        (!exists || s2x_option_on(context, "overwrite"))) {
+        return;
+    }
+    workflow_facts facts = read_workflow(context, exists ? existing : (s2x_text){0});
+    s2x_buffer missing = {.context = context};
+    uint32_t count = 0;
+    for (uint32_t index = 0; index < variables->all.count; index++) {
+        const char *key = variables->all.items[index]->key;
+        if (!s2x_map_get(&facts.variables, s2x_text_from(key)) &&
+            ++count <= MOST_VARIABLES_LISTED) {
+            s2x_append_format(&missing, "%s%s", count > 1 ? ", " : "", key);
+        }
+    }
+    if (count > MOST_VARIABLES_LISTED) {
+        s2x_append_format(&missing, " and %u more", count - MOST_VARIABLES_LISTED);
+    }
+    if (count) {
+        s2x_warn(context, "VARIABLES_UNDEFINED", s2x_at(NULL, 0),
+                 WORKFLOW_FILE " must define these under `vars`: %s",
+                 s2x_buffer_text(&missing).data);
+    }
+}
+
+static s2x_status write_workflow(s2x_context *context, const variable_table *variables) {
+    s2x_text yaml = render_workflow(context, variables);
+    if (!yaml.size) {
+        return s2x_fail(context, "a default or a variable for " WORKFLOW_FILE " is not UTF-8");
+    }
+    uint32_t beside = output_is_definitions(context->run) ? S2X_OUTPUT_BESIDE : 0;
+    return context->host->write(context, WORKFLOW_FILE, yaml, NULL, S2X_OUTPUT_SCAFFOLD | beside);
+}
+
+static s2x_status emit_project(s2x_context *context) {
+    sqlx_project project = {
+        .variables = collect_variables(context),
+        .depths = roster_of_owners(context).depths,
+        .tags = s2x_option_items(context, "tags"),
+        .annotate = s2x_option_on(context, "annotate"),
+    };
+    if (project.variables.all.count) {
+        check_variables_defined(context, &project.variables);
+    }
+    uint32_t task_count = (context->run->action_count + ACTIONS_PER_TASK - 1) / ACTIONS_PER_TASK;
+    s2x_status status = context->host->run_tasks(context, task_count, write_actions, &project);
+    if (status == S2X_OK && s2x_option_on(context, "init-project")) {
+        status = write_workflow(context, &project.variables);
+    }
+    return status;
+}
+
+static const s2x_option options[] = {
+    {.name = "init-project",
+     .type = S2X_OPTION_SWITCH,
+     .fallback = "false",
+     .group = "Dataform",
+     .help = "Also write " WORKFLOW_FILE ", with the defaults and the variables"},
+    {.name = "default-location",
+     .type = S2X_OPTION_TEXT,
+     .fallback = "US",
+     .value_name = "LOCATION",
+     .group = "Dataform",
+     .help = "The BigQuery location for " WORKFLOW_FILE},
+    {.name = "tags",
+     .type = S2X_OPTION_LIST,
+     .flags = S2X_OPTION_COMMAS,
+     .value_name = "TAG[,TAG...]",
+     .group = "Dataform",
+     .help = "Tags for every action"},
+    {.name = "annotate",
+     .type = S2X_OPTION_SWITCH,
+     .fallback = "true",
+     .group = "Dataform",
+     .help = "Start each body with a comment that names its source file and line"},
+    {0},
+};
+
+static const s2x_code codes[] = {
+    {.name = "VARIABLE_INLINED",
+     .severity = S2X_SEVERITY_WARNING,
+     .title = "variable that is fixed at its present value",
+     .meaning = "The value of this placeholder reaches across something that conversion takes "
+                "apart, such as two statements, or a header that becomes config. The output is "
+                "right for today's value, and does not follow the project variable here.",
+     .example = "-- with `kind: OR REPLACE TABLE`\nCREATE {{ kind }} sales.t AS SELECT 1 AS id;",
+     .remedy = "If the value never changes, there is nothing to do. Otherwise let the placeholder "
+               "stand for one name or one expression."},
+    {.name = "VARIABLES_UNDEFINED",
+     .severity = S2X_SEVERITY_WARNING,
+     .title = "variables that the project must define",
+     .meaning = "The actions use project variables that " WORKFLOW_FILE " does not define. "
+                "Dataform puts the word `undefined` in the SQL for each, without an error.",
+     .example = "SELECT * FROM {{ dataset }}.orders;",
+     .remedy = "Run with --init-project, and with --overwrite if the file exists, or add the "
+               "variables to its `vars` yourself.",
+     .option = "--init-project"},
+    {0},
+};
+
+const s2x_stage emit_stage = {
+    .name = "dataform.emit",
+    .summary = "Writes a .sqlx file for each action",
+    .kind = S2X_STAGE_EMITTER,
+    .options = options,
+    .codes = codes,
+    .needs = "owners edges bindings names",
+    .run = emit_project,
+    .extension = ".sqlx",
+    .signature = " converted by sql2sqlx v",
+};

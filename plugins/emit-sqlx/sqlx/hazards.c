@@ -1,0 +1,102 @@
+#include "sqlx/hazards.h"
+
+bool holds_pair(s2x_text text, char first, char second) {
+    const char pair[] = {first, second};
+    return text.size && memmem(text.data, text.size, pair, sizeof pair);
+}
+
+static bool holds_any(s2x_text text, const char *bytes) {
+    for (; *bytes; bytes++) {
+        if (s2x_text_has(text, *bytes)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Every hazard has one of these bytes, or three dashes. 0xe2 starts U+2028 and U+2029. */
+bool may_hold_hazard(s2x_text sql) {
+    const unsigned char *bytes = (const unsigned char *)sql.data;
+    unsigned char found = 0;
+    for (size_t index = 0; index < sql.size; index++) { /* no branch, so that it is vectorized */
+        unsigned char byte = bytes[index];
+        found |= (byte == '\\') | (byte == '{') | (byte == '}') | (byte == '#') | (byte == '`') |
+                 (byte == '\r') | (byte == 0xe2);
+    }
+    for (size_t index = 2; index < sql.size; index++) {
+        found |= (bytes[index - 2] == '-') & (bytes[index - 1] == '-') & (bytes[index] == '-');
+    }
+    return found;
+}
+
+bool may_hold_comment(s2x_text sql) {
+    for (size_t index = 0; index < sql.size; index++) {
+        char byte = sql.data[index];
+        if (byte == '\n' || byte == '\r' || byte == '#' || byte == '-' || byte == '/') {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Dataform reads a `#` comment or a quoted name as code, where these open or close something. */
+static bool upsets_code(s2x_text token) {
+    return holds_any(token, "'\"{}") || holds_pair(token, '-', '-') || holds_pair(token, '/', '*');
+}
+
+/* `---` and white space ends a statement. Any non-ASCII character may be a space to JavaScript. */
+static bool looks_like_separator(s2x_text comment) {
+    if (!s2x_text_starts_with(comment, s2x_text_from("---"))) {
+        return false;
+    }
+    for (size_t index = 3; index < comment.size; index++) {
+        if (!s2x_is_space(comment.data[index]) && (unsigned char)comment.data[index] < 0x80) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool holds_unicode_line_end(s2x_text text) {
+    return s2x_text_has(text, '\xe2') && (memmem(text.data, text.size, "\xe2\x80\xa8", 3) ||
+                                          memmem(text.data, text.size, "\xe2\x80\xa9", 3));
+}
+
+static bool is_hazardous_comment(s2x_text comment) {
+    switch (comment.data[0]) {
+    case '#':
+        return upsets_code(comment);
+    case '-':
+        return s2x_text_has(comment, '\\') || holds_unicode_line_end(comment) ||
+               looks_like_separator(comment);
+    default:
+        return s2x_text_has(comment, '\\');
+    }
+}
+
+/* JavaScript would turn a carriage return into a line feed, and so change the string's value. */
+static bool is_hazardous_string(s2x_text string) {
+    size_t start = 0;
+    while (start < string.size && s2x_is_word_part(string.data[start])) {
+        start++;
+    }
+    bool triple = string.size - start >= 6 && string.data[start + 1] == string.data[start];
+    return holds_pair(string, '$', '{') || s2x_text_has(string, '\r') ||
+           (triple && (holds_pair(string, '\\', '\'') || holds_pair(string, '\\', '"')));
+}
+
+bool is_hazardous(uint16_t kind, s2x_text token) {
+    switch (kind) {
+    case S2X_TOKEN_WORD:
+    case S2X_TOKEN_NUMBER:
+        return false;
+    case S2X_TOKEN_SYMBOL:
+        return holds_any(token, "{}");
+    case S2X_TOKEN_COMMENT:
+        return is_hazardous_comment(token);
+    case S2X_TOKEN_STRING:
+        return is_hazardous_string(token);
+    default: /* quoted names, also after @, and invalid tokens */
+        return upsets_code(token);
+    }
+}

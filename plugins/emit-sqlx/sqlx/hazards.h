@@ -1,0 +1,18 @@
+/* The tokens that Dataform's lexer would misread. It knows no `#` comments, no quoted names and no
+ * escaped quotes in triple-quoted strings, and it makes the text a JavaScript template literal. */
+#ifndef DATAFORM_SQLX_HAZARDS_H
+#define DATAFORM_SQLX_HAZARDS_H
+
+#include <sql2sqlx/kit.h>
+
+/* False when no token of this valid SQL can be hazardous, which saves lexing it. */
+bool may_hold_hazard(s2x_text sql);
+
+bool is_hazardous(uint16_t kind, s2x_text token);
+
+/* False when SQL has no comment and no line end. */
+bool may_hold_comment(s2x_text sql);
+
+bool holds_pair(s2x_text text, char first, char second);
+
+#endif

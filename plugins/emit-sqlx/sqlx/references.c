@@ -1,0 +1,123 @@
+/* How one action names another. It spells the name as the other's own statement did, and adds the
+ * dataset or the project where Dataform would find a namesake. */
+#include "graph/roster.h"
+#include "sqlx/javascript.h"
+#include "sqlx/page.h"
+
+s2x_name config_name(const s2x_action *action) {
+    if (!s2x_action_owns(action)) {
+        return (s2x_name){.leaf = s2x_text_from(action->name)};
+    }
+    s2x_name name = action->target->name;
+    if (!action->file) {
+        /* An external table stays where it is, whatever defaults the project is given later. */
+        const s2x_name *full = &action->target->object->name;
+        name.project = name.project.size ? name.project : full->project;
+        name.dataset = name.dataset.size ? name.dataset : full->dataset;
+    } else if (action->type != S2X_ACTION_DECLARATION && s2x_text_has(name.project, '.')) {
+        name.project.size = 0; /* example.com:p owns only as the default project */
+    }
+    return name;
+}
+
+static const s2x_file *file_of_name(const s2x_action *action) {
+    return action->file ? action->file : action->target->statement->action->file;
+}
+
+void write_name_part(sqlx_page *page, const s2x_action *action, s2x_text part) {
+    write_text_value(page, file_of_name(action), part);
+}
+
+/* config_name(owner), without the parts that a reference can do without. */
+static uint8_t shorten(const sqlx_page *page, const s2x_action *owner, s2x_name *name) {
+    *name = config_name(owner);
+    if (!s2x_action_owns(owner)) {
+        return DEPTH_LEAF;
+    }
+    const s2x_name *spelled = &owner->target->name;
+    uint8_t depth = page->project->depths[owner->target->object->index];
+    if (depth == DEPTH_PROJECT || (spelled->project.size && name->project.size)) {
+        return DEPTH_PROJECT;
+    }
+    name->project.size = 0;
+    if (depth == DEPTH_DATASET || spelled->dataset.size) {
+        return DEPTH_DATASET;
+    }
+    name->dataset.size = 0;
+    return DEPTH_LEAF;
+}
+
+static void write_project(sqlx_page *page, const s2x_action *owner, s2x_text project) {
+    if (project.size) {
+        write_name_part(page, owner, project);
+    } else {
+        s2x_append(&page->out, "dataform.projectConfig.defaultDatabase");
+    }
+}
+
+static void write_dataset(sqlx_page *page, const s2x_action *owner, s2x_text dataset) {
+    if (dataset.size) {
+        write_name_part(page, owner, dataset);
+    } else if (owner->type == S2X_ACTION_ASSERTION) {
+        s2x_append(&page->out, "dataform.projectConfig.assertionSchema");
+    } else {
+        s2x_append(&page->out, "dataform.projectConfig.defaultSchema");
+    }
+}
+
+/* ref() takes {database, schema, name}, but `dependencies` only {project, dataset, name}. */
+static void write_name_object(sqlx_page *page, const s2x_action *owner, const s2x_name *name,
+                              const char *project_key, const char *dataset_key) {
+    s2x_append_byte(&page->out, '{');
+    if (project_key) {
+        s2x_append(&page->out, project_key);
+        write_project(page, owner, name->project);
+        s2x_append(&page->out, ", ");
+    }
+    s2x_append(&page->out, dataset_key);
+    write_dataset(page, owner, name->dataset);
+    s2x_append(&page->out, ", name: ");
+    write_name_part(page, owner, name->leaf);
+    s2x_append_byte(&page->out, '}');
+}
+
+void write_binding(sqlx_page *page, const s2x_mention *mention) {
+    if (mention->binding == S2X_BINDING_SELF) {
+        s2x_append(&page->out, "${self()}");
+        return;
+    }
+    const s2x_action *owner = mention->object->owner;
+    s2x_name name;
+    uint8_t depth = shorten(page, owner, &name);
+    s2x_append(&page->out, mention->binding == S2X_BINDING_REFERENCE ? "${ref(" : "${resolve(");
+    if (depth == DEPTH_PROJECT) {
+        write_name_object(page, owner, &name, "database: ", "schema: ");
+    } else {
+        if (depth == DEPTH_DATASET) {
+            write_dataset(page, owner, name.dataset);
+            s2x_append(&page->out, ", ");
+        }
+        write_name_part(page, owner, name.leaf);
+    }
+    s2x_append(&page->out, ")}");
+}
+
+static bool is_constant(const sqlx_page *page, const s2x_action *owner, s2x_text part) {
+    return part.size && !carries_variable(page, file_of_name(owner), part);
+}
+
+void write_dependency(sqlx_page *page, const s2x_action *needed) {
+    s2x_name name;
+    uint8_t depth = shorten(page, needed, &name);
+    if (depth == DEPTH_LEAF) {
+        write_name_part(page, needed, name.leaf);
+    } else if (is_constant(page, needed, name.leaf) && is_constant(page, needed, name.dataset) &&
+               (depth < DEPTH_PROJECT || is_constant(page, needed, name.project))) {
+        page->spare.size = 0;
+        s2x_append_name(&page->spare, &name);
+        append_string_literal(&page->out, s2x_buffer_text(&page->spare));
+    } else {
+        write_name_object(page, needed, &name, depth == DEPTH_PROJECT ? "project: " : NULL,
+                          "dataset: ");
+    }
+}

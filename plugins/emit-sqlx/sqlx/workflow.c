@@ -1,0 +1,180 @@
+#include "sqlx/workflow.h"
+
+#include "graph/roster.h"
+
+#include <yaml.h>
+
+/* The output folder without the slashes, or the `/.`, that it may end in. */
+static s2x_text output_folder(const s2x_run *run) {
+    s2x_text folder = s2x_text_from(run->output_folder);
+    while (folder.size > 1 && (folder.data[folder.size - 1] == '/' ||
+                               !memcmp(folder.data + folder.size - 2, "/.", 2))) {
+        folder.size--;
+    }
+    return folder;
+}
+
+/* The length of the folder's path without its last name. */
+static size_t parent_size(s2x_text folder) {
+    const char *slash = folder.size ? memrchr(folder.data, '/', folder.size) : NULL;
+    return slash ? (size_t)(slash + 1 - folder.data) : 0;
+}
+
+bool output_is_definitions(const s2x_run *run) {
+    s2x_text folder = output_folder(run);
+    size_t parent = parent_size(folder);
+    return folder.size && s2x_text_equal((s2x_text){folder.data + parent, folder.size - parent},
+                                         s2x_text_from("definitions"));
+}
+
+const char *workflow_path(s2x_context *context) {
+    s2x_text folder = output_folder(context->run);
+    if (output_is_definitions(context->run)) {
+        return s2x_format(context, "%.*s" WORKFLOW_FILE, (int)parent_size(folder), folder.data);
+    }
+    return folder.size ? s2x_format(context, "%.*s/" WORKFLOW_FILE, S2X_TEXT_ARGUMENTS(folder))
+                       : NULL;
+}
+
+/* ---- Writing. */
+
+typedef struct workflow_builder {
+    yaml_document_t document;
+    bool failed;
+} workflow_builder;
+
+static int add_scalar(workflow_builder *builder, s2x_text text, bool quoted) {
+    const char *data = text.size ? text.data : "";
+    return yaml_document_add_scalar(
+        &builder->document, NULL, (const yaml_char_t *)data, (int)text.size,
+        quoted ? YAML_DOUBLE_QUOTED_SCALAR_STYLE : YAML_ANY_SCALAR_STYLE);
+}
+
+static bool is_yaml_keyword(s2x_text word) {
+    static const char *const keywords[] = {"true", "false", "null", "yes", "no", "on", "off"};
+    for (size_t index = 0; index < S2X_COUNT(keywords); index++) {
+        if (s2x_text_is(word, keywords[index])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_pair(workflow_builder *builder, int map, const char *key, int value) {
+    int key_node = add_scalar(builder, s2x_text_from(key), is_yaml_keyword(s2x_text_from(key)));
+    builder->failed |= !map || !key_node || !value ||
+                       !yaml_document_append_mapping_pair(&builder->document, map, key_node, value);
+}
+
+/* Every value is quoted: Dataform stops at one that YAML reads as a number or a date. */
+static void add_text(workflow_builder *builder, int map, const char *key, s2x_text value) {
+    add_pair(builder, map, key, add_scalar(builder, value, true));
+}
+
+static s2x_text option_or(s2x_context *context, const char *name, const char *fallback) {
+    const char *given = s2x_option_text(context, name);
+    return s2x_text_from(given && *given ? given : fallback);
+}
+
+static void build_workflow(s2x_context *context, workflow_builder *builder,
+                           const variable_table *variables) {
+    int root = yaml_document_add_mapping(&builder->document, NULL, YAML_BLOCK_MAPPING_STYLE);
+    add_text(builder, root, "defaultProject",
+             option_or(context, "default-project", FALLBACK_PROJECT));
+    add_text(builder, root, "defaultLocation", option_or(context, "default-location", ""));
+    add_text(builder, root, "defaultDataset",
+             option_or(context, "default-dataset", FALLBACK_DATASET));
+    add_text(builder, root, "defaultAssertionDataset", s2x_text_from(ASSERTION_DATASET));
+    add_text(builder, root, "dataformCoreVersion", s2x_text_from(CORE_VERSION));
+    if (!variables->all.count) {
+        return;
+    }
+    int vars = yaml_document_add_mapping(&builder->document, NULL, YAML_BLOCK_MAPPING_STYLE);
+    add_pair(builder, root, "vars", vars);
+    for (uint32_t index = 0; index < variables->all.count; index++) {
+        add_text(builder, vars, variables->all.items[index]->key,
+                 variables->all.items[index]->value);
+    }
+}
+
+static int append_output(void *buffer, unsigned char *bytes, size_t size) {
+    s2x_append_text(buffer, (s2x_text){(char *)bytes, size});
+    return 1;
+}
+
+s2x_text render_workflow(s2x_context *context, const variable_table *variables) {
+    s2x_buffer out = {.context = context};
+    workflow_builder builder = {0};
+    yaml_emitter_t emitter;
+    if (!yaml_emitter_initialize(&emitter)) {
+        return (s2x_text){0};
+    }
+    yaml_emitter_set_output(&emitter, append_output, &out);
+    yaml_emitter_set_unicode(&emitter, 1);
+    yaml_emitter_set_width(&emitter, -1);
+    bool written = yaml_document_initialize(&builder.document, NULL, NULL, NULL, 1, 1);
+    if (written) {
+        build_workflow(context, &builder, variables);
+        written = yaml_emitter_dump(&emitter, &builder.document) && yaml_emitter_flush(&emitter);
+    }
+    yaml_emitter_delete(&emitter);
+    return written && !builder.failed ? s2x_buffer_text(&out) : (s2x_text){0};
+}
+
+/* ---- Reading. */
+
+static s2x_text scalar_text(const yaml_node_t *node) {
+    return node->type == YAML_SCALAR_NODE
+               ? (s2x_text){(const char *)node->data.scalar.value, node->data.scalar.length}
+               : (s2x_text){0};
+}
+
+/* libyaml counts characters. */
+static uint32_t byte_offset(s2x_text text, size_t characters) {
+    uint32_t offset = 0;
+    for (; offset < text.size; offset++) {
+        if ((text.data[offset] & 0xc0) != 0x80 && !characters--) {
+            break;
+        }
+    }
+    return offset;
+}
+
+static void read_pair(s2x_context *context, s2x_text yaml, yaml_document_t *document,
+                      const yaml_node_pair_t *pair, workflow_facts *facts) {
+    const yaml_node_t *key = yaml_document_get_node(document, pair->key);
+    const yaml_node_t *value = yaml_document_get_node(document, pair->value);
+    if (s2x_text_is(scalar_text(key), "dataformCoreVersion")) {
+        facts->core_version = s2x_keep(context, scalar_text(value));
+        facts->core_version_line = (s2x_span){byte_offset(yaml, key->start_mark.index),
+                                              byte_offset(yaml, value->end_mark.index)};
+    } else if (s2x_text_is(scalar_text(key), "vars") && value->type == YAML_MAPPING_NODE) {
+        for (const yaml_node_pair_t *variable = value->data.mapping.pairs.start;
+             variable < value->data.mapping.pairs.top; variable++) {
+            s2x_text name = scalar_text(yaml_document_get_node(document, variable->key));
+            *s2x_map_slot(context, &facts->variables, s2x_keep(context, name)) = context;
+        }
+    }
+}
+
+workflow_facts read_workflow(s2x_context *context, s2x_text yaml) {
+    workflow_facts facts = {0};
+    yaml_parser_t parser;
+    yaml_document_t document;
+    if (!yaml.size || !yaml_parser_initialize(&parser)) {
+        return facts;
+    }
+    yaml_parser_set_input_string(&parser, (const unsigned char *)yaml.data, yaml.size);
+    if (yaml_parser_load(&parser, &document)) {
+        const yaml_node_t *root = yaml_document_get_root_node(&document);
+        if (root && root->type == YAML_MAPPING_NODE) {
+            for (const yaml_node_pair_t *pair = root->data.mapping.pairs.start;
+                 pair < root->data.mapping.pairs.top; pair++) {
+                read_pair(context, yaml, &document, pair, &facts);
+            }
+        }
+        yaml_document_delete(&document);
+    }
+    yaml_parser_delete(&parser);
+    return facts;
+}
