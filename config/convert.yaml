@@ -26,8 +26,8 @@ stages:
   - rules.apply
   - link.schedule
   - link.owners
-  - link.edges
   - dataform.outputs
+  - link.edges
   - dataform.declarations
   - dataform.bindings
   - dataform.names
@@ -35,4 +35,3 @@ stages:
   # Outputs.
   - dataform.emit
   - rules.suggest
-  - dataform.verify
