@@ -15,7 +15,12 @@ import yaml
 
 pytest.register_assert_rewrite("harness")
 
-from harness import Conversion, run_program, write_tree  # noqa: E402
+from harness import Conversion, build_setting, run_program, write_tree  # noqa: E402
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("unsanitized") and "-fsanitize" in build_setting("CMAKE_C_FLAGS"):
+        pytest.skip("cannot run under a sanitizer")
 
 
 @pytest.fixture
