@@ -19,7 +19,7 @@ class CommandFailed(Exception):
 def seconds(command: Command, accepted: Sequence[int] = (0,)) -> float:
     """From start to exit. `subprocess` would add more than a small run takes."""
     start = time.perf_counter()
-    child = os.posix_spawnp(command[0], list(command), os.environ, file_actions=DISCARD_OUTPUT)
+    child = os.posix_spawnp(command[0], tuple(command), os.environ, file_actions=DISCARD_OUTPUT)
     code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     elapsed = time.perf_counter() - start
     if code not in accepted:
