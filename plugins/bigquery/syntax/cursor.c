@@ -1,0 +1,87 @@
+#include "syntax/cursor.h"
+
+#include "syntax/lexer.h"
+#include "syntax/literal.h"
+
+static cursor cursor_over(s2x_context *context, s2x_text text, s2x_tokens tokens) {
+    lexer_ensure_codes(context, text, tokens);
+    return (cursor){context, text, tokens.items, 0, tokens.count};
+}
+
+cursor cursor_for_file(s2x_context *context) {
+    return cursor_over(context, context->file->text, context->tokens);
+}
+
+cursor cursor_for_statement(s2x_context *context, const s2x_statement *statement) {
+    cursor at = cursor_for_file(context);
+    at.index = statement->first_token;
+    at.end = statement->first_token + statement->token_count;
+    return at;
+}
+
+cursor cursor_for_span(s2x_context *context, const s2x_file *file, s2x_span span) {
+    return cursor_over(context, file->text, context->host->lex(context, file->text, span, false));
+}
+
+s2x_text cursor_name(const cursor *at, uint32_t index) {
+    return literal_name(at->context, cursor_token_text(at, index));
+}
+
+bool skip_balanced(cursor *at) {
+    uint32_t depth = 0;
+    while (!at_end(at)) {
+        uint32_t code = at->tokens[at->index++].code;
+        if (code == '(' || code == '[' || code == '{') {
+            depth++;
+        } else if (depth && (code == ')' || code == ']' || code == '}')) {
+            depth--;
+        }
+        if (!depth) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool take_group(cursor *at, token_range *inside) {
+    cursor ahead = *at;
+    if (peek(at) != '(' || !skip_balanced(&ahead)) {
+        return false;
+    }
+    *inside = (token_range){at->index + 1, ahead.index - 1};
+    at->index = ahead.index;
+    return true;
+}
+
+void skip_type_parameters(cursor *at) {
+    if (peek(at) == SYMBOL_OPERATOR && s2x_text_is(cursor_token_text(at, at->index), "<>")) {
+        advance(at, 1);
+        return;
+    }
+    for (int32_t depth = take(at, '<'); depth > 0 && !at_end(at) && peek(at) != ')';) {
+        uint32_t code = peek(at);
+        depth += (code == '<') - (code == '>') - 2 * (code == SYMBOL_SHIFT_RIGHT);
+        skip_balanced(at);
+    }
+}
+
+token_range take_list_item(cursor *at) {
+    token_range item = {at->index, at->index};
+    while (!at_end(at) && !take(at, ',')) {
+        uint32_t code = peek(at);
+        skip_balanced(at);
+        if (code == KEYWORD_STRUCT || code == KEYWORD_ARRAY || code == KEYWORD_TABLE) {
+            skip_type_parameters(at);
+        }
+        item.end = at->index;
+    }
+    return item;
+}
+
+bool at_query(const cursor *at) {
+    cursor ahead = *at;
+    while (peek(&ahead) == '(') {
+        ahead.index++;
+    }
+    return at_query_keyword(&ahead);
+}

@@ -1,0 +1,35 @@
+#include "syntax/keywords.h"
+
+#define KEYWORD_SPELLING(word) [KEYWORD_##word] = #word,
+
+static const char *const spellings[CODE_COUNT] = {RESERVED_KEYWORDS(KEYWORD_SPELLING)
+                                                      UNRESERVED_KEYWORDS(KEYWORD_SPELLING)};
+
+const char *keyword_spelling(uint32_t code) {
+    return spellings[code];
+}
+
+void keyword_table_fill(keyword_table *table) {
+    for (uint32_t code = 0; code < CODE_COUNT; code++) {
+        if (!spellings[code]) {
+            continue;
+        }
+        s2x_text word = s2x_text_from(spellings[code]);
+        table->heads[code] = keyword_head(word, word.size);
+        table->sizes[code] = (uint8_t)word.size;
+        uint32_t slot = keyword_slot(table->heads[code]);
+        while (table->slots[slot]) {
+            slot = (slot + 1) % S2X_COUNT(table->slots);
+        }
+        table->slots[slot] = (uint16_t)code;
+    }
+}
+
+bool word_is_reserved(s2x_text word) {
+    for (uint32_t code = CODE_BEFORE_RESERVED + 1; code < CODE_BEFORE_UNRESERVED; code++) {
+        if (s2x_text_is(word, spellings[code])) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,10 @@
+/* GoogleSQL's tokens. */
+#ifndef BIGQUERY_SYNTAX_LEXER_H
+#define BIGQUERY_SYNTAX_LEXER_H
+
+#include "syntax/keywords.h"
+
+/* Gives codes to tokens that came from another plugin's lexer. Ours already have them. */
+void lexer_ensure_codes(s2x_context *context, s2x_text text, s2x_tokens tokens);
+
+#endif

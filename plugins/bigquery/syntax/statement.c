@@ -1,0 +1,218 @@
+/* A whole statement: its head, the body that its kind has, and whatever is left over. */
+#include "syntax/grammar.h"
+#include "syntax/head.h"
+#include "syntax/path.h"
+
+/* name {"," name} [type] [DEFAULT expression] */
+static void parse_declare(parser *state, node *statement) {
+    cursor *at = &state->at;
+    while (parse_name(state, statement) && take(at, ',')) {
+    }
+    while (!at_end(at) && peek(at) != KEYWORD_DEFAULT && !at_new_statement(at)) {
+        skip_balanced(at);
+    }
+    if (take(at, KEYWORD_DEFAULT)) {
+        parse_expression(state, statement);
+    }
+}
+
+/* (name | "(" names ")" | system variable) "=" expression */
+static void parse_set(parser *state, node *statement) {
+    cursor *at = &state->at;
+    bool several = take(at, '(');
+    while (at_name(at) && parse_name(state, statement) && several && take(at, ',')) {
+    }
+    while (!at_end(at) && !take(at, '=')) {
+        advance(at, 1);
+    }
+    parse_expression(state, statement);
+}
+
+/* IMMEDIATE expression [INTO names] [USING items] */
+static void parse_execute(parser *state, node *statement) {
+    cursor *at = &state->at;
+    expect(state, statement, KEYWORD_IMMEDIATE);
+    parse_expression(state, statement);
+    for (bool more = take(at, KEYWORD_INTO); more; more = take(at, ',')) {
+        advance(at, 1);
+    }
+    for (bool more = take(at, KEYWORD_USING); more; more = take(at, ',')) {
+        parse_item(state, statement);
+    }
+}
+
+static void parse_procedure_call(parser *state, node *statement) {
+    token_range name = take_path(&state->at);
+    if (range_empty(name) || peek(&state->at) != '(') {
+        parse_missing(state, statement);
+        return;
+    }
+    parse_call(state, statement, name);
+}
+
+/* The splitter ends a condition before its THEN or DO. FOR's is `name IN (query)`. */
+static void parse_condition(parser *state, node *statement) {
+    cursor *at = &state->at;
+    if (at->tokens[statement->tokens.first].code == KEYWORD_FOR) {
+        parse_name(state, statement);
+        expect(state, statement, KEYWORD_IN);
+    }
+    if (!at_end(at)) {
+        parse_expression(state, statement);
+    }
+}
+
+/* RAISE [USING MESSAGE "=" expression]  |  BREAK [label]  |  COMMIT [TRANSACTION] ... */
+static void parse_jump(parser *state, node *statement) {
+    if (peek(&state->at) == KEYWORD_USING) {
+        advance(&state->at, 3);
+        parse_expression(state, statement);
+    } else if (at_name(&state->at) && !at_new_statement(&state->at)) {
+        advance(&state->at, 1);
+    }
+}
+
+static void parse_script_statement(parser *state, node *statement) {
+    switch (statement->detail) {
+    case S2X_STATEMENT_DECLARE:
+        parse_declare(state, statement);
+        break;
+    case S2X_STATEMENT_SET:
+        parse_set(state, statement);
+        break;
+    case S2X_STATEMENT_EXECUTE:
+        parse_execute(state, statement);
+        break;
+    case S2X_STATEMENT_CALL:
+        parse_procedure_call(state, statement);
+        break;
+    case S2X_STATEMENT_ASSERT:
+        parse_expression(state, statement);
+        advance(&state->at, peek(&state->at) == KEYWORD_AS ? 2 : 0);
+        break;
+    case S2X_STATEMENT_CONDITION:
+        parse_condition(state, statement);
+        break;
+    case S2X_STATEMENT_JUMP:
+    case S2X_STATEMENT_TRANSACTION:
+        parse_jump(state, statement);
+        break;
+    case S2X_STATEMENT_BLOCK:
+        state->at.index = state->at.end;
+        break;
+    default:
+        parse_ddl_rest(state, statement);
+        break;
+    }
+}
+
+static void parse_body(parser *state, node *statement, node *target) {
+    switch (statement->detail) {
+    case S2X_STATEMENT_UNKNOWN:
+        state->at.index = statement->tokens.first;
+        parse_unknown(state, statement);
+        break;
+    case S2X_STATEMENT_QUERY:
+        parse_query(state, statement);
+        break;
+    case S2X_STATEMENT_CREATE_TABLE:
+    case S2X_STATEMENT_CREATE_VIEW:
+        parse_create_table(state, statement);
+        break;
+    case S2X_STATEMENT_CREATE_FUNCTION:
+    case S2X_STATEMENT_CREATE_PROCEDURE:
+        parse_create_routine(state, statement);
+        break;
+    case S2X_STATEMENT_CREATE_MODEL:
+        parse_create_model(state, statement);
+        break;
+    case S2X_STATEMENT_EXPORT:
+        parse_export(state, statement);
+        break;
+    case S2X_STATEMENT_INSERT:
+        parse_insert(state, statement);
+        break;
+    case S2X_STATEMENT_UPDATE:
+        parse_update(state, statement, target);
+        break;
+    case S2X_STATEMENT_DELETE:
+        parse_delete(state, statement, target);
+        break;
+    case S2X_STATEMENT_MERGE:
+        parse_merge(state, statement, target);
+        break;
+    default:
+        parse_script_statement(state, statement);
+        break;
+    }
+}
+
+static void parse_head_and_body(parser *state, node *statement) {
+    statement_head head = take_head(&state->at);
+    statement->detail = head.kind;
+    node *target = statement;
+    if (head.role != S2X_ROLE_NONE) {
+        target = add_object(state, statement, head.target, head.role, head.object_kind);
+        if (target->kind == NODE_OBJECT) {
+            target->kind = NODE_TARGET;
+        }
+    }
+    parse_body(state, statement, target);
+    node_close(state, statement);
+}
+
+/* Whether the next words can only be the start of a statement. */
+bool at_new_statement(const cursor *at) {
+    uint32_t next = peek_at(at, 1);
+    switch (peek(at)) {
+    case KEYWORD_CREATE:
+    case KEYWORD_MERGE:
+    case KEYWORD_SELECT:
+        return true;
+    case KEYWORD_WITH:
+        return peek_at(at, 2) == KEYWORD_AS || next == KEYWORD_RECURSIVE;
+    case KEYWORD_INSERT:
+    case KEYWORD_UPDATE:
+    case KEYWORD_DELETE:
+    case KEYWORD_DECLARE:
+    case KEYWORD_CALL:
+        return next == KEYWORD_INTO || next == KEYWORD_FROM || is_name_at(at, 1);
+    case KEYWORD_ALTER:
+    case KEYWORD_DROP:
+    case KEYWORD_TRUNCATE:
+        return next == KEYWORD_TABLE || next == KEYWORD_VIEW || next == KEYWORD_MATERIALIZED ||
+               next == KEYWORD_SCHEMA || next == KEYWORD_FUNCTION || next == KEYWORD_PROCEDURE;
+    case KEYWORD_LOAD:
+    case KEYWORD_EXPORT:
+        return next == KEYWORD_DATA;
+    default:
+        return false;
+    }
+}
+
+/* In `... FROM t DROP TABLE u`, the DROP has been taken for an alias by now. */
+static bool find_next_statement(cursor *at, const node *statement) {
+    cursor behind = *at;
+    behind.index--;
+    if (at->index > statement->tokens.first + 1 && at_name(&behind) && at_new_statement(&behind)) {
+        *at = behind;
+        return true;
+    }
+    return at->index > statement->tokens.first && at_new_statement(at);
+}
+
+const node *parse_statement(parser *state, cursor tokens) {
+    node *root = parser_begin(state, tokens, NODE_STATEMENT);
+    node *current = root;
+    parse_head_and_body(state, root);
+    while (!at_end(&state->at)) {
+        if (!state->unknown && find_next_statement(&state->at, current)) {
+            current = node_open(state, root, NODE_STATEMENT);
+            parse_head_and_body(state, current);
+        } else {
+            parse_unknown(state, root);
+            advance(&state->at, 1); /* a bracket that closes nothing */
+        }
+    }
+    return node_close(state, root);
+}
