@@ -10,5 +10,6 @@ extern const s2x_stage bindings_stage;
 extern const s2x_stage names_stage;
 extern const s2x_stage limits_stage;
 extern const s2x_stage emit_stage;
+extern const s2x_stage verify_stage;
 
 #endif

@@ -1,0 +1,84 @@
+/* The comparison of a compiled graph with the source. It shares no code with the emitter: what it
+ * expects comes from the source's tokens, the declared edits and the settings. */
+#ifndef DATAFORM_VERIFY_AUDIT_H
+#define DATAFORM_VERIFY_AUDIT_H
+
+#include "verify/workspace.h"
+
+#include <jansson.h>
+
+/* One action as the compiler printed it. */
+typedef struct compiled_action {
+    const json_t *json;
+    const char *type; /* as in a config block */
+    s2x_text target;  /* project.dataset.name, after any suffix or prefix */
+    const s2x_action *needed_by;
+} compiled_action;
+
+typedef struct audit_totals {
+    uint64_t equal;      /* statements */
+    uint64_t rebuilt;    /* statements */
+    uint64_t unrendered; /* files */
+    uint64_t edges;
+    uint64_t differences;
+} audit_totals;
+
+typedef struct graph_audit {
+    s2x_context *context;
+    const workspace *space;
+    const json_t *graph;
+    s2x_map by_name; /* before any suffix or prefix */
+    s2x_map by_target;
+    s2x_map by_file;
+    s2x_map files_read;
+    compiled_action **matches; /* by action index; NULL where the project lacks the action */
+    audit_totals totals;
+} graph_audit;
+
+/* ---- compiled.c */
+
+/* Indexes the compiler's actions, and matches ours with them. */
+void match_actions(graph_audit *audit);
+
+/* Empty unless `json` is a string. A NUL follows it. */
+s2x_text text_of(const json_t *json);
+s2x_text member_text(const json_t *object, const char *key);
+
+/* project.dataset.name of one of the compiler's targets; scratch. */
+s2x_text target_text(s2x_context *context, const json_t *target);
+
+/* The same for what the source calls `name`, with the project's defaults. */
+s2x_text complete_name(const graph_audit *audit, s2x_name name);
+s2x_text expected_name(const graph_audit *audit, const s2x_action *action);
+
+/* ---- findings.c */
+
+/* A place in the compiled SQL of an action. */
+typedef struct compiled_place {
+    s2x_text sql;
+    s2x_span token;
+    bool in_setup;
+} compiled_place;
+
+/* Where something is in the project, as "definitions/a.sqlx:12"; scratch. */
+const char *locate_sql(graph_audit *audit, const compiled_action *compiled, compiled_place place);
+const char *locate_key(graph_audit *audit, const compiled_action *compiled, const char *key);
+
+s2x_place source_place(const s2x_action *action);
+
+/* The start of a text, on one line and in quotes; scratch. */
+const char *excerpt(s2x_context *context, s2x_text text);
+
+void report_difference(graph_audit *audit, const char *code, s2x_place source, const char *where,
+                       const char *format, ...) S2X_PRINTF(5);
+
+/* ---- statements.c */
+
+void audit_statements(graph_audit *audit, const s2x_action *action,
+                      const compiled_action *compiled);
+
+/* ---- config.c */
+
+void audit_config(graph_audit *audit, const s2x_action *action, const compiled_action *compiled);
+
+#endif

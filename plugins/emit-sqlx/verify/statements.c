@@ -1,0 +1,339 @@
+/* Compares an action's compiled SQL with its source, token for token. Both are cut at each `;`, so
+ * that one difference does not hide the next. A name may stand as written, or as the one quoted
+ * identifier that Dataform prints for the same object. */
+#include "verify/audit.h"
+#include "verify/expected.h"
+
+/* How many statements in a row may be dropped or added before they count as changed. */
+enum { LOOKAHEAD = 16 };
+
+/* A position in both lists of tokens. */
+typedef struct token_pair {
+    uint32_t expected;
+    uint32_t actual;
+} token_pair;
+
+typedef struct sql_comparison {
+    graph_audit *audit;
+    const s2x_action *action;
+    const compiled_action *compiled;
+    bool in_setup;
+    expected_tokens expected;
+    s2x_text sql;
+    s2x_tokens actual;
+    const s2x_statement *statement; /* the top-level one in which the last difference lay */
+    s2x_map faulty;                 /* such statements, by the bytes of their spans */
+} sql_comparison;
+
+static s2x_text actual_text(const sql_comparison *state, uint32_t index) {
+    return s2x_token_text(state->sql, &state->actual.items[index]);
+}
+
+static bool is_terminator(s2x_text token) {
+    return token.size == 1 && token.data[0] == ';';
+}
+
+static bool expected_ends(const sql_comparison *state, uint32_t index) {
+    return index >= state->expected.count || is_terminator(state->expected.items[index].text);
+}
+
+static bool actual_ends(const sql_comparison *state, uint32_t index) {
+    return index >= state->actual.count || is_terminator(actual_text(state, index));
+}
+
+/* Skips the rest of a statement unless `only_empty`, and then any terminators. */
+static uint32_t next_expected(const sql_comparison *state, uint32_t index, bool only_empty) {
+    while (!only_empty && !expected_ends(state, index)) {
+        index++;
+    }
+    while (index < state->expected.count && expected_ends(state, index)) {
+        index++;
+    }
+    return index;
+}
+
+static uint32_t next_actual(const sql_comparison *state, uint32_t index, bool only_empty) {
+    while (!only_empty && !actual_ends(state, index)) {
+        index++;
+    }
+    while (index < state->actual.count && actual_ends(state, index)) {
+        index++;
+    }
+    return index;
+}
+
+/* An unclosed quote in a template takes in line ends, which the output has as LF. */
+static bool is_same_token(const expected_token *expected, s2x_text actual) {
+    if (expected->kind != S2X_TOKEN_INVALID) {
+        return s2x_text_equal(expected->text, actual);
+    }
+    s2x_text source = s2x_text_trim(expected->text);
+    actual = s2x_text_trim(actual);
+    size_t matched = 0;
+    for (size_t index = 0; index < source.size; index++) {
+        char byte = source.data[index];
+        if (byte == '\r' && index + 1 < source.size && source.data[index + 1] == '\n') {
+            continue;
+        }
+        if (matched == actual.size || actual.data[matched++] != (byte == '\r' ? '\n' : byte)) {
+            return false;
+        }
+    }
+    return matched == actual.size;
+}
+
+static bool names_object(const sql_comparison *state, s2x_text token, const s2x_object *object) {
+    if (token.size < 2 || token.data[0] != '`') {
+        return false;
+    }
+    s2x_text path = {token.data + 1, token.size - 2};
+    const s2x_action *owner = object->owner;
+    const compiled_action *compiled = owner ? state->audit->matches[owner->index] : NULL;
+    /* A suffix or a prefix moves the owner, whose own name was checked before them. */
+    return s2x_text_equal(path, complete_name(state->audit, object->name)) ||
+           (compiled && s2x_text_equal(path, compiled->target) &&
+            compiled == s2x_map_get(&state->audit->by_name, expected_name(state->audit, owner)));
+}
+
+static bool has_alias(const sql_comparison *state, uint32_t index, const char *alias) {
+    return index + 1 < state->actual.count && s2x_text_is(actual_text(state, index), "AS") &&
+           s2x_text_is(actual_text(state, index + 1), alias);
+}
+
+/* Steps over a mention and its full spelling, with the alias that a rewrite must keep. */
+static bool match_mention(const sql_comparison *state, token_pair *at) {
+    const expected_token *first = &state->expected.items[at->expected];
+    const s2x_mention *mention = first->mention;
+    s2x_text token = actual_text(state, at->actual);
+    if (!mention || !names_object(state, token, mention->object)) {
+        return false;
+    }
+    if (mention->alias && !has_alias(state, at->actual + 1, mention->alias)) {
+        return false;
+    }
+    at->actual += mention->alias ? 3 : 1;
+    while (at->expected < state->expected.count &&
+           state->expected.items[at->expected].offset < mention->span.end) {
+        at->expected++;
+    }
+    return true;
+}
+
+/* Moves `at` to the end of both statements, or to their first difference. */
+static bool match_statement(const sql_comparison *state, token_pair *at) {
+    while (!expected_ends(state, at->expected) && !actual_ends(state, at->actual)) {
+        if (match_mention(state, at)) {
+            continue;
+        }
+        if (!is_same_token(&state->expected.items[at->expected], actual_text(state, at->actual))) {
+            return false;
+        }
+        at->expected++;
+        at->actual++;
+    }
+    return expected_ends(state, at->expected) && actual_ends(state, at->actual);
+}
+
+static bool statements_match(const sql_comparison *state, token_pair at) {
+    return at.expected < state->expected.count && at.actual < state->actual.count &&
+           match_statement(state, &at);
+}
+
+static s2x_text statement_key(const s2x_statement *statement) {
+    return (s2x_text){(const char *)&statement->span, sizeof statement->span};
+}
+
+static void blame_statement(sql_comparison *state, uint32_t offset) {
+    for (const s2x_statement *next = state->statement; next && next->span.start <= offset;
+         next = s2x_next_statement(state->action, next)) {
+        state->statement = next->outer ? next->outer : next;
+    }
+    if (state->statement) {
+        *s2x_map_slot(state->audit->context, &state->faulty, statement_key(state->statement)) =
+            state;
+    }
+}
+
+static void report(sql_comparison *state, token_pair at, const char *message) {
+    s2x_place source = source_place(state->action);
+    if (state->expected.count) {
+        bool past = at.expected >= state->expected.count;
+        source.offset =
+            state->expected.items[past ? state->expected.count - 1 : at.expected].offset;
+    }
+    bool past = at.actual >= state->actual.count && state->actual.count;
+    const s2x_token *token = &state->actual.items[past ? state->actual.count - 1 : at.actual];
+    compiled_place place = {state->sql, {token->start, token->end}, state->in_setup};
+    report_difference(state->audit, "VERIFY_SQL_DIFFERS", source,
+                      locate_sql(state->audit, state->compiled, place), "%s", message);
+    blame_statement(state, source.offset);
+}
+
+static const char *describe_change(const sql_comparison *state, token_pair at) {
+    s2x_context *context = state->audit->context;
+    const char *actual = actual_ends(state, at.actual)
+                             ? "the end of the statement"
+                             : excerpt(context, actual_text(state, at.actual));
+    if (expected_ends(state, at.expected)) {
+        return s2x_format(context, "compiles to %s where the source's statement ends", actual);
+    }
+    const expected_token *expected = &state->expected.items[at.expected];
+    const s2x_mention *mention = expected->mention;
+    if (mention && names_object(state, actual_text(state, at.actual), mention->object)) {
+        return s2x_format(context, "%s lacks the alias %s, which the query uses", actual,
+                          mention->alias);
+    }
+    s2x_text source = mention ? s2x_file_slice(state->action->file, mention->span) : expected->text;
+    return s2x_format(context, "compiles to %s where the source has %s", actual,
+                      excerpt(context, source));
+}
+
+/* Whether the lists agree again a few statements on in one of them. */
+static bool agrees_further_on(const sql_comparison *state, token_pair at, bool in_expected) {
+    for (uint32_t step = 0; step < LOOKAHEAD; step++) {
+        at.expected = in_expected ? next_expected(state, at.expected, false) : at.expected;
+        at.actual = in_expected ? at.actual : next_actual(state, at.actual, false);
+        if (statements_match(state, at)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void compare_tokens(sql_comparison *state) {
+    token_pair at = {next_expected(state, 0, true), next_actual(state, 0, true)};
+    while (at.expected < state->expected.count || at.actual < state->actual.count) {
+        token_pair difference = at;
+        token_pair next = {next_expected(state, at.expected, false),
+                           next_actual(state, at.actual, false)};
+        bool both_go_on = at.expected < state->expected.count && at.actual < state->actual.count;
+        bool same = both_go_on && match_statement(state, &difference);
+        bool only_changed = both_go_on && !same && statements_match(state, next);
+        if (same) {
+            at = next;
+        } else if (at.actual == state->actual.count ||
+                   (!only_changed && agrees_further_on(state, at, true))) {
+            report(state, at, "this statement of the source is missing");
+            at.expected = next.expected;
+        } else if (at.expected == state->expected.count ||
+                   (!only_changed && agrees_further_on(state, at, false))) {
+            report(state, at, "this statement is not in the source");
+            at.actual = next.actual;
+        } else {
+            report(state, difference, describe_change(state, difference));
+            at = next;
+        }
+    }
+}
+
+/* A query, or a list of statements. Dataform runs a list of pre_operations as one script. */
+static s2x_text compiled_sql(s2x_context *context, const json_t *json) {
+    if (!json_is_array(json)) {
+        return text_of(json);
+    }
+    s2x_buffer script = {.context = context};
+    for (size_t index = 0; index < json_array_size(json); index++) {
+        s2x_append(&script, index ? "\n;" : "");
+        s2x_append_text(&script, text_of(json_array_get(json, index)));
+    }
+    return s2x_buffer_text(&script);
+}
+
+static void compare_part(sql_comparison *state, const char *key) {
+    s2x_context *context = state->audit->context;
+    state->sql = compiled_sql(context, json_object_get(state->compiled->json, key));
+    state->actual =
+        context->host->lex(context, state->sql, (s2x_span){0, (uint32_t)state->sql.size}, false);
+    state->statement = state->action->first;
+    compare_tokens(state);
+}
+
+/* An incremental has each part twice: for its first run, and for later ones. */
+static void compare_both_runs(sql_comparison *state, const char *key, const char *later_key) {
+    const json_t *json = state->compiled->json;
+    compare_part(state, key);
+    const json_t *later = json_object_get(json, later_key);
+    if (later && !json_equal(later, json_object_get(json, key))) {
+        compare_part(state, later_key);
+    }
+}
+
+static void check_no_other_sql(sql_comparison *state) {
+    static const char *const keys[] = {"postOps", "incrementalPostOps", "where"};
+    const json_t *json = state->compiled->json;
+    const char *fault = NULL;
+    for (size_t index = 0; index < S2X_COUNT(keys); index++) {
+        if (compiled_sql(state->audit->context, json_object_get(json, keys[index])).size) {
+            fault = "the action has post_operations or incremental_where, and the source has not";
+        }
+    }
+    if (json_array_size(json_object_get(json, "queries")) > 1) {
+        fault = "a line of `---` cuts the statements into scripts that share no state";
+    }
+    if (fault) {
+        report_difference(state->audit, "VERIFY_SQL_DIFFERS", source_place(state->action),
+                          locate_key(state->audit, state->compiled, "type"), "%s", fault);
+    }
+}
+
+/* Whether Dataform runs the statement itself, or the same CREATE around the same query. */
+static bool runs_as_written(const s2x_action *action, const s2x_statement *statement) {
+    if (action->type == S2X_ACTION_DECLARATION) {
+        return false;
+    }
+    if (s2x_span_holds(action->body, statement->span) ||
+        s2x_span_holds(action->setup, statement->span)) {
+        return true;
+    }
+    bool creates =
+        (statement->kind == S2X_STATEMENT_CREATE_TABLE && action->type == S2X_ACTION_TABLE) ||
+        (statement->kind == S2X_STATEMENT_CREATE_VIEW && action->type == S2X_ACTION_VIEW);
+    return statement == s2x_main_statement(action) &&
+           (statement->kind == S2X_STATEMENT_QUERY ||
+            (creates && !(statement->flags & S2X_STATEMENT_GUARDED)));
+}
+
+static void count_statements(sql_comparison *state) {
+    const s2x_action *action = state->action;
+    for (const s2x_statement *statement = action->first; statement;
+         statement = s2x_next_statement(action, statement)) {
+        if (statement->outer || s2x_map_get(&state->faulty, statement_key(statement))) {
+            continue;
+        }
+        if (runs_as_written(action, statement)) {
+            state->audit->totals.equal++;
+            continue;
+        }
+        state->audit->totals.rebuilt++;
+        s2x_warn(state->audit->context, "VERIFY_REBUILT",
+                 s2x_at(action->file, statement->span.start), "%s rebuilt this %s as the %s %s",
+                 action->strategy ? action->strategy : "a stage",
+                 statement->label ? statement->label : "statement",
+                 s2x_action_type_name(action->type), action->output_path);
+    }
+}
+
+void audit_statements(graph_audit *audit, const s2x_action *action,
+                      const compiled_action *compiled) {
+    sql_comparison state = {.audit = audit, .action = action, .compiled = compiled};
+    bool unrendered = action->file->flags & S2X_FILE_UNRENDERED;
+    if (action->type != S2X_ACTION_DECLARATION) {
+        if (unrendered) {
+            expect_text(audit->context, &state.expected, action->file->original, 0);
+        } else {
+            state.expected = expect_span(audit->context, action, action->body);
+        }
+        bool is_operation = !strcmp(compiled->type, "operations");
+        compare_both_runs(&state, is_operation ? "queries" : "query", "incrementalQuery");
+        state.in_setup = true;
+        state.expected =
+            unrendered ? (expected_tokens){0} : expect_span(audit->context, action, action->setup);
+        compare_both_runs(&state, "preOps", "incrementalPreOps");
+        check_no_other_sql(&state);
+    }
+    if (unrendered) {
+        audit->totals.unrendered++;
+    } else {
+        count_statements(&state);
+    }
+}
