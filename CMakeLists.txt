@@ -25,6 +25,7 @@ set(SQL2SQLX_PIPELINE_FOLDER lib/sql2sqlx/pipelines)
 find_package(PkgConfig REQUIRED)
 
 add_subdirectory(sdk)
+add_subdirectory(core)
 add_subdirectory(plugins)
 
 if(SQL2SQLX_TESTS)

@@ -1,0 +1,118 @@
+/* Standard error: colour, the progress line, and stopping cleanly on a signal. */
+#include "cli.h"
+
+#include <signal.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { REDRAW_MILLISECONDS = 100 };
+
+static bool is_terminal(void) {
+    const char *kind = getenv("TERM");
+    return isatty(STDERR_FILENO) && !(kind && !strcmp(kind, "dumb"));
+}
+
+void say(colour tint, const char *format, ...) {
+    static const char *const codes[] = {
+        [BOLD] = "1", [RED] = "1;31", [YELLOW] = "1;33", [CYAN] = "36", [GREEN] = "1;32"};
+    const char *refusal = getenv("NO_COLOR");
+    bool coloured = tint != PLAIN && !(refusal && *refusal) && is_terminal();
+    if (coloured) {
+        (void)fprintf(stderr, "\033[%sm", codes[tint]);
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    (void)fputs(coloured ? "\033[0m" : "", stderr);
+}
+
+void say_text(s2x_text text) {
+    for (size_t index = 0; index < text.size; index++) {
+        unsigned char byte = (unsigned char)text.data[index];
+        if (byte == '\n') {
+            (void)fputs("\\n", stderr);
+        } else {
+            (void)putc((byte < ' ' && byte != '\t') || byte == 0x7f ? '?' : byte, stderr);
+        }
+    }
+}
+
+bool say_error(const char *format, ...) {
+    say(PLAIN, "sql2sqlx: ");
+    say(RED, "error: ");
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    say(PLAIN, "\n");
+    return false;
+}
+
+/* The one mutable global: a signal handler can reach nothing else. */
+static volatile sig_atomic_t caught_signal;
+
+static void catch_signal(int number) {
+    caught_signal = number;
+}
+
+static const int stopping_signals[] = {SIGINT, SIGTERM, SIGHUP};
+
+typedef struct watch {
+    bool shows;
+    bool shown;
+    bool catching;
+    long drawn_at;
+} watch;
+
+/* Only while outputs are written is there anything to clean up; at other times a signal kills. */
+static void set_catching(watch *state, bool catching) {
+    for (size_t index = 0; state->catching != catching && index < S2X_COUNT(stopping_signals);
+         index++) {
+        if (signal(stopping_signals[index], catching ? catch_signal : SIG_DFL) == SIG_IGN) {
+            (void)signal(stopping_signals[index], SIG_IGN);
+        }
+    }
+    state->catching = catching;
+}
+
+static long milliseconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static s2x_status show_progress(uint32_t phase, uint32_t done, uint32_t total, void *data) {
+    static const char *const phases[] = {"Reading", "Linking", "Writing", "Checking"};
+    watch *state = data;
+    set_catching(state, phase == S2X_PHASE_WRITING);
+    if (state->shows && milliseconds_now() - state->drawn_at >= REDRAW_MILLISECONDS) {
+        state->drawn_at = milliseconds_now();
+        state->shown = true;
+        say(PLAIN, "\r\033[K%s", phase < S2X_COUNT(phases) ? phases[phase] : "Working");
+        if (total) {
+            say(PLAIN, " %u of %u", done, total);
+        }
+        (void)fflush(stderr);
+    }
+    return caught_signal ? S2X_FAILED : S2X_OK;
+}
+
+s2x_result *convert_watched(s2x_session *session, const char *input) {
+    watch state = {is_terminal() && !is_on(session, "quiet"), .drawn_at = milliseconds_now()};
+    s2x_session_watch(session, show_progress, &state);
+    s2x_result *result = s2x_convert(session, input);
+    s2x_session_watch(session, NULL, NULL);
+    set_catching(&state, false);
+    say(PLAIN, "%s", state.shown ? "\r\033[K" : "");
+    if (caught_signal) {
+        say_error("interrupted; no file was left half written");
+    }
+    (void)fflush(stderr);
+    if (caught_signal) {
+        (void)raise(caught_signal);
+    }
+    return result;
+}

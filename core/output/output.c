@@ -1,0 +1,202 @@
+/* Takes what emitters write, and sees it to its destination. */
+#include "base/files.h"
+#include "run/run.h"
+
+const s2x_stage *output_emitter_of(s2x_context *context, const char *path) {
+    const s2x_result *result = result_of(context);
+    for (uint32_t index = 0; index < result->step_count; index++) {
+        for (const step *each = &result->steps[index]; each; each = each->replaced) {
+            const char *extension = each->stage->extension;
+            if (each->active && extension && (!path || path_ends_with(path, extension))) {
+                return each->stage;
+            }
+        }
+    }
+    return NULL;
+}
+
+bool output_is_generated(s2x_context *context, const char *path) {
+    const char *folder = result_of(context)->destination.real_path;
+    const char *real = folder && output_emitter_of(context, path) ? path_real(context, path) : NULL;
+    return real && path_is_within(real, folder);
+}
+
+static bool is_read_only(s2x_context *context) {
+    const s2x_session *session = result_of(context)->session;
+    for (uint32_t index = 0; index < session->options.count; index++) {
+        const s2x_option *row = session->options.items[index]->info.option;
+        if ((row->flags & S2X_OPTION_READ_ONLY) && s2x_option_on(context, row->name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+s2x_status output_prepare(s2x_context *context) {
+    s2x_result *result = result_of(context);
+    destination *target = &result->destination;
+    const char *folder = result->run.output_folder;
+    target->lists_discards = s2x_option_on(context, "verbose");
+    if (target->sole) {
+        target->delivery = HOLD;
+    } else if (s2x_option_on(context, "check")) {
+        target->delivery = COMPARE_WITH_FOLDER;
+        return folder ? folder_open(context, target, folder)
+                      : fail(context, "--check needs the folder to compare with: add -o DIR");
+    } else if (s2x_option_on(context, "dry-run") || is_read_only(context)) {
+        target->delivery = DISCARD;
+    } else if (folder) {
+        target->delivery = WRITE_TO_FOLDER;
+        return folder_open(context, target, folder);
+    } else if (result->request.as_command && result->input_is_folder &&
+               output_emitter_of(context, NULL)) {
+        return fail(context,
+                    "%s is a folder: add -o DIR to say where its files go, or --dry-run to write "
+                    "nothing",
+                    result->run.input_path);
+    } else {
+        target->delivery = HOLD;
+    }
+    return S2X_OK;
+}
+
+static const char *check_path(s2x_context *context, const char *path, uint32_t flags) {
+    if (worker_of(context)->step->stage->kind != S2X_STAGE_EMITTER) {
+        return "only an emitter may write";
+    }
+    if (!path || !path_stays_inside(path) || ((flags & S2X_OUTPUT_BESIDE) && strchr(path, '/'))) {
+        return s2x_format(context, "the path '%s' leaves the output folder", path ? path : "");
+    }
+    if (!strncmp(path, OWN_FILE_PREFIX, strlen(OWN_FILE_PREFIX))) {
+        return s2x_format(context, "the path '%s' is reserved", path);
+    }
+    return NULL;
+}
+
+s2x_status output_write(s2x_context *context, const char *path, s2x_text content,
+                        const s2x_action *action, uint32_t flags) {
+    worker *self = worker_of(context);
+    destination *target = &self->result->destination;
+    const char *problem = content.size > UINT32_MAX ? "an output is larger than 4 GiB"
+                                                    : check_path(context, path, flags);
+    if (problem) {
+        return step_fail(context, problem);
+    }
+    if (target->delivery == DISCARD && !target->lists_discards) {
+        return S2X_OK;
+    }
+    output item = {.path =
+                       action && action->output_path == path ? path : keep_string(context, path),
+                   .action = action,
+                   .flags = (uint8_t)(flags & (S2X_OUTPUT_BESIDE | S2X_OUTPUT_SCAFFOLD)),
+                   .tracked = self->step->stage->extension && !flags};
+    if (target->delivery == DISCARD) {
+        item.state = S2X_OUTPUT_DISCARDED;
+    } else if (target->delivery == HOLD || item.flags) {
+        item.content = s2x_keep(context, content).data;
+        item.size = (uint32_t)content.size;
+    } else if (folder_put(context, target, &item, content)) {
+        return S2X_FAILED;
+    }
+    output_list *own = &self->outputs;
+    if (own->count == own->capacity) {
+        uint32_t capacity = 2 * own->capacity + 16;
+        own->items = actor_grow(context, S2X_LIFETIME_RUN, own->items, own->capacity * sizeof item,
+                                capacity * sizeof item);
+        own->capacity = capacity;
+    }
+    own->items[own->count++] = item;
+    return S2X_OK;
+}
+
+static int compare_outputs(const void *left, const void *right) {
+    const output *one = left;
+    const output *other = right;
+    int order = strcmp(one->path, other->path);
+    return order ? order : (one->flags & S2X_OUTPUT_BESIDE) - (other->flags & S2X_OUTPUT_BESIDE);
+}
+
+/* Joins the lists of the workers, and sorts them. */
+static s2x_status gather_outputs(s2x_context *context, output_list *all) {
+    s2x_result *result = result_of(context);
+    const worker *each = NULL;
+    size_t count = 0;
+    for (uint32_t index = 0; (each = worker_at(result, index)); index++) {
+        count += each->outputs.count;
+    }
+    all->items = S2X_NEW(context, output, count);
+    for (uint32_t index = 0; (each = worker_at(result, index)); index++) {
+        for (uint32_t item = 0; item < each->outputs.count; item++) {
+            all->items[all->count++] = each->outputs.items[item];
+        }
+    }
+    sort_items(all->items, all->count, sizeof(output), compare_outputs);
+    for (uint32_t index = 1; index < all->count; index++) {
+        if (!compare_outputs(&all->items[index - 1], &all->items[index])) {
+            return fail(context, "the emitters wrote %s twice", all->items[index].path);
+        }
+    }
+    return S2X_OK;
+}
+
+s2x_status output_commit(s2x_context *context) {
+    destination *target = &result_of(context)->destination;
+    if (gather_outputs(context, &target->outputs)) {
+        return S2X_FAILED;
+    }
+    return target->open ? folder_commit(context, target) : S2X_OK;
+}
+
+s2x_status output_publish(s2x_context *context, void *data) {
+    (void)data;
+    s2x_result *result = result_of(context);
+    const output_list *all = &result->destination.outputs;
+    s2x_output *published = S2X_NEW(context, s2x_output, all->count);
+    for (uint32_t index = 0; index < all->count; index++) {
+        const output *item = &all->items[index];
+        const s2x_action *action = item->action;
+        published[index] = (s2x_output){
+            .path = item->path,
+            .content = item->state == S2X_OUTPUT_HELD ? (s2x_text){item->content, item->size}
+                                                      : (s2x_text){"", 0},
+            .action_type = action ? s2x_action_type_name(action->type) : "",
+            .action_name = action && action->name ? action->name : "",
+            .source_path = action && action->file ? action->file->path : "",
+            .source_line = action && action->first ? action->first->line : 0,
+            .flags = item->flags,
+            .state = item->state};
+    }
+    result->outputs = published;
+    return S2X_OK;
+}
+
+static s2x_status deliver_held(s2x_context *context, void *data) {
+    destination *target = data;
+    if (folder_open(context, target, target->path)) {
+        return S2X_FAILED;
+    }
+    for (uint32_t index = 0; index < target->outputs.count; index++) {
+        output *item = &target->outputs.items[index];
+        if (!item->flags &&
+            folder_put(context, target, item, (s2x_text){item->content, item->size})) {
+            return S2X_FAILED;
+        }
+    }
+    return folder_commit(context, target);
+}
+
+/* `data` points to the folder's path. */
+s2x_status output_write_held(s2x_context *context, void *data) {
+    const destination *held = &result_of(context)->destination;
+    if (held->delivery != HOLD) {
+        return fail(context, "the result holds no outputs: the run wrote or discarded them");
+    }
+    const char *const *folder = data;
+    destination target = {.delivery = WRITE_TO_FOLDER, .path = *folder ? *folder : ""};
+    target.outputs.count = held->outputs.count;
+    target.outputs.items =
+        s2x_keep_bytes(context, held->outputs.items, held->outputs.count * sizeof(output));
+    s2x_status status = actor_protect(context, deliver_held, &target);
+    output_close(&target);
+    return status;
+}

@@ -1,0 +1,98 @@
+/* Counts what a run did, and what it leaves for a person. */
+#include "report/report.h"
+
+/* Errors come first, then what touches the most files. */
+static int compare_causes(const void *left, const void *right) {
+    const s2x_cause *one = left;
+    const s2x_cause *other = right;
+    int order = COMPARE(other->code->severity, one->code->severity);
+    order = order ? order : COMPARE(other->files, one->files);
+    return order ? order : strcmp(one->code->name, other->code->name);
+}
+
+typedef struct tally {
+    s2x_cause cause;
+    const char *last_path;
+} tally;
+
+void totals_find_causes(s2x_context *context) {
+    s2x_result *result = result_of(context);
+    s2x_map tallies = {0};
+    s2x_map needy = {0};
+    for (uint32_t index = 0; index < result->failures.count; index++) {
+        s2x_map_slot(context, &needy, s2x_text_from(result->failures.items[index].path));
+    }
+    for (uint32_t index = 0; index < result->warnings.count; index++) {
+        const s2x_warning *warning = &result->warnings.items[index];
+        void **held = s2x_map_slot(context, &tallies, s2x_text_from(warning->code->name));
+        tally *own = *held = *held ? *held : S2X_SCRATCH(context, tally, 1);
+        own->cause.code = warning->code;
+        own->cause.warnings++;
+        if (*warning->path && warning->path != own->last_path) {
+            own->last_path = warning->path;
+            own->cause.files++;
+            if (warning->code->severity > S2X_SEVERITY_NOTE) {
+                s2x_map_slot(context, &needy, s2x_text_from(warning->path));
+            }
+        }
+    }
+    for (uint32_t index = 0; index < result->session->codes.count; index++) {
+        const char *name = result->session->codes.items[index]->name;
+        const tally *own = s2x_map_get(&tallies, s2x_text_from(name));
+        if (own) {
+            LASTING_PUSH(context, result->causes) = own->cause;
+        }
+    }
+    sort_items(result->causes.items, result->causes.count, sizeof(s2x_cause), compare_causes);
+    result->totals.files_needing_attention = needy.count;
+}
+
+/* A table of a known dataset that is read, and that nothing here creates or declares. */
+bool totals_is_unresolved(const s2x_object *object) {
+    if (object->kind != S2X_OBJECT_TABLE || object->owner || !object->name.dataset.size) {
+        return false;
+    }
+    bool read = false;
+    for (const s2x_mention *mention = object->mentions; mention;
+         mention = mention->next_of_object) {
+        if (mention->role == S2X_ROLE_CREATE) {
+            return false;
+        }
+        read |= mention->role == S2X_ROLE_READ &&
+                !(mention->flags & (S2X_MENTION_GUESSED | S2X_MENTION_METADATA));
+    }
+    return read;
+}
+
+static void count_action(s2x_totals *totals, const s2x_action *action) {
+    if (action->type < S2X_COUNT(totals->actions_by_type)) {
+        totals->actions_by_type[action->type]++;
+    }
+    for (const s2x_mention *mention = NULL; (mention = s2x_next_mention(action, mention));) {
+        totals->refs_rewritten += mention->binding == S2X_BINDING_REFERENCE;
+    }
+}
+
+const s2x_totals *totals_complete(s2x_result *result) {
+    s2x_totals *totals = &result->totals;
+    const s2x_run *run = &result->run;
+    if (result->totals_complete) {
+        return totals;
+    }
+    result->totals_complete = true;
+    totals->files_read = run->file_count;
+    totals->files_failed = result->failures.count;
+    totals->actions = run->action_count;
+    totals->warnings = result->warnings.count;
+    for (uint32_t index = 0; index < run->file_count; index++) {
+        totals->input_bytes += source_of(run->files[index])->size;
+        totals->statements += source_of(run->files[index])->statement_count;
+    }
+    for (uint32_t index = 0; index < run->action_count; index++) {
+        count_action(totals, run->actions[index]);
+    }
+    for (uint32_t index = 0; index < run->object_count; index++) {
+        totals->refs_unresolved += totals_is_unresolved(run->objects[index]);
+    }
+    return totals;
+}

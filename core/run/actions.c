@@ -1,0 +1,187 @@
+/* Adds and demotes actions, and holds stages to the rules that keep their SQL whole. */
+#include "run/run.h"
+
+void actions_adopt_statements(s2x_action *action) {
+    for (s2x_statement *statement = action->first; statement;
+         statement = s2x_next_statement(action, statement)) {
+        statement->action = action;
+    }
+}
+
+static void list_action(s2x_context *context, s2x_action *action) {
+    s2x_result *result = result_of(context);
+    s2x_run *run = &result->run;
+    run->actions = lasting_room(context, run->actions, run->action_count, &result->action_capacity,
+                                sizeof *run->actions);
+    action->index = run->action_count;
+    run->actions[run->action_count++] = action;
+}
+
+s2x_action *actions_add(s2x_context *context, s2x_statement *first, s2x_statement *last) {
+    worker *self = worker_of(context);
+    uint32_t kind = self->step->stage->kind;
+    s2x_action *action = S2X_NEW(context, s2x_action, 1);
+    action->strategy = self->step->stage->name;
+    if (!first && !last && kind == S2X_STAGE_PASS && self == &self->result->main) {
+        action->type = S2X_ACTION_DECLARATION;
+        list_action(context, action);
+        return action;
+    }
+    if (!first || !last || first->outer || last->outer || kind != S2X_STAGE_CLASSIFIER) {
+        step_fail(context, "add_action is for a classifier with top-level statements, or for a "
+                           "pass with none");
+        return action;
+    }
+    action->file = context->file;
+    action->first = first;
+    action->body = (s2x_span){first->span.start, last->span.end};
+    for (action->last = last; action->last->next && action->last->next->outer;) {
+        action->last = action->last->next;
+    }
+    actions_adopt_statements(action);
+    *(self->last_draft ? &self->last_draft->next : &context->file->actions) = action;
+    self->last_draft = action;
+    source_of(context->file)->action_count++;
+    return action;
+}
+
+void actions_withdraw_implied_target(s2x_action *action) {
+    s2x_mention *target = action->target;
+    if (target && (target->flags & S2X_MENTION_IMPLIED)) {
+        target->role = S2X_ROLE_NONE;
+        if (target->statement->target == target) {
+            target->statement->target = NULL;
+        }
+        action->target = NULL;
+    }
+}
+
+void actions_demote(s2x_context *context, s2x_action *action) {
+    if (!action->first) {
+        step_fail(context, "it demoted a declaration that has no statements");
+        return;
+    }
+    const s2x_statement *main = s2x_main_statement(action);
+    bool script = action->first != main || (action->flags & S2X_ACTION_SCRIPT);
+    const s2x_setting *settings = action->settings;
+    actions_withdraw_implied_target(action);
+    /* A copy, so that the warnings about the old form can tell that it is gone. */
+    action->strategy = keep_string(context, worker_of(context)->step->stage->name);
+    action->type = S2X_ACTION_OPERATION;
+    action->flags &= S2X_ACTION_DISABLED;
+    action->flags |= script ? S2X_ACTION_SCRIPT : 0;
+    action->label = script ? "SCRIPT" : main->label;
+    action->settings = NULL;
+    action->edits = NULL;
+    action->setup = (s2x_span){0, 0};
+    if (!(action->file->flags & S2X_FILE_UNRENDERED)) {
+        action->body = (s2x_span){action->first->span.start, main->span.end};
+    }
+    for (; (settings = s2x_find_setting(settings, S2X_SETTING_TAG)); settings = settings->next) {
+        s2x_add_setting(context, action, settings->key, settings->form, settings->name,
+                        settings->value);
+    }
+}
+
+static int compare_spans(const void *left, const void *right) {
+    const s2x_span *one = left;
+    const s2x_span *other = right;
+    return one->start != other->start ? COMPARE(one->start, other->start)
+                                      : COMPARE(one->end, other->end);
+}
+
+static s2x_status refuse_span(s2x_context *context, const s2x_action *action, s2x_span span,
+                              const char *problem) {
+    s2x_position at = position_locate(context, action->file, span.start);
+    return step_fail(context,
+                     s2x_format(context, "%s at %s:%u:%u", problem,
+                                action->file ? action->file->path : "", at.line, at.column));
+}
+
+static bool is_inside(s2x_span outer, s2x_span inner) {
+    return inner.start <= inner.end && s2x_span_holds(outer, inner);
+}
+
+s2x_status actions_check_edits(s2x_context *context, const s2x_action *action) {
+    if (action->file && !(action->file->flags & S2X_FILE_UNRENDERED)) {
+        s2x_span whole = {action->first->extent.start, s2x_main_statement(action)->extent.end};
+        if ((!s2x_span_empty(action->body) && !is_inside(whole, action->body)) ||
+            (!s2x_span_empty(action->setup) && !is_inside(whole, action->setup))) {
+            return refuse_span(context, action, action->first->span,
+                               "it gave a body or a setup that leaves the statements");
+        }
+    }
+    S2X_ARRAY(s2x_span) spans = {0};
+    for (const s2x_edit *edit = action->edits; edit; edit = edit->next) {
+        if (!action->file ||
+            !(is_inside(action->body, edit->span) ||
+              (!s2x_span_empty(action->setup) && is_inside(action->setup, edit->span)))) {
+            return refuse_span(context, action, edit->span,
+                               "it made an edit that leaves its statement's body");
+        }
+        S2X_PUSH(context, spans) = edit->span;
+    }
+    sort_items(spans.items, spans.count, sizeof *spans.items, compare_spans);
+    for (uint32_t index = 1; index < spans.count; index++) {
+        if (spans.items[index].start < spans.items[index - 1].end) {
+            return refuse_span(context, action, spans.items[index], "it made edits that overlap");
+        }
+    }
+    return S2X_OK;
+}
+
+/* After the classifier and the scanner: the drafts must run each statement once, in order. */
+s2x_status actions_check_drafts(s2x_context *context) {
+    const s2x_statement *expected = context->file->statements;
+    const s2x_action *draft = context->file->actions;
+    for (; draft && draft->first == expected && draft->last->action == draft; draft = draft->next) {
+        if (actions_check_edits(context, draft)) {
+            return S2X_FAILED;
+        }
+        expected = draft->last->next;
+    }
+    worker_of(context)->edited = false;
+    return draft || expected
+               ? step_fail(context, "its drafts do not hold each statement once, in order")
+               : S2X_OK;
+}
+
+/* After a pass. */
+s2x_status actions_check_new_edits(s2x_context *context) {
+    s2x_result *result = result_of(context);
+    bool edited = false;
+    worker *each = NULL;
+    for (uint32_t index = 0; (each = worker_at(result, index)); index++) {
+        edited |= each->edited;
+        each->edited = false;
+    }
+    for (uint32_t index = 0; edited && index < result->run.action_count; index++) {
+        if (actions_check_edits(context, result->run.actions[index])) {
+            return S2X_FAILED;
+        }
+    }
+    return S2X_OK;
+}
+
+/* Fills `run->actions` anew from the files, and keeps the declarations at its end. */
+void actions_gather(s2x_context *context) {
+    s2x_result *result = result_of(context);
+    s2x_run *run = &result->run;
+    s2x_action *const *old = run->actions;
+    uint32_t old_count = run->action_count;
+    result->action_capacity = run->action_count = 0;
+    for (uint32_t index = 0; index < run->file_count; index++) {
+        result->action_capacity += source_of(run->files[index])->action_count;
+    }
+    run->actions = S2X_NEW(context, s2x_action *, result->action_capacity);
+    for (uint32_t index = 0; index < run->file_count; index++) {
+        for (s2x_action *action = run->files[index]->actions; action; action = action->next) {
+            list_action(context, action);
+        }
+    }
+    for (uint32_t index = 0; index < old_count; index++) {
+        if (!old[index]->file) {
+            list_action(context, old[index]);
+        }
+    }
+}

@@ -1,0 +1,86 @@
+/* The table of host.h, with those of its functions that have no other home. */
+#include "base/files.h"
+#include "run/run.h"
+
+static const s2x_value *option(s2x_context *context, const char *name) {
+    return s2x_session_get(result_of(context)->session, name);
+}
+
+static const char *read_text(s2x_context *context, const char *path, s2x_text *text) {
+    return file_read_text(context, path, LARGEST_FILE, text);
+}
+
+static s2x_tokens lex(s2x_context *context, s2x_text text, s2x_span span, uint32_t keep_comments) {
+    s2x_tokens tokens = step_lex(context, text, span);
+    if (keep_comments) {
+        return tokens;
+    }
+    uint32_t kept = 0;
+    for (uint32_t index = 0; index <= tokens.count; index++) {
+        tokens.items[kept] = tokens.items[index];
+        kept += tokens.items[index].kind != S2X_TOKEN_COMMENT;
+    }
+    return (s2x_tokens){tokens.items, kept - 1};
+}
+
+/* The flag that gave a value or one of its items, or NULL. */
+static const char *flag_of(const s2x_session *session, const s2x_value *value) {
+    for (uint32_t index = 0; index < session->options.count; index++) {
+        const known_option *known = session->options.items[index];
+        const s2x_value *item = known->value ? known->value->items : NULL;
+        while (item && item != value) {
+            item = item->next;
+        }
+        if (item || known->value == value) {
+            const s2x_option *row = known->info.option;
+            return row->flag ? row->flag : row->name;
+        }
+    }
+    return NULL;
+}
+
+static s2x_status reject(s2x_context *context, const s2x_value *value, const char *message) {
+    const char *flag = value && !value->source ? flag_of(result_of(context)->session, value) : NULL;
+    return flag ? fail(context, "--%s: %s", flag, message) : fail_at(context, value, "%s", message);
+}
+
+static void add_figure(s2x_context *context, const char *key, const char *label, uint64_t value) {
+    s2x_result *result = result_of(context);
+    if (worker_of(context) != &result->main) {
+        step_fail(context, "it called add_figure off the main thread");
+        return;
+    }
+    s2x_figure figure = {keep_string(context, key), keep_string(context, label), value};
+    LASTING_PUSH(context, result->figures) = figure;
+}
+
+const s2x_host host_table = {
+    .size = sizeof(s2x_host),
+    .abi_major = S2X_ABI_MAJOR,
+    .abi_minor = S2X_ABI_MINOR,
+    .allocate = actor_allocate,
+    .grow = actor_grow,
+    .option = option,
+    .read_text = read_text,
+    .lex = lex,
+    .locate = position_locate,
+    .warn = findings_warn,
+    .fail_file = parse_refuse_file,
+    .reject = reject,
+    .fail = step_fail,
+    .add_figure = add_figure,
+    .add_statement = statements_add,
+    .add_mention = records_add_mention,
+    .add_action = actions_add,
+    .add_setting = records_add_setting,
+    .add_edit = records_add_edit,
+    .add_object = records_add_object,
+    .add_block = records_add_block,
+    .add_flow = records_add_flow,
+    .add_column = records_add_column,
+    .begin_trial = claims_begin_trial,
+    .demote = actions_demote,
+    .run_tasks = tasks_run,
+    .run_replaced = step_run_replaced,
+    .write = output_write,
+};

@@ -1,0 +1,128 @@
+/* Takes one file through its own stages: from bytes to the drafts that the passes will link. */
+#include "base/files.h"
+#include "base/utf8.h"
+#include "run/run.h"
+
+s2x_status parse_refuse_file(s2x_context *context, uint32_t offset, const char *message) {
+    if (!context->file) {
+        return step_fail(context, message);
+    }
+    source *own = source_of(context->file);
+    if (!own->failure) {
+        own->failure_offset = position_original_offset(context->file, offset);
+        own->failure = utf8_keep_repaired(context, message);
+    }
+    return S2X_FAILED;
+}
+
+static const char *describe_character(s2x_context *context, s2x_text rest) {
+    unsigned char lead = (unsigned char)rest.data[0];
+    int size = 1;
+    uint32_t point = lead < 0x80 ? lead
+                                 : lead & (lead < 0xe0   ? 0x1fU
+                                           : lead < 0xf0 ? 0x0fU
+                                                         : 0x07U);
+    for (; utf8_continues(rest.data[size]); size++) {
+        point = point << 6 | ((unsigned char)rest.data[size] & 0x3fU);
+    }
+    if (point > ' ' && point < 0x7f) {
+        return s2x_format(context, "unexpected character '%c'", lead);
+    }
+    /* It may be invisible, or look like another: a no-break space, a curly quote. */
+    return s2x_format(context, "unexpected character U+%04X%s", point,
+                      point > 0xa0 ? s2x_format(context, " '%.*s'", size, rest.data) : "");
+}
+
+static s2x_status refuse_token(s2x_context *context, const s2x_token *token) {
+    static const char *const reasons[] = {
+        [S2X_INVALID_UNCLOSED_STRING] = "this string is never closed",
+        [S2X_INVALID_UNCLOSED_NAME] = "this quoted name is never closed",
+        [S2X_INVALID_UNCLOSED_COMMENT] = "this comment is never closed",
+        [S2X_INVALID_ESCAPE] = "an invalid escape sequence",
+        [S2X_INVALID_EMPTY_NAME] = "a quoted name cannot be empty",
+    };
+    const char *reason =
+        token->code && token->code < S2X_COUNT(reasons)
+            ? reasons[token->code]
+            : describe_character(context, s2x_token_text(context->file->text, token));
+    return parse_refuse_file(context, token->start, reason);
+}
+
+/* Lexes the file, and moves its comments out of the tokens. */
+static s2x_status lex_file(s2x_context *context) {
+    s2x_file *file = context->file;
+    if (file->text.size > 4 * (size_t)LARGEST_FILE) {
+        return parse_refuse_file(context, 0,
+                                 "preprocessing made it larger than the limit of 1 GiB");
+    }
+    s2x_tokens all = step_lex(context, file->text, (s2x_span){0, (uint32_t)file->text.size});
+    S2X_ARRAY(s2x_span) comments = {0};
+    s2x_token *kept = all.items;
+    uint32_t reached = 0;
+    bool disordered = false;
+    for (const s2x_token *token = all.items; token < all.items + all.count; token++) {
+        disordered |= (token->start < reached) | (token->end < token->start);
+        reached = token->end;
+        if (token->kind < S2X_TOKEN_COMMENT) {
+            *kept++ = *token;
+        } else if (token->kind == S2X_TOKEN_COMMENT) {
+            S2X_PUSH(context, comments) = (s2x_span){token->start, token->end};
+        } else if (disordered || reached > file->text.size || (file->flags & S2X_FILE_UNRENDERED)) {
+            *kept++ = *token;
+        } else {
+            return refuse_token(context, token);
+        }
+    }
+    if (disordered || reached > file->text.size) {
+        return step_fail(context, "its tokens are out of order or outside the text");
+    }
+    *kept = all.items[all.count];
+    context->tokens = (s2x_tokens){all.items, (uint32_t)(kept - all.items)};
+    file->comments = s2x_keep_bytes(context, comments.items, comments.count * sizeof(s2x_span));
+    file->comment_count = comments.count;
+    return step_judge(context, S2X_OK);
+}
+
+static s2x_status take_step(s2x_context *context, const step *next) {
+    step_enter(context, next);
+    uint32_t kind = next->stage->kind;
+    if (kind == S2X_STAGE_LEXER) {
+        return lex_file(context);
+    }
+    if (kind == S2X_STAGE_STRATEGY) {
+        return claims_offer(context, next);
+    }
+    if (step_run(context, next) == S2X_FAILED) {
+        return S2X_FAILED;
+    }
+    return kind == S2X_STAGE_SPLITTER     ? statements_place(context)
+           : kind >= S2X_STAGE_CLASSIFIER ? actions_check_drafts(context)
+                                          : S2X_OK;
+}
+
+s2x_status parse_source(s2x_context *context, uint32_t index, void *data) {
+    (void)data;
+    worker *self = worker_of(context);
+    s2x_result *result = self->result;
+    s2x_file *file = context->file = result->run.files[index];
+    source *own = source_of(file);
+    self->last_statement = NULL;
+    self->last_draft = NULL;
+    if (!own->failure) {
+        decode_source(context);
+    }
+    for (const step *next = result->steps; next < result->steps + result->step_count; next++) {
+        uint32_t kind = next->stage->kind;
+        if (own->failure || self->self.error || kind > S2X_STAGE_STRATEGY ||
+            (next->active && kind != S2X_STAGE_FILTER && take_step(context, next))) {
+            break;
+        }
+    }
+    if (own->failure) {
+        file->flags |= S2X_FILE_FAILED;
+        file->statements = NULL;
+        file->actions = NULL;
+        own->statement_count = own->action_count = own->claims.count = 0;
+    }
+    return S2X_OK;
+}

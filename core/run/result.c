@@ -1,0 +1,139 @@
+/* The public functions that start a run and that read its result. */
+#include "report/report.h"
+#include "run/run.h"
+
+#include <stdlib.h>
+
+static request about_string(reach how_far, const char *name, const char *sql, size_t size) {
+    return (request){.reach = how_far,
+                     .path = name && *name ? name : "input.sql",
+                     .sql = {sql ? sql : "", sql ? size : 0}};
+}
+
+s2x_result *s2x_convert(const s2x_session *session, const char *input) {
+    return run_request(session, (request){REACH_END, input, .as_command = true});
+}
+
+s2x_result *s2x_convert_string(const s2x_session *session, const char *name, const char *sql,
+                               size_t size) {
+    return run_request(session, about_string(REACH_END, name, sql, size));
+}
+
+s2x_result *s2x_convert_file(const s2x_session *session, const char *path) {
+    return run_request(session, (request){REACH_END, path, .needs_file = true});
+}
+
+s2x_result *s2x_convert_directory(const s2x_session *session, const char *folder,
+                                  const char *output_folder) {
+    return run_request(session, (request){REACH_END, folder, .output_folder = output_folder,
+                                          .needs_folder = true});
+}
+
+s2x_result *s2x_parse(const s2x_session *session, const char *name, const char *sql, size_t size) {
+    return run_request(session, about_string(REACH_DRAFTS, name, sql, size));
+}
+
+s2x_result *s2x_tokenize(const s2x_session *session, const char *sql, size_t size,
+                         uint32_t keep_comments) {
+    request wanted = about_string(REACH_TOKENS, NULL, sql, size);
+    wanted.keep_comments = keep_comments;
+    return run_request(session, wanted);
+}
+
+s2x_result *s2x_scan(const s2x_session *session, const char *sql, size_t size,
+                     s2x_block_callback callback, void *data) {
+    request wanted = about_string(REACH_BLOCKS, NULL, sql, size);
+    wanted.on_block = callback;
+    wanted.block_data = data;
+    return run_request(session, wanted);
+}
+
+void s2x_result_free(s2x_result *result) {
+    /* The helpers live in the main worker's memory, so it goes last. */
+    for (uint32_t index = result ? result->helper_count + 1 : 0; index--;) {
+        actor_release(&worker_at(result, index)->self);
+    }
+    free(result);
+}
+
+const char *s2x_result_error(const s2x_result *result) {
+    return result ? result->error : OUT_OF_MEMORY;
+}
+
+uint32_t s2x_result_outcome(const s2x_result *result) {
+    return s2x_result_error(result)     ? S2X_OUTCOME_ERROR
+           : result->failed_gates.count ? S2X_OUTCOME_GATE_FAILED
+           : result->failures.count     ? S2X_OUTCOME_FILES_FAILED
+                                        : S2X_OUTCOME_DONE;
+}
+
+/* Does more work on a finished run. Returns NULL, or why it failed. */
+static const char *resume(s2x_result *result, s2x_status (*work)(s2x_context *, void *),
+                          void *data) {
+    if (s2x_result_error(result)) {
+        return s2x_result_error(result);
+    }
+    actor *self = &result->main.self;
+    self->error = NULL;
+    actor_protect(&self->context, work, data);
+    arena_release(&self->scratch);
+    return self->error;
+}
+
+const s2x_output *s2x_result_output(s2x_result *result, size_t index) {
+    if (s2x_result_error(result) || index >= result->destination.outputs.count ||
+        (!result->outputs && resume(result, output_publish, NULL))) {
+        return NULL;
+    }
+    return &result->outputs[index];
+}
+
+const s2x_warning *s2x_result_warning(const s2x_result *result, size_t index) {
+    return result && index < result->warnings.count ? &result->warnings.items[index] : NULL;
+}
+
+const s2x_failure *s2x_result_failure(const s2x_result *result, size_t index) {
+    return result && index < result->failures.count ? &result->failures.items[index] : NULL;
+}
+
+const s2x_figure *s2x_result_figure(const s2x_result *result, size_t index) {
+    return result && index < result->figures.count ? &result->figures.items[index] : NULL;
+}
+
+const s2x_cause *s2x_result_cause(const s2x_result *result, size_t index) {
+    return result && index < result->causes.count ? &result->causes.items[index] : NULL;
+}
+
+const char *s2x_result_gate(const s2x_result *result, size_t index) {
+    return result && index < result->failed_gates.count ? result->failed_gates.items[index] : NULL;
+}
+
+const s2x_totals *s2x_result_totals(s2x_result *result) {
+    return s2x_result_error(result) ? NULL : totals_complete(result);
+}
+
+const s2x_run *s2x_result_run(const s2x_result *result) {
+    return s2x_result_error(result) ? NULL : &result->run;
+}
+
+s2x_tokens s2x_result_tokens(const s2x_result *result) {
+    return s2x_result_error(result) ? (s2x_tokens){0} : result->tokens;
+}
+
+/* `data` holds the format, and then the report. */
+static s2x_status render_report(s2x_context *context, void *data) {
+    const char **text = data;
+    s2x_buffer out = {.context = context};
+    s2x_status status = report_render(&out, *text ? *text : "json");
+    *text = s2x_keep(context, s2x_buffer_text(&out)).data;
+    return status;
+}
+
+const char *s2x_result_report(s2x_result *result, const char *format) {
+    const char *text = format;
+    return resume(result, render_report, &text) ? NULL : text;
+}
+
+const char *s2x_result_write(s2x_result *result, const char *folder) {
+    return resume(result, output_write_held, &folder);
+}

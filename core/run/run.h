@@ -1,0 +1,226 @@
+/* One run of a pipeline: its workers, its steps, its sources and what they found. */
+#ifndef CORE_RUN_RUN_H
+#define CORE_RUN_RUN_H
+
+#include "config/session.h"
+#include "output/output.h"
+
+#include <stdatomic.h>
+
+enum { MOST_WORKERS = 256 };
+
+/* A slot of the pipeline in this run. */
+typedef struct step step;
+struct step {
+    const s2x_stage *stage;
+    const s2x_plugin_info *plugin;
+    step *replaced;
+    void *state;
+    uint32_t ready;
+    bool started;
+    bool active;
+};
+
+/* A trial that a strategy claimed, with all that it takes to undo it. */
+typedef struct claim claim;
+struct claim {
+    s2x_action *action;
+    const step *strategy;
+    claim *replaced_by;
+    s2x_action **drafts; /* those that it replaced */
+    claim **earlier;     /* for each of them, its own claim or NULL */
+    uint32_t draft_count;
+    bool confirmed;
+    bool undone;
+};
+
+typedef struct source {
+    s2x_file file;              /* first, so that a file leads to its source */
+    const char *location;       /* on disk; NULL for standard input or a string */
+    const char *failure;        /* why it was left out */
+    uint32_t failure_offset;    /* in `original`, when that could be read */
+    uint32_t statement_count;   /* at the top level */
+    uint32_t action_count;      /* of standing drafts */
+    size_t size;                /* as saved */
+    S2X_ARRAY(claim *) claims;  /* in the order in which they were made */
+    s2x_position *_Atomic grid; /* positions.c */
+} source;
+
+/* A warning as it was raised. */
+typedef struct finding {
+    const s2x_code *code;
+    const char *message;
+    const step *raiser;
+    s2x_place place;
+    const char *draft_form; /* the draft's `strategy` then; demoting it changes that */
+    uint64_t moment;        /* the round, then the task */
+    uint32_t order;         /* within the worker */
+} finding;
+
+/* One thread's part of a run. The main thread has two: its own, and one for running tasks. */
+typedef struct worker {
+    actor self;
+    s2x_result *result;
+    const step *step; /* whose callback is running */
+    bool lexing;      /* `step` is a lexer in the middle of its work */
+    uint32_t task;
+
+    s2x_statement *last_statement; /* of `context.file` */
+    s2x_action *last_draft;
+    s2x_action *offered; /* during a `claim` */
+    s2x_action *trial;
+    const s2x_action *trial_first;
+    const s2x_action *trial_last;
+    bool edited;   /* it added an edit that has not been checked */
+    s2x_map tails; /* records.c */
+
+    S2X_ARRAY(finding) findings;
+    output_list outputs;
+    const char *checked_folder; /* folder.c */
+    char padding[64];           /* so that two workers share no cache line */
+} worker;
+
+/* How far a run goes. */
+typedef enum { REACH_TOKENS, REACH_DRAFTS, REACH_BLOCKS, REACH_END } reach;
+
+typedef struct request {
+    reach reach;
+    const char *path; /* the input, or the name of `sql` */
+    s2x_text sql;     /* no data when the input is on disk */
+    const char *output_folder;
+    bool as_command; /* see s2x_convert */
+    bool needs_file;
+    bool needs_folder;
+    bool keep_comments;
+    s2x_block_callback on_block;
+    void *block_data;
+} request;
+
+struct s2x_result {
+    worker main;
+    worker *helpers[MOST_WORKERS];
+    uint32_t helper_count;
+    uint32_t jobs;
+    uint32_t round; /* grows before and after each run_tasks */
+    uint32_t phase;
+
+    const s2x_session *session;
+    request request;
+    step *steps;
+    uint32_t step_count;
+    const step *lexer;
+
+    bool input_is_folder;
+    const char *encoding; /* for iconv; NULL for UTF-8 */
+    s2x_run run;
+    uint32_t action_capacity;
+    uint32_t object_capacity;
+    s2x_tokens tokens;
+
+    destination destination;
+    struct gates *gates;
+    S2X_ARRAY(const step *) failed_checks;
+
+    /* What the caller sees. */
+    const char *error;
+    S2X_ARRAY(s2x_warning) warnings;
+    S2X_ARRAY(s2x_failure) failures;
+    S2X_ARRAY(s2x_figure) figures;
+    S2X_ARRAY(s2x_cause) causes;
+    name_list failed_gates;
+    s2x_output *outputs; /* made when first asked for */
+    s2x_totals totals;
+    bool totals_complete;
+};
+
+static inline worker *worker_of(s2x_context *context) {
+    return (worker *)context;
+}
+
+static inline s2x_result *result_of(s2x_context *context) {
+    return worker_of(context)->result;
+}
+
+static inline source *source_of(const s2x_file *file) {
+    return (source *)file;
+}
+
+/* The main worker, then the helpers, then NULL. */
+static inline worker *worker_at(s2x_result *result, uint32_t index) {
+    return !index                          ? &result->main
+           : index <= result->helper_count ? result->helpers[index - 1]
+                                           : NULL;
+}
+
+/* run.c */
+s2x_result *run_request(const s2x_session *session, request wanted);
+
+/* host.c: the table that stages are given. */
+extern const s2x_host host_table;
+
+/* steps.c: calling stages. */
+s2x_status steps_start(s2x_context *context);
+void steps_finish(s2x_result *result);
+void step_enter(s2x_context *context, const step *entered);
+s2x_status step_judge(s2x_context *context, s2x_status status);
+s2x_status step_run(s2x_context *context, const step *called);
+s2x_status step_run_replaced(s2x_context *context);
+s2x_status step_fail(s2x_context *context, const char *message);
+s2x_tokens step_lex(s2x_context *context, s2x_text text, s2x_span span);
+
+/* tasks.c */
+s2x_status tasks_run(s2x_context *context, uint32_t count, s2x_task task, void *data);
+s2x_status tasks_report_progress(s2x_context *context, uint32_t done, uint32_t total);
+uint32_t tasks_default_jobs(void);
+
+/* sources.c: fills `run.files`. */
+s2x_status sources_find(s2x_context *context);
+
+/* decode.c: decode_source gives `context->file` its text, or refuses it. */
+s2x_status decode_prepare(s2x_context *context);
+void decode_source(s2x_context *context);
+
+/* positions.c */
+uint32_t position_original_offset(const s2x_file *file, uint32_t offset);
+s2x_position position_in_original(s2x_context *context, const s2x_file *file, uint32_t offset);
+s2x_position position_locate(s2x_context *context, const s2x_file *file, uint32_t offset);
+
+/* parse.c: the stages of one file, as a task. */
+s2x_status parse_source(s2x_context *context, uint32_t index, void *data);
+s2x_status parse_refuse_file(s2x_context *context, uint32_t offset, const char *message);
+
+/* statements.c */
+s2x_statement *statements_add(s2x_context *context, s2x_statement *outer, uint32_t first_token,
+                              uint32_t token_count);
+s2x_status statements_place(s2x_context *context);
+
+/* records.c: the other `add_` functions of s2x_host. */
+s2x_mention *records_add_mention(s2x_context *context, s2x_statement *statement);
+s2x_setting *records_add_setting(s2x_context *context, s2x_action *action);
+s2x_edit *records_add_edit(s2x_context *context, s2x_action *action);
+s2x_object *records_add_object(s2x_context *context);
+s2x_block *records_add_block(s2x_context *context, s2x_statement *statement);
+s2x_flow *records_add_flow(s2x_context *context, s2x_statement *statement);
+s2x_column *records_add_column(s2x_context *context, s2x_object *object);
+
+/* actions.c */
+s2x_action *actions_add(s2x_context *context, s2x_statement *first, s2x_statement *last);
+void actions_demote(s2x_context *context, s2x_action *action);
+void actions_adopt_statements(s2x_action *action);
+void actions_withdraw_implied_target(s2x_action *action);
+s2x_status actions_check_drafts(s2x_context *context);
+s2x_status actions_check_edits(s2x_context *context, const s2x_action *action);
+s2x_status actions_check_new_edits(s2x_context *context);
+void actions_gather(s2x_context *context);
+
+/* claims.c */
+s2x_action *claims_begin_trial(s2x_context *context, const s2x_action *first,
+                               const s2x_action *last);
+s2x_status claims_offer(s2x_context *context, const step *strategy);
+s2x_status claims_confirm(s2x_context *context, uint32_t steps_done);
+
+/* findings.c */
+void findings_warn(s2x_context *context, const char *code, s2x_place place, const char *message);
+void findings_gather(s2x_context *context);
+
+#endif
