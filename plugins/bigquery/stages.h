@@ -4,7 +4,16 @@
 
 #include <sql2sqlx/kit.h>
 
+extern const s2x_stage templates_stage;
 extern const s2x_stage lexer_stage;
 extern const s2x_stage splitter_stage;
+extern const s2x_stage classifier_stage;
+extern const s2x_stage scanner_stage;
+extern const s2x_stage if_not_exists_stage;
+extern const s2x_stage plain_create_stage;
+extern const s2x_stage insert_stage;
+extern const s2x_stage merge_stage;
+extern const s2x_stage pre_operations_stage;
+extern const s2x_stage drop_create_stage;
 
 #endif

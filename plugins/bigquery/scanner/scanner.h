@@ -1,0 +1,33 @@
+/* What the scanner's files share while one source file is scanned. */
+#ifndef BIGQUERY_SCANNER_SCANNER_H
+#define BIGQUERY_SCANNER_SCANNER_H
+
+#include "scanner/scope.h"
+#include "syntax/tree.h"
+
+/* A table that was given no alias, so its last name is one. */
+typedef struct {
+    s2x_mention *mention;
+    token_range path;
+} unaliased_table;
+
+typedef struct scanner {
+    s2x_context *context;
+    parser parser;
+    scope scope;
+    s2x_statement *statement;
+    S2X_ARRAY(unaliased_table) unaliased; /* in that statement */
+} scanner;
+
+/* mentions.c: adds a mention for each object that a statement's tree names. */
+void find_mentions(scanner *state, const node *statement);
+
+/* aliases.c: says which of the unaliased tables must keep their implicit aliases. */
+void keep_implicit_aliases(scanner *state);
+
+/* session.c: corrects the mentions of a script for what it does to its own session. */
+void apply_session(s2x_context *context);
+
+extern const s2x_code scanner_codes[];
+
+#endif

@@ -1,0 +1,68 @@
+/* An incremental writes every column of its existing target, matched by name. INSERT and MERGE
+ * are equal to one only if they do too. */
+#include "strategies/strategy.h"
+
+s2x_action *begin_incremental(s2x_context *context, const s2x_action *draft) {
+    const strategy_options *options = context->state;
+    s2x_action *trial = context->host->begin_trial(context, draft, draft);
+    s2x_use_query_as_body(trial);
+    trial->type = S2X_ACTION_INCREMENTAL;
+    trial->target = s2x_main_statement(trial)->target;
+    trial->flags |= options->protect ? S2X_ACTION_PROTECTED : 0;
+    return trial;
+}
+
+/* The first of `names` that `others` lacks; empty if there is none. */
+static s2x_text find_absent(s2x_context *context, const name_list *names, const name_list *others) {
+    s2x_map present = {.folded = true};
+    for (uint32_t index = 0; index < others->count; index++) {
+        *s2x_map_slot(context, &present, others->items[index]) = &present;
+    }
+    for (uint32_t index = 0; index < names->count; index++) {
+        if (!s2x_map_get(&present, names->items[index])) {
+            return names->items[index];
+        }
+    }
+    return (s2x_text){0};
+}
+
+static const char *compare_columns(s2x_context *context, const name_list *defined,
+                                   const name_list *written, bool in_order) {
+    for (uint32_t index = 0; in_order && index < defined->count && index < written->count;
+         index++) {
+        if (!s2x_text_equal_folded(defined->items[index], written->items[index])) {
+            return s2x_format(context, "by position it writes %.*s into the column %.*s",
+                              S2X_TEXT_ARGUMENTS(written->items[index]),
+                              S2X_TEXT_ARGUMENTS(defined->items[index]));
+        }
+    }
+    s2x_text absent = find_absent(context, defined, written);
+    if (absent.size) {
+        return s2x_format(context, "it does not write the column %.*s", S2X_TEXT_ARGUMENTS(absent));
+    }
+    absent = find_absent(context, written, defined);
+    return absent.size ? s2x_format(context, "it writes %.*s, which is no column",
+                                    S2X_TEXT_ARGUMENTS(absent))
+                       : NULL;
+}
+
+column_verdict check_target_columns(s2x_context *context, const s2x_action *action,
+                                    const name_list *written, bool in_order, const char **reason) {
+    const target_columns *target = find_target_columns(context, action->target->object);
+    if (!target->source) {
+        return COLUMNS_UNKNOWN;
+    }
+    const char *path = target->source->action->file->path;
+    if (target->doubtful) {
+        *reason = s2x_format(context, "the columns of its target change at %s:%u", path,
+                             target->source->line);
+        return COLUMNS_REFUSED;
+    }
+    const char *difference = compare_columns(context, &target->names, written, in_order);
+    if (!difference) {
+        return COLUMNS_PROVED;
+    }
+    *reason = s2x_format(context, "%s of the table defined at %s:%u", difference, path,
+                         target->source->line);
+    return COLUMNS_REFUSED;
+}

@@ -1,0 +1,145 @@
+/* INSERT ... SELECT as an incremental. */
+#include "stages.h"
+#include "strategies/strategy.h"
+#include "syntax/head.h"
+
+static const s2x_option options[] = {
+    {.name = "insert-strategy",
+     .type = S2X_OPTION_TEXT,
+     .fallback = "operations",
+     .choices = "operations|incremental",
+     .group = "Strategies",
+     .help = "What INSERT ... SELECT becomes"},
+    {.name = "protected",
+     .type = S2X_OPTION_SWITCH,
+     .fallback = "true",
+     .group = "Strategies",
+     .help = "Protect incrementals from a full refresh, which would replace their history"},
+    {0},
+};
+
+static const s2x_code codes[] = {
+    {.name = "INSERT_INCREMENTAL",
+     .severity = S2X_SEVERITY_NOTE,
+     .title = "INSERT became an incremental",
+     .meaning =
+         "The action appends its query's rows on each run. Unlike the INSERT, it creates the table "
+         "if there is none, and a full refresh rebuilds it unless it is protected.",
+     .example = "INSERT INTO sales.log (day, n) SELECT CURRENT_DATE(), COUNT(*) FROM sales.orders;",
+     .remedy = "Check that each run should append, as the INSERT did."},
+    {.name = "INSERT_POSITIONAL",
+     .severity = S2X_SEVERITY_WARNING,
+     .title = "INSERT by position now matches by name",
+     .meaning = "The INSERT has no column list, so it filled columns by position. The incremental "
+                "matches them by name, and the input has no DDL to show that the two agree.",
+     .example = "INSERT INTO sales.log SELECT day, n FROM sales.counts;",
+     .remedy = "Check that the query's column names are the table's, in order. A column list or "
+               "the table's DDL settles it."},
+    {.name = "INSERT_FALLBACK",
+     .severity = S2X_SEVERITY_WARNING,
+     .title = "INSERT does not fit its table",
+     .meaning = "An incremental writes every column of its table by name, and the table's DDL "
+                "shows that this INSERT does something else. It stays an operation.",
+     .example = "CREATE TABLE IF NOT EXISTS sales.log (day DATE, n INT64);\nINSERT INTO sales.log "
+                "(day) SELECT CURRENT_DATE();",
+     .remedy = "List every column in the INSERT, or leave it as an operation."},
+    {.name = "TARGET_SCHEMA_REQUIRED",
+     .severity = S2X_SEVERITY_WARNING,
+     .title = "table must have exactly these columns",
+     .meaning = "An incremental writes every column of the existing table by name. If the table "
+                "has a column that the query lacks, the run fails.",
+     .example = "MERGE sales.totals t USING (SELECT id, total FROM sales.fresh) s ON t.id = "
+                "s.id\nWHEN MATCHED THEN UPDATE SET id = s.id, total = s.total\nWHEN NOT MATCHED "
+                "THEN INSERT (id, total) VALUES (s.id, s.total);",
+     .remedy = "Compare the columns in the message with the table in BigQuery."},
+    {0},
+};
+
+typedef struct {
+    name_list columns; /* that it writes */
+    bool positional;   /* it has no column list, so those are the query's own names */
+    edit_list renames;
+    const char *reason; /* why the query cannot be given those names, or NULL */
+} insert_plan;
+
+/* INSERT [INTO] path ["(" names ")"] query */
+static insert_plan plan_insert(cursor at) {
+    insert_plan plan = {0};
+    token_range listed;
+    take_head(&at);
+    plan.positional = at_query(&at) || !take_group(&at, &listed);
+    if (plan.positional) {
+        plan.reason = outputs_read(at, &plan.columns);
+    } else {
+        token_list wanted = {0};
+        for (cursor list = cursor_within(&at, listed); !at_end(&list);) {
+            uint32_t token = take_list_item(&list).first;
+            S2X_PUSH(at.context, wanted) = token;
+            S2X_PUSH(at.context, plan.columns) = cursor_name(&at, token);
+        }
+        plan.reason = outputs_rename(at, &wanted, &plan.renames);
+    }
+    if (!plan.reason) {
+        plan.reason = names_check(at.context, &plan.columns);
+    }
+    return plan;
+}
+
+static s2x_status claim(s2x_context *context, const s2x_action *draft) {
+    const s2x_statement *insert = s2x_main_statement(draft);
+    if (!strategy_may_rebuild(context, draft) || s2x_span_empty(insert->query)) {
+        return S2X_DECLINED;
+    }
+    insert_plan plan = plan_insert(cursor_for_statement(context, insert));
+    if (plan.reason) {
+        s2x_warn(context, "FALLBACK_SELECT_ALIAS", s2x_at(draft->file, insert->span.start),
+                 "INSERT stays an operation because %s", plan.reason);
+        return S2X_DECLINED;
+    }
+    edits_apply(context, &plan.renames, begin_incremental(context, draft));
+    return S2X_OK;
+}
+
+static s2x_status confirm(s2x_context *context, s2x_action *action) {
+    const s2x_statement *insert = s2x_main_statement(action);
+    insert_plan plan = plan_insert(cursor_for_span(context, action->file, insert->span));
+    const char *reason = NULL;
+    column_verdict verdict =
+        check_target_columns(context, action, &plan.columns, plan.positional, &reason);
+    if (verdict == COLUMNS_REFUSED) {
+        s2x_warn(context, "INSERT_FALLBACK", s2x_at(action->file, insert->span.start),
+                 "INSERT stays an operation because %s", reason);
+        return S2X_DECLINED;
+    }
+    s2x_place place = {action->file, action, insert->span.start};
+    const char *table = s2x_name_string(context, &action->target->name);
+    s2x_warn(context, "INSERT_INCREMENTAL", place, "INSERT became an incremental of %s%s", table,
+             verdict == COLUMNS_PROVED ? ", whose DDL has exactly its columns" : "");
+    if (verdict == COLUMNS_UNKNOWN && plan.positional) {
+        s2x_warn(context, "INSERT_POSITIONAL", place,
+                 "with no column list the INSERT is positional, but the incremental matches by "
+                 "name: %s must have the columns %s, in that order",
+                 table, names_join(context, &plan.columns));
+    } else if (verdict == COLUMNS_UNKNOWN) {
+        s2x_warn(context, "TARGET_SCHEMA_REQUIRED", place, "%s must have exactly the columns %s",
+                 table, names_join(context, &plan.columns));
+    }
+    return S2X_OK;
+}
+
+static s2x_status start(s2x_context *context) {
+    return strategy_start(context, "insert-strategy", "incremental");
+}
+
+const s2x_stage insert_stage = {
+    .name = "bigquery.insert",
+    .summary = "Makes an incremental of INSERT ... SELECT",
+    .kind = S2X_STAGE_STRATEGY,
+    .options = options,
+    .codes = codes,
+    .needs = "objects",
+    .start = start,
+    .statement_kinds = S2X_KIND(S2X_STATEMENT_INSERT),
+    .claim = claim,
+    .confirm = confirm,
+};

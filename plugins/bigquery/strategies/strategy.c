@@ -1,0 +1,34 @@
+#include "strategies/strategy.h"
+
+s2x_status strategy_start(s2x_context *context, const char *option, const char *value) {
+    if (!s2x_option_is(context, option, value)) {
+        return S2X_DECLINED;
+    }
+    strategy_options *options = S2X_NEW(context, strategy_options, 1);
+    options->pre_operations = s2x_option_on(context, "pre-operations");
+    options->drop_create = s2x_option_on(context, "drop-create");
+    options->protect = s2x_option_on(context, "protected");
+    options->memos.lifetime = S2X_LIFETIME_RUN;
+    context->state = options;
+    return S2X_OK;
+}
+
+void **strategy_memo(s2x_context *context, const s2x_object *table) {
+    strategy_options *options = context->state;
+    s2x_text key = {(const char *)&table->index, sizeof table->index};
+    return s2x_map_slot(context, &options->memos, key);
+}
+
+bool strategy_understands(const s2x_action *draft) {
+    const s2x_statement *main = s2x_main_statement(draft);
+    return draft->type == S2X_ACTION_OPERATION && !(draft->flags & S2X_ACTION_DISABLED) &&
+           !(main->flags & S2X_STATEMENT_OPAQUE) && main->target &&
+           !(main->target->flags & (S2X_MENTION_FIXED | S2X_MENTION_TEMPORARY));
+}
+
+bool strategy_may_rebuild(const s2x_context *context, const s2x_action *draft) {
+    const strategy_options *options = context->state;
+    return strategy_understands(draft) &&
+           (draft->first == draft->last ||
+            (options->pre_operations && !s2x_find_obstacle_to_setup(draft)));
+}

@@ -1,0 +1,62 @@
+/* What this plugin's strategies share. Like anyone else's, they reach the host through the public
+ * ABI alone. */
+#ifndef BIGQUERY_STRATEGIES_STRATEGY_H
+#define BIGQUERY_STRATEGIES_STRATEGY_H
+
+#include "classifier/outputs.h"
+
+typedef struct strategy_options {
+    bool pre_operations;
+    bool drop_create;
+    bool protect;
+    s2x_map memos;
+} strategy_options;
+
+/* The `start` of a strategy that runs when `option` has `value`. */
+s2x_status strategy_start(s2x_context *context, const char *option, const char *value);
+
+/* Where a `confirm` keeps what it has worked out about a table, since any number of statements
+ * may ask about one. It is NULL at first. */
+void **strategy_memo(s2x_context *context, const s2x_object *table);
+
+/* Whether a draft is a live operation whose main statement is understood and has a plain target. */
+bool strategy_understands(const s2x_action *draft);
+
+/* The same, with nothing before that statement or, if pre-operations are on, only setup. */
+bool strategy_may_rebuild(const s2x_context *context, const s2x_action *draft);
+
+/* drop_create.c: whether `drop` is DROP ... IF EXISTS of just what `create` then builds anew. */
+bool drop_prepares(s2x_context *context, const s2x_statement *drop, const s2x_statement *create);
+
+/* incremental.c */
+
+/* A trial of an incremental that is built from the query of the draft's main statement. */
+s2x_action *begin_incremental(s2x_context *context, const s2x_action *draft);
+
+typedef enum { COLUMNS_UNKNOWN, COLUMNS_PROVED, COLUMNS_REFUSED } column_verdict;
+
+/* Compares the columns that an incremental writes with the DDL of its target, in any file.
+ * With `in_order` they must also come in the DDL's order. */
+column_verdict check_target_columns(s2x_context *context, const s2x_action *action,
+                                    const name_list *written, bool in_order, const char **reason);
+
+/* target_columns.c */
+typedef struct target_columns {
+    name_list names;             /* in order; empty if they are not known */
+    const s2x_statement *source; /* the DDL that gave them, or that casts doubt on them */
+    bool doubtful;
+} target_columns;
+
+const target_columns *find_target_columns(s2x_context *context, const s2x_object *table);
+
+/* merge_shape.c */
+typedef struct merge_shape {
+    token_list keys;    /* the tokens that name them */
+    name_list columns;  /* all that the statement writes */
+    uint32_t failed;    /* the number of the obligation that does not hold, or 0 */
+    const char *reason; /* how it does not */
+} merge_shape;
+
+merge_shape read_merge_shape(cursor statement);
+
+#endif

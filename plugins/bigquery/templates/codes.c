@@ -1,0 +1,62 @@
+/* The warnings about templates and parameters. */
+#include "templates/renderer.h"
+
+const s2x_code template_codes[] = {
+    {.name = "TEMPLATE_DETECTED",
+     .severity = S2X_SEVERITY_ERROR,
+     .title = "template syntax that is not turned on",
+     .meaning =
+         "The file holds a placeholder, and `templates` does not list its syntax. In code or a "
+         "name, the file is kept whole as a disabled operation. In a string, it stays text.",
+     .example = "SELECT * FROM {{ dataset }}.orders;",
+     .remedy = "Turn the syntax on with `--templates`, and give values with `--var`. `--suggest` "
+               "lists both.",
+     .option = "--suggest"},
+    {.name = "TEMPLATE_LOGIC",
+     .severity = S2X_SEVERITY_ERROR,
+     .title = "template logic",
+     .meaning = "The template has a condition, a loop, an include, a filter or a call, none of "
+                "which is interpreted. The file is kept whole as a disabled action.",
+     .example = "SELECT * FROM sales.orders {% if recent %} WHERE day > '2024-01-01' {% endif %};",
+     .remedy = "Rewrite the logic in the .sqlx file, with JavaScript or plain SQL, and remove "
+               "`disabled`. Or render the file before converting it."},
+    {.name = "VARIABLE_UNSET",
+     .severity = S2X_SEVERITY_ERROR,
+     .title = "variable with no value",
+     .meaning = "A placeholder has no value under `vars`. Its variable is set to UNSET_ and its "
+                "name, so the SQL compiles but cannot be mistaken for right.",
+     .example = "SELECT * FROM {{ dataset }}.orders;",
+     .remedy = "Give it a value with `--var name=value`, or under `vars`.",
+     .option = "--var NAME=VALUE"},
+    {.name = "PLACEHOLDER_IN_STRING",
+     .severity = S2X_SEVERITY_WARNING,
+     .title = "possible placeholder left in a string",
+     .meaning = "A string holds @name, {name} or ${name}, that syntax is on, and the name has no "
+                "value. It may be an address, a pattern or JavaScript, so it stays text.",
+     .example = "SELECT 'gs://${bucket}/orders.csv' AS uri;",
+     .remedy = "If it is a placeholder, give it a value with `--var name=value`.",
+     .option = "--var NAME=VALUE"},
+    {.name = "RUN_DATE_VARIABLE",
+     .severity = S2X_SEVERITY_WARNING,
+     .title = "date that the scheduler supplied",
+     .meaning = "Airflow gave this variable a new value on each run. A Dataform variable keeps the "
+                "value in workflow_settings.yaml unless the run passes another.",
+     .example = "SELECT * FROM sales.orders WHERE day = '{{ ds }}';",
+     .remedy = "Pass it on every run, as in `dataform run --vars=ds=2025-01-31`, or in the "
+               "compilation request."},
+    {.name = "PARAMETER_UNSET",
+     .severity = S2X_SEVERITY_ERROR,
+     .title = "query parameter with no value",
+     .meaning = "Dataform passes no query parameters, so the statement fails as it is.",
+     .example = "SELECT * FROM sales.orders WHERE day = @run_date;",
+     .remedy = "Give the SQL that it stands for, as in `--parameter run_date='CURRENT_DATE()'`.",
+     .option = "--parameter NAME=SQL"},
+    {.name = "LEGACY_SQL",
+     .severity = S2X_SEVERITY_ERROR,
+     .title = "legacy SQL",
+     .meaning = "The file is in BigQuery's legacy dialect, and Dataform runs only GoogleSQL. It is "
+                "kept whole as a disabled operation.",
+     .example = "#legacySQL\nSELECT * FROM [project:sales.orders];",
+     .remedy = "Rewrite it in GoogleSQL."},
+    {0},
+};

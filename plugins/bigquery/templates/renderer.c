@@ -1,0 +1,271 @@
+#include "templates/renderer.h"
+
+#include "templates/surroundings.h"
+
+typedef struct {
+    s2x_context *context;
+    const template_options *options;
+    s2x_text source;
+    construct_reader reader;
+    surroundings place;
+    s2x_buffer out;
+    const char *copied; /* the source before this is in `out` */
+    bool changed;
+    rendering result;
+} renderer;
+
+static const s2x_text LOGIC_STAND_IN = {"UNSET_logic", sizeof "UNSET_logic" - 1};
+
+/* Puts `value` in the place of the source from `start` to `end`. */
+static s2x_substitution *substitute(renderer *state, const char *start, const char *end,
+                                    s2x_text value, finding found) {
+    s2x_append_text(&state->out, (s2x_text){state->copied, (size_t)(start - state->copied)});
+    s2x_substitution made = {
+        .span = {(uint32_t)state->out.size, (uint32_t)(state->out.size + value.size)},
+        .original = {(uint32_t)(start - state->source.data), (uint32_t)(end - state->source.data)},
+    };
+    s2x_append_text(&state->out, value);
+    state->copied = end;
+    state->changed |= value.data != start || value.size != (size_t)(end - start);
+    state->result.unrendered |= found == FINDING_DETECTED || found == FINDING_LOGIC;
+    S2X_PUSH(state->context, state->result.findings) = found;
+    S2X_PUSH(state->context, state->result.substitutions) = made;
+    return &state->result.substitutions.items[state->result.substitutions.count - 1];
+}
+
+/* A name, so that the SQL around it still parses, and one that nobody would take for real. */
+static s2x_text unset_value(s2x_context *context, s2x_text name) {
+    s2x_buffer value = {.context = context};
+    s2x_append(&value, "UNSET_");
+    for (size_t index = 0; index < name.size; index++) {
+        s2x_append_byte(&value, (char)(name.data[index] == '.' ? '_' : name.data[index]));
+    }
+    return s2x_buffer_text(&value);
+}
+
+static bool is_braced_twice(syntax language) {
+    return language == SYNTAX_JINJA || language == SYNTAX_GO;
+}
+
+static finding judge_variable(const renderer *state, syntax language, bool has_value) {
+    bool in_string = state->place.region == IN_STRING;
+    if (!syntax_is_on(state->options->enabled, language)) {
+        if (!in_string) {
+            return FINDING_DETECTED;
+        }
+        return is_braced_twice(language) ? FINDING_DETECTED_IN_STRING : FINDING_POSSIBLE_IN_STRING;
+    }
+    if (has_value) {
+        return FINDING_NONE;
+    }
+    return in_string && !is_braced_twice(language) ? FINDING_UNSET_IN_STRING : FINDING_UNSET;
+}
+
+static const char *render_variable(renderer *state, const char *start, const construct *found) {
+    const s2x_value *given = s2x_map_get(&state->options->variables, found->text);
+    finding verdict = judge_variable(state, found->language, given != NULL);
+    const char *end = found->end;
+    bool active = verdict == FINDING_NONE || verdict == FINDING_UNSET;
+    s2x_text value = {start, (size_t)(end - start)};
+    if (verdict == FINDING_NONE && given) {
+        value = s2x_text_from(given->text);
+    } else if (active || verdict == FINDING_DETECTED) {
+        value = unset_value(state->context, found->text);
+    }
+    /* A line end that closes a comment must stay, or the value would join the comment. */
+    while (active && found->trims_before && start > state->copied && s2x_is_space(start[-1]) &&
+           start > state->place.comment_end) {
+        start--;
+    }
+    while (active && found->trims_after && s2x_is_space(*end)) {
+        end++;
+    }
+    s2x_substitution *made = substitute(state, start, end, value, verdict);
+    made->kind = S2X_SUBSTITUTION_VARIABLE;
+    made->name = found->text;
+    made->syntax = syntax_name(found->language);
+    made->flags = (given ? 0 : S2X_SUBSTITUTION_UNSET) | (active ? 0 : S2X_SUBSTITUTION_INACTIVE);
+    state->result.detected |= verdict == FINDING_DETECTED ? 1U << found->language : 0;
+    surroundings_pass_value(&state->place);
+    return end;
+}
+
+static const char *render_logic(renderer *state, const char *start, const construct *found) {
+    bool on = syntax_is_on(state->options->enabled, found->language);
+    /* One ahead of all SQL is a header, such as dbt's {{ config(...) }}. */
+    bool yields_sql = found->kind == CONSTRUCT_EXPRESSION && state->place.has_code;
+    s2x_text value = yields_sql ? LOGIC_STAND_IN : s2x_text_from(" ");
+    s2x_substitution *made =
+        substitute(state, start, found->end, found->kind == CONSTRUCT_RAW ? found->text : value,
+                   on ? FINDING_LOGIC : FINDING_DETECTED);
+    made->kind = S2X_SUBSTITUTION_LOGIC;
+    made->syntax = syntax_name(found->language);
+    made->flags = S2X_SUBSTITUTION_INACTIVE;
+    state->result.detected |= on ? 0 : 1U << found->language;
+    if (yields_sql) {
+        surroundings_pass_value(&state->place);
+    }
+    return found->end;
+}
+
+/* In code a template's comment becomes SQL's, unless that would split a token: a{# #}b. */
+static const char *render_comment(renderer *state, const char *start, const construct *found) {
+    bool glued = start > state->source.data && !s2x_is_space(start[-1]) && *found->end &&
+                 !s2x_is_space(*found->end);
+    s2x_buffer value = {.context = state->context};
+    if (state->place.region == IN_CODE && !glued) {
+        s2x_append(&value, start > state->source.data && start[-1] == '/' ? " /* " : "/* ");
+        for (size_t index = 0; index < found->text.size; index++) {
+            const char *byte = found->text.data + index;
+            s2x_append_byte(&value, *byte);
+            s2x_append(&value, byte[0] == '*' && byte[1] == '/' ? " " : "");
+        }
+        s2x_append(&value, " */");
+    }
+    substitute(state, start, found->end, s2x_buffer_text(&value), FINDING_NONE)->syntax =
+        syntax_name(found->language);
+    return found->end;
+}
+
+static const char *render_escape(renderer *state, const char *start, const construct *found) {
+    substitute(state, start, found->end, found->text, FINDING_NONE)->syntax =
+        syntax_name(found->language);
+    const char *end = found->text.data + found->text.size;
+    for (const char *at = found->text.data; found->kind == CONSTRUCT_RAW && at < end;) {
+        at = surroundings_step(&state->place, at);
+    }
+    return found->end;
+}
+
+static bool has_word(const construct *found) {
+    return found->text.size && s2x_is_word_start(found->text.data[0]);
+}
+
+/* In a comment, a placeholder is left alone, but `-- {% if prod %}` still decides what runs. */
+static bool counts_in_comment(const renderer *state, const construct *found) {
+    static const char *const openers[] = {"if ", "for "};
+    if (syntax_is_on(state->options->enabled, found->language)) {
+        return found->kind != CONSTRUCT_VARIABLE && found->kind != CONSTRUCT_EXPRESSION;
+    }
+    for (size_t index = 0; index < S2X_COUNT(openers) && found->kind == CONSTRUCT_TAG; index++) {
+        if (s2x_text_starts_with(found->text, s2x_text_from(openers[index]))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Strings hold JSON, patterns and JavaScript, so there it takes more to be a construct. */
+static bool counts_in_string(const renderer *state, const construct *found) {
+    bool on = syntax_is_on(state->options->enabled, found->language);
+    if (found->kind == CONSTRUCT_VARIABLE) {
+        return true;
+    }
+    if (on) {
+        return found->kind != CONSTRUCT_EXPRESSION || is_braced_twice(found->language);
+    }
+    /* '{{ macros.ds_add(ds, -1) }}' and '{% if a %}' are hardly anything else. */
+    bool is_logic = found->kind == CONSTRUCT_TAG || found->kind == CONSTRUCT_EXPRESSION;
+    return is_logic && is_braced_twice(found->language) && has_word(found) &&
+           !state->place.triple && found->text.size < 200 && !s2x_text_has(found->text, '\n') &&
+           (found->kind == CONSTRUCT_TAG || s2x_text_has(found->text, '(') ||
+            s2x_text_has(found->text, '|'));
+}
+
+static bool counts_here(const renderer *state, const construct *found) {
+    if (found->kind == CONSTRUCT_NONE) {
+        return false;
+    }
+    if (in_comment(&state->place)) {
+        return counts_in_comment(state, found);
+    }
+    return state->place.region != IN_STRING || counts_in_string(state, found);
+}
+
+/* Returns where it ends, or NULL if there is no construct at `start`. */
+static const char *render_construct(renderer *state, const char *start) {
+    construct found = construct_read(&state->reader, start);
+    if (!counts_here(state, &found)) {
+        return NULL;
+    }
+    if (found.kind == CONSTRUCT_VARIABLE) {
+        return render_variable(state, start, &found);
+    }
+    if (found.kind == CONSTRUCT_EXPRESSION || found.kind == CONSTRUCT_TAG ||
+        !syntax_is_on(state->options->enabled, found.language)) {
+        return render_logic(state, start, &found);
+    }
+    return found.kind == CONSTRUCT_COMMENT ? render_comment(state, start, &found)
+                                           : render_escape(state, start, &found);
+}
+
+static const char *render_parameter(renderer *state, const char *start, const char *end,
+                                    s2x_text name) {
+    const s2x_value *given = s2x_map_get(&state->options->parameters, name);
+    s2x_text value = given ? s2x_text_from(given->text) : (s2x_text){start, (size_t)(end - start)};
+    /* `LIMIT@rows` needs a space, and so does `1-@delta` with a negative value. */
+    if (given && start > state->source.data && (s2x_is_word_part(start[-1]) || start[-1] == '-')) {
+        substitute(state, start, start, s2x_text_from(" "), FINDING_NONE);
+    }
+    s2x_substitution *made =
+        substitute(state, start, end, value, given ? FINDING_NONE : FINDING_PARAMETER_UNSET);
+    made->kind = S2X_SUBSTITUTION_PARAMETER;
+    /* Every spelling of a name is one variable. */
+    made->name = given ? s2x_text_from(given->key + (given->key[0] == '@')) : name;
+    made->flags = given ? 0 : S2X_SUBSTITUTION_UNSET | S2X_SUBSTITUTION_INACTIVE;
+    surroundings_pass_value(&state->place);
+    return end;
+}
+
+/* `@name` is a placeholder in a path, or where the user gave it a value; else a parameter. */
+static const char *render_at_sign(renderer *state, const char *start) {
+    bool quoted = start[1] == '`' && state->place.region == IN_CODE;
+    const char *first = start + 1 + quoted;
+    const char *end = first;
+    while (s2x_is_word_part(*end)) {
+        end++;
+    }
+    if (!s2x_is_word_start(*first) || in_comment(&state->place) || (quoted && *end != '`') ||
+        (start > state->source.data && start[-1] == '@')) {
+        return NULL;
+    }
+    construct found = {
+        CONSTRUCT_VARIABLE, SYNTAX_AT, end, {first, (size_t)(end - first)}, false, false};
+    bool has_value = syntax_is_on(state->options->enabled, SYNTAX_AT) &&
+                     s2x_map_get(&state->options->variables, found.text);
+    if (!quoted && (has_value || state->place.region == IN_STRING ||
+                    surroundings_is_path(&state->place, start, end))) {
+        return render_variable(state, start, &found);
+    }
+    return render_parameter(state, start, end + quoted, found.text);
+}
+
+rendering render_template(s2x_context *context, const template_options *options, s2x_text source) {
+    const char *limit = source.data + source.size;
+    renderer state = {context,
+                      options,
+                      source,
+                      .reader = {options->enabled, limit, {0}},
+                      .out = {.context = context},
+                      .copied = source.data};
+    state.place.comment_end = source.data;
+    for (const char *at = source.data; at < limit;) {
+        const char *end = NULL;
+        if (*at == '@') {
+            end = render_at_sign(&state, at);
+        } else if (*at == '{' || *at == '}' || *at == '$' || *at == '%') {
+            end = render_construct(&state, at);
+        }
+        at = end ? end : surroundings_step(&state.place, at);
+    }
+    if (state.changed) {
+        s2x_append_text(&state.out, (s2x_text){state.copied, (size_t)(limit - state.copied)});
+        /* A file that is all logic still needs a statement, to become an action. */
+        if (state.result.unrendered && !state.place.has_code) {
+            s2x_append_byte(&state.out, '\n');
+            s2x_append_text(&state.out, LOGIC_STAND_IN);
+        }
+        state.result.text = s2x_buffer_text(&state.out);
+    }
+    return state.result;
+}
