@@ -1,0 +1,88 @@
+/* Decides which mentions name the same thing. Names match exactly, once the defaults apply. */
+#include "name_table.h"
+#include "stages.h"
+
+static const s2x_option options[] = {
+    {.name = "default-project",
+     .type = S2X_OPTION_TEXT,
+     .value_name = "ID",
+     .group = "Names and order",
+     .help = "The project of names that give none"},
+    {.name = "default-dataset",
+     .type = S2X_OPTION_TEXT,
+     .value_name = "ID",
+     .group = "Names and order",
+     .help = "The dataset of names that give none"},
+    {0},
+};
+
+typedef struct {
+    s2x_context *context;
+    s2x_name defaults;
+    name_table table;
+    S2X_ARRAY(s2x_mention *) last_mentions; /* by object */
+} linker;
+
+static size_t count_mentions(const s2x_run *run) {
+    size_t count = 0;
+    for (uint32_t index = 0; index < run->action_count; index++) {
+        for (const s2x_mention *mention = NULL;
+             (mention = s2x_next_mention(run->actions[index], mention));) {
+            count++;
+        }
+    }
+    return count;
+}
+
+static s2x_name with_defaults(s2x_name name, const s2x_name *defaults) {
+    name.dataset = name.dataset.size ? name.dataset : defaults->dataset;
+    name.project = name.project.size || !name.dataset.size ? name.project : defaults->project;
+    return name;
+}
+
+static void link_mention(linker *state, s2x_mention *mention) {
+    s2x_name name = with_defaults(mention->name, &state->defaults);
+    s2x_object **slot = name_table_slot(&state->table, mention->kind, &name);
+    s2x_object *object = *slot;
+    if (object) {
+        state->last_mentions.items[object->index]->next_of_object = mention;
+        state->last_mentions.items[object->index] = mention;
+    } else {
+        object = *slot = state->context->host->add_object(state->context);
+        object->kind = mention->kind;
+        object->name = name;
+        object->mentions = mention;
+        S2X_PUSH(state->context, state->last_mentions) = mention;
+    }
+    mention->object = object;
+    object->flags |= (s2x_mention_changes(mention) ? S2X_OBJECT_CHANGED : 0) |
+                     (mention->role == S2X_ROLE_CREATE ? S2X_OBJECT_CREATED : 0);
+}
+
+static s2x_status link_identities(s2x_context *context) {
+    const s2x_run *run = context->run;
+    linker state = {
+        .context = context,
+        .defaults = {.project = s2x_text_from(s2x_option_text(context, "default-project")),
+                     .dataset = s2x_text_from(s2x_option_text(context, "default-dataset"))},
+        .table = name_table_new(context, count_mentions(run)),
+    };
+    for (uint32_t index = 0; index < run->action_count; index++) {
+        for (s2x_mention *mention = NULL;
+             (mention = s2x_next_mention(run->actions[index], mention));) {
+            if (mention->role != S2X_ROLE_NONE && !(mention->flags & S2X_MENTION_TEMPORARY)) {
+                link_mention(&state, mention);
+            }
+        }
+    }
+    return S2X_OK;
+}
+
+const s2x_stage identity_stage = {
+    .name = "link.identity",
+    .summary = "Decides which names are the same table, routine, model or dataset",
+    .kind = S2X_STAGE_PASS,
+    .options = options,
+    .provides = "objects",
+    .run = link_identities,
+};

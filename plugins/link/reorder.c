@@ -1,0 +1,151 @@
+/* One stable topological sort of the program. Its unit is the file, except that files which need
+ * each other's tables are sorted by action. A cycle that remains keeps its sorted order. */
+#include "graph.h"
+#include "program.h"
+
+/* Units are numbered in the order of their actions' positions. */
+typedef struct {
+    uint32_t *of_position;
+    uint32_t count;
+} unit_map;
+
+/* `split` says, by position, which actions are units of their own; NULL for none. */
+static unit_map make_units(const program *whole, const bool *split) {
+    unit_map units = {S2X_SCRATCH(whole->context, uint32_t, whole->count), 0};
+    for (uint32_t position = 0; position < whole->count; position++) {
+        bool starts = !position || (split && split[position]) ||
+                      whole->actions[position]->file != whole->actions[position - 1]->file;
+        units.count += starts;
+        units.of_position[position] = units.count - 1;
+    }
+    return units;
+}
+
+/* Nothing holds a pinned action back, so the sort leaves all of those first. */
+static bool applies(const program *whole, const constraint *rule) {
+    return rule->after >= whole->pinned_count;
+}
+
+static graph make_graph(const program *whole, const constraint_list *constraints, unit_map units) {
+    graph order = {.context = whole->context, .node_count = units.count};
+    for (uint32_t index = 0; index < constraints->count; index++) {
+        const constraint *rule = &constraints->items[index];
+        if (applies(whole, rule)) {
+            graph_add(&order, units.of_position[rule->before], units.of_position[rule->after],
+                      rule->firm);
+        }
+    }
+    return order;
+}
+
+static bool *find_files_on_cycles(const program *whole, const constraint_list *constraints) {
+    unit_map files = make_units(whole, NULL);
+    graph order = make_graph(whole, constraints, files);
+    const uint32_t *component = graph_components(&order, true);
+    uint32_t *sizes = S2X_SCRATCH(whole->context, uint32_t, files.count);
+    for (uint32_t file = 0; file < files.count; file++) {
+        sizes[component[file]]++;
+    }
+    bool *split = S2X_SCRATCH(whole->context, bool, whole->count);
+    for (uint32_t position = 0; position < whole->count; position++) {
+        split[position] = sizes[component[files.of_position[position]]] > 1;
+    }
+    return split;
+}
+
+/* Replaces the arcs within each firm cycle by one chain, in sorted order. */
+static void straighten_cycles(graph *order) {
+    const uint32_t *component = graph_components(order, true);
+    uint32_t kept = 0;
+    for (uint32_t index = 0; index < order->arcs.count; index++) {
+        arc link = order->arcs.items[index];
+        if (component[link.from] != component[link.to]) {
+            order->arcs.items[kept++] = link;
+        }
+    }
+    order->arcs.count = kept;
+    uint32_t *latest = S2X_SCRATCH(order->context, uint32_t, order->node_count); /* plus one */
+    for (uint32_t unit = 0; unit < order->node_count; unit++) {
+        if (latest[component[unit]]) {
+            graph_add(order, latest[component[unit]] - 1, unit, true);
+        }
+        latest[component[unit]] = unit + 1;
+    }
+}
+
+/* The new position of each action, by its old one. */
+static uint32_t *sort_positions(const program *whole, const constraint_list *constraints) {
+    unit_map units = make_units(whole, find_files_on_cycles(whole, constraints));
+    graph order = make_graph(whole, constraints, units);
+    uint32_t *starts = S2X_SCRATCH(whole->context, uint32_t, units.count + 1);
+    for (uint32_t position = 0; position < whole->count; position++) {
+        uint32_t unit = units.of_position[position];
+        starts[unit + 1] = position + 1;
+        if (position && whole->actions[position]->file == whole->actions[position - 1]->file) {
+            graph_add(&order, units.of_position[position - 1], unit, false);
+        }
+    }
+    straighten_cycles(&order);
+    const uint32_t *sorted = graph_sort(&order);
+    uint32_t *moved_to = S2X_SCRATCH(whole->context, uint32_t, whole->count);
+    for (uint32_t index = 0, next = 0; index < units.count; index++) {
+        for (uint32_t old = starts[sorted[index]]; old < starts[sorted[index] + 1]; old++) {
+            moved_to[old] = next++;
+        }
+    }
+    return moved_to;
+}
+
+static void warn_of_need(const program *whole, const constraint *rule, const char *code,
+                         const char *outcome) {
+    s2x_context *context = whole->context;
+    const s2x_action *creator = whole->actions[rule->before];
+    s2x_warn(context, code, s2x_at(whole->actions[rule->after]->file, rule->cause->span.start),
+             "%s is created at %s:%u, %s",
+             s2x_name_string(context, &context->run->objects[rule->resource]->name),
+             creator->file->path, creator->first->line, outcome);
+}
+
+/* A file moves once, to after the last of the creators that it needs; that one is named. */
+static void report(const program *whole, const constraint_list *constraints,
+                   const uint32_t *moved_to) {
+    const s2x_run *run = whole->context->run;
+    const constraint **moves = S2X_SCRATCH(whole->context, const constraint *, run->file_count);
+    const constraint **unmet = S2X_SCRATCH(whole->context, const constraint *, whole->count);
+    for (uint32_t index = 0; index < constraints->count; index++) {
+        const constraint *rule = &constraints->items[index];
+        if (!rule->cause || !applies(whole, rule)) {
+            continue;
+        }
+        const constraint **move = &moves[whole->actions[rule->after]->file->index];
+        if (moved_to[rule->before] > moved_to[rule->after]) {
+            bool repeat = unmet[rule->after] && unmet[rule->after]->before == rule->before;
+            unmet[rule->after] = rule;
+            if (rule->firm && !repeat) {
+                warn_of_need(whole, rule, "DEPENDENCY_CYCLE",
+                             "which in turn waits for this statement; this one runs first, and "
+                             "sees what an earlier run left");
+            }
+        } else if (rule->before > rule->after &&
+                   (!*move || moved_to[(*move)->before] < moved_to[rule->before])) {
+            *move = rule;
+        }
+    }
+    for (uint32_t file = 0; file < run->file_count; file++) {
+        if (moves[file]) {
+            warn_of_need(whole, moves[file], "ORDER_ASSUMED",
+                         "so this file is taken to run after that one, although it sorts first");
+        }
+    }
+}
+
+void program_reorder(program *whole, const constraint_list *constraints) {
+    const uint32_t *moved_to = sort_positions(whole, constraints);
+    report(whole, constraints, moved_to);
+    s2x_action **before = S2X_SCRATCH(whole->context, s2x_action *, whole->count);
+    memcpy(before, whole->actions, whole->count * sizeof before[0]);
+    for (uint32_t old = 0; old < whole->count; old++) {
+        before[old]->position = moved_to[old];
+        whole->actions[moved_to[old]] = before[old];
+    }
+}

@@ -1,0 +1,64 @@
+/* What an action reads and changes, for the purpose of order. That is more than it mentions: the
+ * tables that a wildcard matches, what a called procedure does, the dataset that holds its output
+ * and the twins of its names. What lies under a view depends on the order, and is left to the
+ * callers. */
+#ifndef LINK_USES_H
+#define LINK_USES_H
+
+#include "name_table.h"
+#include "twins.h"
+
+enum {
+    USE_UNSURE = 1 << 0,      /* it may not be real, so it gives way rather than close a cycle */
+    USE_OPTIONAL = 1 << 1,    /* it does not need the resource to exist: a DROP, or IF EXISTS */
+    USE_IN_BODY = 1 << 2,     /* a read by a view or a function, which its readers will repeat */
+    USE_HAS_BODY = 1 << 3,    /* creates that view or function; it follows the reads of its body */
+    USE_CONDITIONAL = 1 << 4, /* its statement may do nothing: it is guarded, or in a block */
+    USE_STARTS_STATEMENT = 1 << 5
+};
+
+/* A resource is an object, by its index. After those come one for each file, which only a
+ * statement that is not understood changes: that keeps it in its place among the others. */
+typedef struct use {
+    const s2x_mention *mention; /* where it comes from; NULL for the resource of a file */
+    uint32_t resource;
+    uint8_t role;
+    uint8_t flags;
+} use;
+
+typedef S2X_ARRAY(use) use_list;
+
+typedef struct use_finder {
+    s2x_context *context;
+    uint32_t resource_count;
+    twin_index twins;
+    bool *opaque_files;
+    name_table datasets;      /* those that the input changes; no table if there is none */
+    s2x_map datasets_by_name; /* the last of them that has a project, without it */
+    bool *dropped;            /* by object: it is a dataset that the input drops */
+    S2X_ARRAY(const s2x_object *) changed_tables; /* by name, once a wildcard has been met */
+    bool changed_tables_ready;
+    struct procedure **procedures; /* by object; NULL if the input has none */
+    uint32_t *called_by;           /* by object: the last `visit` that expanded it */
+    uint32_t visit;
+    S2X_ARRAY(const s2x_mention *) pending_calls;
+} use_finder;
+
+use_finder uses_prepare(s2x_context *context);
+
+/* Replaces the list with an action's uses. A statement's uses are together, its reads first. */
+void uses_collect(use_finder *finder, const s2x_action *action, use_list *uses);
+
+static inline bool use_changes(const use *used) {
+    return used->role >= S2X_ROLE_WRITE;
+}
+
+/* The index at which the uses of one statement start, given one of them. */
+static inline uint32_t uses_statement_start(const use_list *uses, uint32_t index) {
+    while (!(uses->items[index].flags & USE_STARTS_STATEMENT)) {
+        index--;
+    }
+    return index;
+}
+
+#endif
