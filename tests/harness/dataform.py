@@ -2,6 +2,7 @@
 
 import fcntl
 import json
+import re
 import shutil
 import subprocess
 import tempfile
@@ -53,6 +54,11 @@ class Action:
     @property
     def sql(self) -> str:
         return "\n---\n".join(self.raw.get("queries", [self.raw.get("query", "")])).strip()
+
+    @property
+    def body(self) -> str:
+        """`sql` without the comment that says where it came from."""
+        return re.sub(r"\A-- source: .*\n", "", self.sql).strip()
 
     @property
     def pre_operations(self) -> str:

@@ -90,8 +90,10 @@ class Conversion(Run):
 
     @cached_property
     def files(self) -> dict[str, str]:
-        """The generated files, by their paths under definitions/."""
-        return read_tree(self.definitions)
+        """The generated files, by their paths under definitions/, without the manifest."""
+        files = read_tree(self.definitions)
+        files.pop(".sql2sqlx-manifest", None)
+        return files
 
     @property
     def text(self) -> str:
