@@ -13,4 +13,6 @@ stages:
   - {remove: dataform.limits}
   - {remove: dataform.emit}
   - {remove: dataform.verify}
+  - bigquery.blocks
+  - bigquery.columns
   - lineage.emit

@@ -9,6 +9,7 @@ def test_a_reader_waits_for_its_table(convert):
 """
 
 import itertools
+import json
 
 import pytest
 import yaml
@@ -68,5 +69,17 @@ def convert(estate):
         outputs = ("-o", "project/definitions", "--init-project", "--report", "report.json")
         finished = run_program("sql", *outputs, *flags, cwd=folder, **settings)
         return Conversion(**vars(finished), folder=folder)
+
+    return run
+
+
+@pytest.fixture
+def lineage(estate, sql2sqlx):
+    """lineage(files, *flags) is the lineage of a new estate: parsed JSON, or text with `form`."""
+
+    def run(files, *flags, form=None):
+        flags = ("--pipeline", "lineage", "--format", form or "json", *flags)
+        printed = sql2sqlx(estate(files), *flags).stdout
+        return printed if form else json.loads(printed)
 
     return run

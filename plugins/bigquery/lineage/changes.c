@@ -1,0 +1,131 @@
+/* What INSERT, UPDATE, DELETE and MERGE put into the columns of their target. */
+#include "lineage/analysis.h"
+
+/* The origin that gathers all that the statement puts into `name`. */
+static origin *column_of_change(workspace *work, shape *columns, s2x_text name) {
+    const field *found = shape_find(work, columns, name);
+    if (found) {
+        return found->value;
+    }
+    origin *value = origin_new(work, ORIGIN_CARRIED);
+    shape_add_named(work, columns, name, value);
+    return value;
+}
+
+/* The columns that an insert fills, in order: those that it lists, or else the table's. */
+static shape *inserted_columns(analysis *state, const node *insert, origin *target,
+                               change *result) {
+    workspace *work = &state->work;
+    const node *list = node_child(insert, NODE_COLUMNS);
+    const shape *named = list ? names_in(state, list) : shape_of(work, target, FIELD_REST_OF_TABLE);
+    shape *columns = shape_new(work);
+    for (uint32_t index = 0; index < named->fields.count; index++) {
+        field column = named->fields.items[index];
+        if (field_is_rest(&column)) {
+            column.value = origin_new(work, ORIGIN_CARRIED);
+            shape_add(work, result->columns, column);
+        } else {
+            column.value = column_of_change(work, result->columns, column.name);
+        }
+        shape_add(work, columns, column);
+    }
+    return columns;
+}
+
+/* [COLUMNS] (QUERY | ROW...). An empty ROW is MERGE's INSERT ROW, which takes all in `names`. */
+static void trace_insert(analysis *state, const scope *names, const node *insert, origin *target,
+                         change *result) {
+    workspace *work = &state->work;
+    const shape *columns = inserted_columns(state, insert, target, result);
+    for (const node *part = insert->children; part; part = part->next) {
+        if (part->kind == NODE_QUERY) {
+            relation rows = trace_query(state, NULL, part);
+            origin_add(work, result->filters, rows.filters, S2X_FLOW_FILTER);
+            shape_pour(work, columns, columns_of(state, rows));
+        } else if (part->kind == NODE_ROW && !part->children && names) {
+            shape_pour(work, columns, names->columns);
+        } else if (part->kind == NODE_ROW) {
+            shape *values = shape_new(work);
+            for (const node *value = part->children; value; value = value->next) {
+                shape_add_named(work, values, (s2x_text){0}, trace_expression(state, names, value));
+            }
+            shape_pour(work, columns, values);
+        }
+    }
+}
+
+/* In `SET t.address.city = ...` the column is `address`, if `t` is the target's alias. */
+static void trace_assignments(analysis *state, const scope *names, const node *parent,
+                              s2x_text alias, change *result) {
+    for (const node *part = parent->children; part; part = part->next) {
+        if (part->kind != NODE_ASSIGNMENT) {
+            continue;
+        }
+        token_range place = part->children->tokens;
+        s2x_text name = name_of(state, part->children);
+        if (place.end > place.first + 2 && state->at.tokens[place.first + 1].code == '.' &&
+            s2x_text_equal_folded(name, alias)) {
+            name = cursor_name(&state->at, place.first + 2);
+        }
+        origin *value = trace_expression(state, names, part->last_child);
+        origin_add(&state->work, column_of_change(&state->work, result->columns, name), value,
+                   S2X_FLOW_DIRECT);
+    }
+}
+
+static void trace_merge(analysis *state, const node *merge, scope *target, s2x_text alias,
+                        change *result) {
+    scope source = scope_new(state, NULL);
+    trace_from(state, &source, node_child(merge, NODE_FROM));
+    scope both = scope_of(state, NULL, (relation){target->only_row, source.filters, false}, alias);
+    scope_add_columns(state, &both, source.columns);
+    for (uint32_t index = 0; source.ranges && index < source.ranges->fields.count; index++) {
+        const field *range = &source.ranges->fields.items[index];
+        scope_add_range(state, &both, range->name, range->value);
+    }
+    origin_add(&state->work, result->filters, both.filters, S2X_FLOW_FILTER);
+    trace_clause(state, &both, node_child(merge, NODE_ON), result->filters, S2X_FLOW_FILTER);
+    for (const node *when = node_child(merge, NODE_WHEN); when; when = when->next) {
+        const scope *names = when->flags & FLAG_LEFT    ? target
+                             : when->flags & FLAG_RIGHT ? &source
+                                                        : &both;
+        const node *condition = node_child(when, NODE_EXPRESSION);
+        if (condition) {
+            origin_add(&state->work, result->filters, trace_expression(state, names, condition),
+                       S2X_FLOW_FILTER);
+        }
+        if (when->detail == KEYWORD_INSERT) {
+            trace_insert(state, names, when, target->only_row, result);
+        } else {
+            trace_assignments(state, names, when, alias, result);
+        }
+    }
+}
+
+change trace_change(analysis *state, const node *statement, origin *target) {
+    workspace *work = &state->work;
+    change result = {shape_new(work), origin_new(work, ORIGIN_COMPUTED)};
+    if (statement->detail == S2X_STATEMENT_INSERT) {
+        trace_insert(state, NULL, statement, target, &result);
+        return result;
+    }
+    const node *named = node_child(statement, NODE_TARGET);
+    s2x_text alias = alias_of(state, named);
+    alias = alias.size ? alias : implicit_alias(state, named->children);
+    scope names = scope_of(state, NULL, (relation){target, work->constant, false}, alias);
+    if (statement->detail == S2X_STATEMENT_MERGE) {
+        trace_merge(state, statement, &names, alias, &result);
+        return result;
+    }
+    const node *from = node_child(statement, NODE_FROM);
+    const node *where = node_child(statement, NODE_CLAUSE);
+    if (from) {
+        trace_from(state, &names, from);
+    }
+    if (where) {
+        trace_clause(state, &names, where, names.filters, S2X_FLOW_FILTER);
+    }
+    trace_assignments(state, &names, statement, alias, &result);
+    result.filters = names.filters;
+    return result;
+}

@@ -1,0 +1,119 @@
+/* The columns that DDL declares: in CREATE TABLE, ALTER TABLE and LOAD DATA. */
+#include "lineage/analysis.h"
+#include "syntax/clauses.h"
+
+/* BigQuery allows 15 levels; the fields of deeper structs are left unknown. */
+#define TYPE_DEPTH_LIMIT 16
+
+static outline *take_definition(cursor *at, uint32_t depth);
+
+/* "<" definition {"," definition} ">", which a `>>` may close along with the type around it */
+static outline *take_fields(cursor *at, uint32_t depth) {
+    outline *first = NULL;
+    outline **link = &first;
+    cursor list = *at;
+    skip_type_parameters(at);
+    list.end = at->index;
+    for (advance(&list, 1); at_name(&list); link = &(*link)->next) {
+        cursor one = cursor_within(&list, take_list_item(&list));
+        *link = take_definition(&one, depth + 1);
+    }
+    return first;
+}
+
+/* name [{ARRAY "<"} (STRUCT fields | name)] ... */
+static outline *take_definition(cursor *at, uint32_t depth) {
+    outline *column = S2X_NEW(at->context, outline, 1);
+    column->name = cursor_name(at, at->index);
+    advance(at, 1);
+    if (at_end(at) || peek(at) == KEYWORD_OPTIONS) { /* a view's list has no types */
+        return column;
+    }
+    cursor end = *at;
+    advance(&end, 1);
+    skip_type_parameters(&end);
+    if (peek(&end) == '(') {
+        skip_balanced(&end);
+    }
+    column->type = cursor_text(at, (token_range){at->index, end.index});
+    while (take_pair(at, KEYWORD_ARRAY, '<')) {
+    }
+    column->scalar = !take(at, KEYWORD_STRUCT);
+    if (!column->scalar && depth < TYPE_DEPTH_LIMIT) {
+        column->fields = take_fields(at, depth);
+    }
+    return column;
+}
+
+static outline *outline_of_range(const cursor *within, token_range range) {
+    outline *first = NULL;
+    outline **link = &first;
+    token_range column;
+    for (cursor list = cursor_within(within, range); take_column(&list, &column);
+         link = &(*link)->next) {
+        cursor one = cursor_within(within, column);
+        *link = take_definition(&one, 0);
+    }
+    return first;
+}
+
+outline *outline_of_list(analysis *state, const node *list) {
+    return outline_of_range(&state->at, list->tokens);
+}
+
+static cursor after_target(const analysis *state, const node *target) {
+    return cursor_within(&state->at, (token_range){target->tokens.end, state->tree->tokens.end});
+}
+
+const outline *outline_of_load(analysis *state, const node *target) {
+    cursor at = after_target(state, target);
+    token_range columns;
+    return take_group(&at, &columns) ? outline_of_range(&at, columns) : NULL;
+}
+
+/* (ADD | DROP | RENAME) COLUMN [IF [NOT] EXISTS] name ... */
+static void apply_action(cursor *action, outline **link) {
+    uint32_t verb = peek(action);
+    advance(action, 1);
+    if (!take(action, KEYWORD_COLUMN)) {
+        return;
+    }
+    if (take(action, KEYWORD_IF)) {
+        take(action, KEYWORD_NOT);
+        take(action, KEYWORD_EXISTS);
+    }
+    if (!at_name(action)) {
+        return;
+    }
+    s2x_text name = cursor_name(action, action->index);
+    while (*link && !s2x_text_equal_folded((*link)->name, name)) {
+        link = &(*link)->next;
+    }
+    if (verb == KEYWORD_ADD && !*link) {
+        *link = take_definition(action, 0);
+    } else if (verb == KEYWORD_DROP && *link) {
+        *link = (*link)->next;
+    } else if (verb == KEYWORD_RENAME && *link && is_name_at(action, 2)) {
+        (*link)->name = cursor_name(action, action->index + 2);
+    }
+}
+
+const outline *outline_after_alter(analysis *state, const node *target, const outline *columns) {
+    static const outline unknown = {.open = true};
+    cursor actions = after_target(state, target);
+    if (peek_at(&actions, 1) != KEYWORD_COLUMN && peek(&actions) != KEYWORD_ADD) {
+        return columns;
+    }
+    outline *first = NULL;
+    outline **link = &first;
+    uint32_t count = 0;
+    for (columns = columns ? columns : &unknown; columns; columns = columns->next, count++) {
+        *link = s2x_keep_bytes(actions.context, columns, sizeof *columns);
+        link = &(*link)->next;
+    }
+    while (!at_end(&actions) && workspace_spend(&state->work, count++)) {
+        cursor action = cursor_within(&actions, take_list_item(&actions));
+        apply_action(&action, &first);
+    }
+    return first;
+}

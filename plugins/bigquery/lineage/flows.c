@@ -1,0 +1,90 @@
+/* Turns the origin of a column into flows: a walk to the leaves, without recursion. A path is as
+ * weak as its weakest step, in the order direct, indirect, filter, unknown. */
+#include "lineage/origins.h"
+
+static void push(workspace *work, const input *reached, origin *from, uint32_t kind,
+                 const char *reason) {
+    input next = {.from = from, .kind = reached->kind, .reason = reached->reason};
+    if (kind > next.kind) {
+        next.kind = kind;
+        next.reason = reason;
+    }
+    S2X_PUSH(work->context, work->pending) = next;
+}
+
+/* Valid SQL has no ambiguous name. So if another name proves that one candidate exists, it is
+ * the one. */
+static void push_candidates(workspace *work, const input *reached) {
+    origin *proven = NULL;
+    uint32_t count = 0;
+    for (const input *part = reached->from->inputs; part; part = part->next) {
+        proven = part->from->proven ? part->from : proven;
+        count += part->from->proven;
+    }
+    if (count == 1) {
+        push(work, reached, proven, S2X_FLOW_DIRECT, NULL);
+        return;
+    }
+    for (const input *part = reached->from->inputs; part; part = part->next) {
+        push(work, reached, part->from, S2X_FLOW_UNKNOWN,
+             "the name could belong to more than one source");
+    }
+}
+
+static void push_parts(workspace *work, const input *reached) {
+    const origin *whole = reached->from;
+    if (whole->form == ORIGIN_CHOICE) {
+        push_candidates(work, reached);
+        return;
+    }
+    for (const input *part = whole->inputs; part; part = part->next) {
+        push(work, reached, part->from, part->kind, part->reason);
+    }
+    for (uint32_t left = whole->form == ORIGIN_STRUCT ? whole->fields->fields.count : 0; left;
+         left--) {
+        push(work, reached, whole->fields->fields.items[left - 1].value, S2X_FLOW_DIRECT, NULL);
+    }
+}
+
+static void describe_leaf(s2x_flow *flow, const input *reached) {
+    const origin *leaf = reached->from;
+    flow->source_table = leaf->table;
+    flow->source_column = leaf->name;
+    flow->kind = leaf->form == ORIGIN_COLUMN ? reached->kind : S2X_FLOW_UNKNOWN;
+    if (leaf->form == ORIGIN_TABLE) {
+        flow->reason = "the columns of the source are not known";
+    } else if (flow->kind == S2X_FLOW_UNKNOWN) {
+        flow->reason = leaf->reason ? leaf->reason : reached->reason;
+    }
+}
+
+/* Whether `reached` says something new about its origin on this walk. */
+static bool mark_visit(workspace *work, const input *reached) {
+    origin *value = reached->from;
+    bool always_unknown = value->form == ORIGIN_TABLE || value->form == ORIGIN_UNKNOWN;
+    uint8_t bit = (uint8_t)(1 << (always_unknown ? S2X_FLOW_UNKNOWN : reached->kind));
+    uint8_t visited = value->visit == work->visit ? value->visited_kinds : 0;
+    value->visit = work->visit;
+    value->visited_kinds = visited | bit;
+    return !(visited & bit);
+}
+
+void add_flows(workspace *work, s2x_statement *statement, const s2x_object *table, s2x_text column,
+               origin *value) {
+    work->visit++;
+    S2X_PUSH(work->context, work->pending) = (input){.from = value};
+    while (work->pending.count) {
+        input reached = work->pending.items[--work->pending.count];
+        if (!mark_visit(work, &reached)) {
+            continue;
+        }
+        if (reached.from->form > ORIGIN_UNKNOWN) {
+            push_parts(work, &reached);
+            continue;
+        }
+        s2x_flow *flow = work->context->host->add_flow(work->context, statement);
+        flow->table = table;
+        flow->column = column;
+        describe_leaf(flow, &reached);
+    }
+}

@@ -1,0 +1,170 @@
+/* Where values come from, and the shapes of rows and structs. This part knows no syntax.
+ *
+ * An origin is a node of a graph whose leaves are columns of tables. Nodes are shared and never
+ * copied, so a value costs the same however many CTEs it passes through. An array has the origin
+ * of its elements. All of it is scratch. */
+#ifndef BIGQUERY_LINEAGE_ORIGINS_H
+#define BIGQUERY_LINEAGE_ORIGINS_H
+
+#include <sql2sqlx/kit.h>
+
+/* A column, or a field of one, as its definition gives it. It lasts for the run. */
+typedef struct outline outline;
+struct outline {
+    outline *next;
+    const outline *fields; /* of a struct, or of an array's structs */
+    s2x_text name;
+    s2x_text type;
+    bool open;   /* it stands for any number of columns that are not known */
+    bool scalar; /* it is known to have no fields */
+};
+
+typedef enum {
+    ORIGIN_COLUMN,   /* `name` of `table` */
+    ORIGIN_TABLE,    /* the columns of `table` that are not known */
+    ORIGIN_UNKNOWN,  /* `name` could not be resolved */
+    ORIGIN_CHOICE,   /* `name` is one of the inputs, and the SQL does not say which */
+    ORIGIN_COMPUTED, /* made from its inputs */
+    ORIGIN_CARRIED,  /* one of its direct inputs as it is, with its fields: COALESCE, UNION */
+    ORIGIN_STRUCT    /* made of `fields` */
+} origin_form;
+
+typedef struct origin origin;
+typedef struct shape shape;
+
+typedef struct input input;
+struct input {
+    input *next;
+    origin *from;
+    uint32_t kind;      /* of flow */
+    const char *reason; /* of an unknown one */
+};
+
+struct origin {
+    input *inputs; /* the newest first */
+    const s2x_object *table;
+    s2x_text name;
+    const char *reason;     /* of ORIGIN_UNKNOWN */
+    shape *fields;          /* use `origin_fields`, which fills it */
+    const outline *defined; /* its fields, if a definition gives them */
+    origin *rest;           /* of a table's row: what has any column that the definition lacks */
+    s2x_map members;        /* the fields that were asked for without being known */
+    uint32_t visit;
+    uint8_t visited_kinds;
+    uint8_t form;
+    bool structured; /* its fields are known */
+    bool scalar;
+    bool proven; /* some name could only mean this, so it exists */
+};
+
+/* What a field of a shape stands for. */
+typedef enum {
+    FIELD_NAMED,
+    FIELD_FLOATING,        /* named, but its position among unknown columns is not known */
+    FIELD_REST_OF_TABLE,   /* from here on: any number of columns that are not known */
+    FIELD_REST_OF_ELEMENT, /* the fields, if any, of what an UNNEST gives */
+    FIELD_REST_OF_ALIAS    /* the same, where the UNNEST has an alias */
+} field_kind;
+
+typedef struct exclusion exclusion;
+
+typedef struct field {
+    s2x_text name;
+    origin *value;
+    const exclusion *without; /* names that a rest is known not to hold */
+    field_kind kind;
+} field;
+
+/* Columns or fields, in order. Only its maker adds to one. */
+struct shape {
+    S2X_ARRAY(field) fields;
+    S2X_ARRAY(uint32_t) rests; /* indexes */
+    s2x_map names;             /* of the first `indexed` fields, once there are many */
+    uint32_t indexed;
+};
+
+typedef struct workspace {
+    s2x_context *context;
+    origin *constant; /* has no source; shared, so nothing is added to it */
+    int64_t budget;   /* of fields to copy or search; see `workspace_spend` */
+    uint32_t depth;
+    uint32_t visit;
+    S2X_ARRAY(input) pending; /* of the walk in `add_flows` */
+} workspace;
+
+/* A few lines of `SELECT *, *` can describe more columns than fit in memory. Once the budget is
+ * spent, shapes stop growing and the statement's result is thrown away. */
+static inline bool workspace_spend(workspace *work, uint32_t cost) {
+    work->budget -= cost;
+    return work->budget >= 0;
+}
+
+/* In a flow: the rows of a table, or its columns that are not known. */
+static inline s2x_text all_columns(void) {
+    return s2x_text_from("*");
+}
+
+/* ---- origins.c ---- */
+
+origin *origin_new(workspace *work, origin_form form);
+origin *origin_unknown(workspace *work, s2x_text name, const char *reason);
+origin *origin_struct(workspace *work, shape *fields);
+
+void origin_add(workspace *work, origin *whole, origin *part, uint32_t kind);
+void origin_add_doubt(workspace *work, origin *whole, origin *part, const char *reason);
+
+/* A new origin of `form` with one direct input. */
+origin *origin_wrap(workspace *work, origin_form form, origin *part);
+
+/* The known fields of a value, or NULL. */
+shape *origin_fields(workspace *work, origin *value);
+
+/* `value.name` */
+origin *origin_member(workspace *work, origin *value, s2x_text name);
+
+/* The row of a table that has `columns`, or with NULL unknown ones. */
+origin *origin_of_table(workspace *work, const s2x_object *table, const outline *columns);
+
+/* What later statements need to know of a shape. */
+outline *outline_of_shape(workspace *work, const shape *columns);
+
+/* ---- shapes.c ---- */
+
+static inline bool field_is_rest(const field *candidate) {
+    return candidate->kind >= FIELD_REST_OF_TABLE;
+}
+
+shape *shape_new(workspace *work);
+void shape_add(workspace *work, shape *into, field added);
+void shape_add_named(workspace *work, shape *into, s2x_text name, origin *value);
+void shape_add_all(workspace *work, shape *into, const shape *added);
+
+/* The columns of `value.*`. If they are not known, one field of `rest_kind`. */
+shape *shape_of(workspace *work, origin *value, field_kind rest_kind);
+
+/* The first field that is called `name`, or NULL. */
+const field *shape_find(workspace *work, shape *among, s2x_text name);
+
+/* Whether a rest could hold a column called `name`. */
+bool field_may_hold(workspace *work, const field *rest, s2x_text name);
+
+/* The value of `name`, from a field or from the rests that could hold it; or NULL. */
+origin *shape_lookup(workspace *work, shape *among, s2x_text name);
+
+/* A copy without the names in `dropped`, and with the values of `replaced`. Either may be NULL. */
+shape *shape_edit(workspace *work, shape *source, shape *dropped, shape *replaced);
+
+/* For each field of `target`, adds the column of `source` in the same position to its value,
+ * which is a carried origin. Where unknown columns hide the position, it adds a doubt. */
+void shape_pour(workspace *work, const shape *target, shape *source);
+
+/* A copy whose values are new origins of `form`, each around the old one. */
+shape *shape_wrap(workspace *work, const shape *source, origin_form form);
+
+/* ---- flows.c ---- */
+
+/* Adds to `statement` a flow into `column` of `table` for each source of `value`. */
+void add_flows(workspace *work, s2x_statement *statement, const s2x_object *table, s2x_text column,
+               origin *value);
+
+#endif

@@ -1,0 +1,99 @@
+/* UNION, INTERSECT and EXCEPT. Each branch is added in place, so many branches cost no more each
+ * than two do. */
+#include "lineage/analysis.h"
+
+static void pour_by_name(workspace *work, const shape *left, shape *right) {
+    origin *right_row = origin_struct(work, right);
+    for (uint32_t index = 0; index < left->fields.count && workspace_spend(work, 1); index++) {
+        const field *column = &left->fields.items[index];
+        origin *namesake = field_is_rest(column) ? NULL : shape_lookup(work, right, column->name);
+        if (field_is_rest(column) && right->rests.count) {
+            namesake = right_row;
+        }
+        origin_add(work, column->value, namesake ? namesake : work->constant, S2X_FLOW_DIRECT);
+    }
+}
+
+/* Adds the columns that only `right` is known to have. */
+static void add_right_columns(workspace *work, shape *left, const shape *right, bool outer) {
+    for (uint32_t index = 0; index < right->fields.count; index++) {
+        field column = right->fields.items[index];
+        bool is_new =
+            field_is_rest(&column) ? !left->rests.count : !shape_find(work, left, column.name);
+        origin *hidden = is_new && column.name.size ? shape_lookup(work, left, column.name) : NULL;
+        if (!is_new || !(outer || hidden)) {
+            continue;
+        }
+        column.value = origin_wrap(work, ORIGIN_CARRIED, column.value);
+        if (hidden && outer) {
+            origin_add_doubt(work, column.value, hidden,
+                             "the other branch may not have the column");
+        } else if (hidden) {
+            origin_add(work, column.value, hidden, S2X_FLOW_DIRECT);
+        }
+        column.kind = hidden ? FIELD_FLOATING : column.kind;
+        shape_add(work, left, column);
+    }
+}
+
+/* The columns of `left` that the operator keeps: those that it lists, or that both sides have. */
+static shape *kept_columns(analysis *state, shape *left, shape *right, const node *operation) {
+    workspace *work = &state->work;
+    const shape *wanted = operation->children ? names_in(state, operation->children) : left;
+    if (wanted == left && (operation->flags & FLAG_LEFT)) {
+        return left;
+    }
+    shape *kept = shape_new(work);
+    for (uint32_t index = 0; index < wanted->fields.count; index++) {
+        field column = wanted->fields.items[index];
+        if (wanted != left) {
+            origin *value = shape_lookup(work, left, column.name);
+            column.value = origin_wrap(work, ORIGIN_CARRIED, value ? value : work->constant);
+        }
+        if (wanted != left || right->rests.count || shape_find(work, right, column.name)) {
+            shape_add(work, kept, column);
+        }
+    }
+    return kept;
+}
+
+static shape *combine_by_name(analysis *state, shape *left, shape *right, const node *operation) {
+    workspace *work = &state->work;
+    shape *kept = kept_columns(state, left, right, operation);
+    pour_by_name(work, kept, right);
+    if (operation->children) {
+        return kept;
+    }
+    /* A known column on the right that the unknown ones on the left must hold too. */
+    uint32_t count = left->fields.count;
+    add_right_columns(work, left, right, operation->flags & FLAG_RIGHT);
+    for (; kept != left && count < left->fields.count; count++) {
+        shape_add(work, kept, left->fields.items[count]);
+    }
+    return kept;
+}
+
+void set_operation_add(analysis *state, set_operation *left, const node *operation,
+                       relation right) {
+    workspace *work = &state->work;
+    relation *result = &left->result;
+    if (!left->columns) {
+        left->columns = shape_wrap(work, columns_of(state, *result), ORIGIN_CARRIED);
+        result->filters = origin_wrap(work, ORIGIN_COMPUTED, result->filters);
+        result->row = origin_wrap(work, ORIGIN_CARRIED, result->row);
+    }
+    origin_add(work, result->filters, right.filters, S2X_FLOW_FILTER);
+    if (operation->detail == KEYWORD_EXCEPT) {
+        origin_add(work, result->filters, right.row, S2X_FLOW_FILTER); /* it only takes rows away */
+    } else if (result->value_table && !(operation->flags & FLAG_BY_NAME)) {
+        origin_add(work, result->row, right.row, S2X_FLOW_DIRECT);
+    } else {
+        if (operation->flags & FLAG_BY_NAME) {
+            left->columns =
+                combine_by_name(state, left->columns, columns_of(state, right), operation);
+        } else {
+            shape_pour(work, left->columns, columns_of(state, right));
+        }
+        result->row = origin_struct(work, left->columns);
+    }
+}

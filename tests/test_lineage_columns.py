@@ -1,0 +1,247 @@
+"""Column lineage.
+
+A case is SQL, then `=>`, then each column of d.t with its sources, in the notation of
+`column_sources`. A query stands for CREATE TABLE d.t AS that query. The tables d.k and d.j are
+defined, in another file; nothing is known about any other.
+"""
+
+import random
+
+import pytest
+from harness.lineage import column_sources
+
+DEFINITIONS = """
+CREATE TABLE d.k (id INT64, a NUMERIC(9, 2), home STRUCT<city STRING, zip STRING>);
+CREATE TABLE d.j (id INT64 NOT NULL, items ARRAY<STRUCT<sku STRING, tags ARRAY<STRING>>>,
+                  PRIMARY KEY (id) NOT ENFORCED);
+"""
+
+EXPRESSIONS = """
+SELECT a + b AS x, s.c, 1 AS one, COUNT(*) AS n FROM d.s => x: s.a s.b; c: s.c
+SELECT IF(f, a, b) x, CASE k WHEN v THEN c END y FROM d.s => x: s.a s.b ~s.f; y: s.c ~s.k ~s.v
+SELECT DATE_TRUNC(day, WEEK(MONDAY)) x, SAFE.DATE_DIFF(a, b, DAY) y FROM d.s
+    => x: s.day; y: s.a s.b
+SELECT LAST_DAY(a, MONTH) x, NORMALIZE(b, NFKC) y, CURRENT_DATE z FROM d.s => x: s.a; y: s.b
+SELECT EXTRACT(HOUR FROM a AT TIME ZONE z) x, b + INTERVAL n DAY y FROM d.s
+    => x: s.a s.z; y: s.b s.n
+SELECT CAST(a AS STRING FORMAT f) x, DATE '2020-01-01' y, @p z FROM d.s => x: s.a s.f
+SELECT ST_DISTANCE(a, b, use_spheroid => TRUE) x, c[OFFSET(i)] y FROM d.s
+    => x: s.a s.b; y: s.c ~s.i
+SELECT ANY_VALUE(a HAVING MAX b) x, STRING_AGG(c ORDER BY e) y FROM d.s
+    => x: s.a ~s.b; y: s.c ~s.e
+SELECT SUM(a) OVER v x FROM d.s WINDOW w AS (PARTITION BY k), v AS (w ORDER BY o)
+    => x: s.a ~s.k ~s.o
+SELECT WITH(u AS a + 1, v AS u * b, v) x FROM d.s => x: s.a s.b
+SELECT ARRAY_TRANSFORM(a, e -> e + b) x FROM d.s => x: s.a s.b
+SELECT a, a + 1 FROM d.s => a: s.a; f0_: s.a
+SELECT k, MAX(a) m FROM d.s WHERE b GROUP BY 1 HAVING m > 0 ORDER BY c
+    => k: s.k; m: s.a; *: !s.a !s.b !s.c !s.k
+SELECT A AS x, a AS y FROM d.k => x: k.a; y: k.a
+SELECT _TABLE_SUFFIX AS day FROM `d.events_*` => day: events_*._TABLE_SUFFIX
+SELECT `d.s`.a, s.b FROM `d.s` => a: s.a; b: s.b
+"""
+
+SUBQUERIES = """
+WITH unused AS (SELECT a FROM d.u WHERE b) SELECT a FROM d.s => a: s.a
+WITH s AS (SELECT b AS a FROM d.u) SELECT a FROM (WITH s AS (SELECT a FROM s) SELECT a FROM s)
+    => a: u.b
+SELECT (SELECT MAX(y) FROM d.u WHERE u.k = s.k) x FROM d.s => x: !s.k !u.k u.y
+SELECT EXISTS(SELECT * FROM d.u WHERE u.k = s.k) x FROM d.s => x: !s.k !u.k
+SELECT a IN (SELECT b FROM d.u) x FROM d.s => x: s.a u.b
+SELECT ARRAY(SELECT e * rate FROM UNNEST(xs) e) x FROM d.s => x: s.rate s.xs
+SELECT (SELECT value FROM UNNEST(params) WHERE key = 'a') x FROM d.s => x: !s.params s.params
+SELECT p FROM (SELECT AS STRUCT a p, b q FROM d.s) => p: s.a
+SELECT AS VALUE STRUCT(a AS p, b AS q) FROM d.s => p: s.a; q: s.b
+WITH RECURSIVE r AS (SELECT a, b FROM d.s UNION ALL SELECT b, a FROM r) SELECT a FROM r
+    => a: s.a s.b
+WITH RECURSIVE p AS (SELECT x FROM q), q AS (SELECT a x FROM d.s) SELECT x FROM p => x: s.a
+SELECT x FROM d.k, LATERAL (SELECT a + 1 AS x) => x: k.a
+"""
+
+JOINS = """
+SELECT a, b FROM d.k, d.s => a: k.a; b: s.b
+SELECT x FROM d.s, d.u => x: ?s.x ?u.x
+SELECT x FROM d.s JOIN d.u ON u.x = 1 => x: u.x; *: !u.x
+SELECT nothing FROM d.k, d.j => nothing: ?nothing
+SELECT added FROM d.k => added: k.added
+SELECT * EXCEPT (home, items) FROM d.k RIGHT JOIN d.j USING (id) => id: j.id; a: k.a; *: !j.id !k.id
+SELECT id FROM d.s FULL JOIN d.u USING (id) LEFT JOIN d.v USING (id)
+    => id: s.id u.id; *: !s.id !u.id !v.id
+SELECT v.x FROM d.s JOIN (d.u CROSS JOIN d.v) ON TRUE => x: v.x
+SELECT id, tag, n FROM d.s, UNNEST(tags) tag WITH OFFSET n => id: s.id; tag: s.tags; n: ~s.tags
+SELECT sku FROM d.j, UNNEST(items) => sku: j.items
+SELECT sku FROM d.s, UNNEST(items) => sku: ?s.items ?s.sku
+SELECT i.* FROM d.j, j.items i => sku: j.items; tags: j.items
+SELECT v FROM d.s, UNNEST([STRUCT('a' AS k, a AS v), ('b', b)]) => v: s.a s.b
+SELECT a, n FROM d.s, UNNEST(GENERATE_ARRAY(1, 3)) n => a: s.a
+SELECT x FROM ML.PREDICT(MODEL d.m, (SELECT a FROM d.s)) => x: ?ML.PREDICT ?s.a
+"""
+
+STARS_AND_STRUCTS = """
+SELECT * FROM d.s => *: ?s.*
+SELECT *, a + 1 AS x FROM d.s => x: s.a; *: ?s.*
+SELECT a, b FROM (SELECT * REPLACE (c AS a) FROM d.s) => a: s.c; b: s.b
+SELECT id FROM (SELECT s.* EXCEPT (id), u.* FROM d.s, d.u) => id: u.id
+SELECT k.home.* EXCEPT (zip) FROM d.k => city: k.home
+SELECT r.p FROM (SELECT STRUCT(a AS p, b AS q) r FROM d.s) => p: s.a
+SELECT STRUCT<p INT64, q INT64>(a, b).q FROM d.s => q: s.b
+SELECT ARRAY_AGG(r ORDER BY id)[OFFSET(0)].* EXCEPT (home) FROM d.k r
+    => id: k.id ~k.id; a: k.a ~k.id
+SELECT r.b FROM (SELECT ANY_VALUE(s) r FROM d.s) => b: s.b
+SELECT IF(f, STRUCT(a AS p, b AS q), STRUCT(c, e)).q FROM d.s => q: s.b s.e ~s.f
+SELECT TO_JSON_STRING(k) x, TO_JSON_STRING(s) y FROM d.k, d.s => x: k.a k.home k.id; y: ?s.*
+"""
+
+SETS_AND_RESHAPES = """
+SELECT a FROM d.s INTERSECT DISTINCT SELECT b FROM d.u => a: s.a u.b
+SELECT a FROM d.s EXCEPT DISTINCT SELECT b FROM d.u => a: s.a; *: !u.b
+(SELECT a FROM d.s) UNION ALL (SELECT b FROM d.u) ORDER BY a => a: s.a u.b; *: !s.a !u.b
+SELECT a, b FROM d.s FULL UNION ALL BY NAME SELECT c, b FROM d.u => a: s.a; b: s.b u.b; c: u.c
+SELECT a, b FROM d.s LEFT UNION ALL BY NAME SELECT c, b FROM d.u => a: s.a; b: s.b u.b
+SELECT a, b FROM d.s UNION ALL CORRESPONDING SELECT c, b FROM d.u => b: s.b u.b
+SELECT a, b FROM d.s UNION ALL CORRESPONDING BY (a) SELECT b, a FROM d.u => a: s.a u.a
+SELECT a FROM (SELECT * FROM d.s UNION ALL SELECT * FROM d.u) => a: ?u.a s.a
+SELECT a FROM (SELECT * FROM d.s UNION ALL BY NAME SELECT * FROM d.u) => a: s.a u.a
+SELECT a FROM (SELECT * FROM d.s UNION ALL SELECT * FROM d.s) => a: s.a
+SELECT z FROM (SELECT *, a z FROM d.s UNION ALL SELECT *, b FROM d.u) => z: s.a u.b
+SELECT * FROM (SELECT k, q, v FROM d.s) PIVOT (SUM(v) FOR q IN ('Q1', 2, -1.5, NULL AS other))
+    => k: s.k; Q1: s.v ~s.q; _2: s.v ~s.q; minus_1_point_5: s.v ~s.q; other: s.v ~s.q
+SELECT k, n_a, m_1 FROM d.s PIVOT (COUNT(*) n, MAX(v) m FOR q IN ('a', 1))
+    => k: s.k; n_a: ~s.q; m_1: s.v ~s.q
+SELECT k, x, y, half FROM d.s UNPIVOT ((x, y) FOR half IN ((a, b) AS 'H1', (c, e) AS 'H2'))
+    => k: s.k; x: s.a s.c; y: s.b s.e
+SELECT * FROM d.s MATCH_RECOGNIZE (PARTITION BY k ORDER BY o MEASURES MAX(up.a) AS top
+    PATTERN (up+) DEFINE up AS b > 0) => k: s.k; top: s.a; *: !s.b !s.k !s.o
+"""
+
+PIPES = """
+FROM d.k |> DROP home |> SET a = a + id |> RENAME id AS n |> EXTEND n * 2 AS m
+    => n: k.id; a: k.a k.id; m: k.id
+FROM d.s |> RENAME a AS b |> SET c = e |> SELECT b, c, f => b: s.a; c: s.e; f: s.f
+FROM d.s |> AS p |> JOIN d.u q ON p.k = q.k |> WHERE p.a |> SELECT q.b => b: u.b; *: !s.a !s.k !u.k
+FROM d.s |> AGGREGATE SUM(a) x GROUP BY k + 1 AS y => y: s.k; x: s.a; *: !s.k
+FROM d.s |> AGGREGATE SUM(a) x GROUP BY ROLLUP (k, m) => k: s.k; m: s.m; x: s.a; *: !s.k !s.m
+SELECT a FROM d.s |> UNION ALL (SELECT b FROM d.u), (FROM d.v |> SELECT c) |> DISTINCT |> LIMIT 1
+    => a: s.a u.b v.c
+FROM d.s |> SELECT q, v |> PIVOT (SUM(v) FOR q IN ('a')) => a: s.v ~s.q
+FROM d.s |> WITH w AS (SELECT b FROM d.u) |> CROSS JOIN w |> SELECT b => b: u.b
+FROM d.k |> WINDOW RANK() OVER (ORDER BY a) AS r |> SELECT r => r: ~k.a
+"""
+
+STATEMENTS = """
+CREATE VIEW d.t (p OPTIONS (description = 'x'), q) AS SELECT b, a FROM d.s => p: s.b; q: s.a
+CREATE TABLE d.t CLONE d.j => id: j.id; items: j.items
+CREATE TABLE d.t LIKE d.j; INSERT d.t SELECT a, b FROM d.s => id: s.a; items: s.b
+INSERT d.t SELECT a FROM d.s => *: ?s.a
+INSERT d.t (p, q) SELECT * FROM d.s => p: ?s.p; q: ?s.q
+INSERT d.t (p, q) VALUES (1, (SELECT MAX(a) FROM d.s)), ((SELECT b FROM d.u), DEFAULT)
+    => p: u.b; q: s.a
+UPDATE d.t SET a = b + 1, home.city = c WHERE k => a: t.b; home: t.c; *: !t.k
+UPDATE d.t x SET x.a = y.b FROM d.s y WHERE x.k = y.k => a: s.b; *: !s.k !t.k
+DELETE d.t WHERE k IN (SELECT id FROM d.k) => *: !k.id !t.k
+CREATE TABLE d.t (p INT64, q INT64); MERGE d.t USING (SELECT a, b FROM d.s) ON FALSE
+    WHEN NOT MATCHED THEN INSERT ROW => p: s.a; q: s.b
+MERGE d.t USING d.s ON t.k = s.k WHEN NOT MATCHED THEN INSERT (a) VALUES (b)
+    WHEN NOT MATCHED BY SOURCE AND c THEN UPDATE SET e = f => a: s.b; e: t.f; *: !s.k !t.c !t.k
+CREATE TEMP TABLE w (x INT64); INSERT w SELECT a FROM d.s; CREATE TABLE d.t AS SELECT * FROM w;
+    INSERT w SELECT b FROM d.s => x: s.a
+CREATE TEMP TABLE w AS SELECT * FROM d.s; UPDATE w SET a = b WHERE TRUE;
+    CREATE TABLE d.t AS SELECT a, c FROM _SESSION.w => a: s.a s.b; c: s.c
+CREATE TEMP FUNCTION f(v INT64) AS (v + (SELECT MAX(id) FROM d.k));
+    CREATE TABLE d.t AS SELECT f(a) x FROM d.s => x: k.id s.a
+DECLARE p, q INT64; SET (p, q) = (SELECT AS STRUCT id, a FROM d.k);
+    CREATE TABLE d.t AS SELECT q + b AS x FROM d.s => x: k.a s.b
+DECLARE p DEFAULT (SELECT id FROM d.k); IF TRUE THEN SET p = (SELECT a FROM d.k); END IF;
+    CREATE TABLE d.t AS SELECT p => p: k.a k.id
+FOR r IN (SELECT a, b FROM d.s) DO INSERT d.t (x) VALUES (r.b); END FOR => x: s.b
+CREATE PROCEDURE d.p(IN n INT64) BEGIN INSERT d.t (x) SELECT a + n FROM d.s; END => x: s.a
+CREATE TABLE FUNCTION d.f(n INT64) AS (SELECT a + n AS x FROM d.s);
+    CREATE VIEW d.t AS SELECT * FROM d.f(1) => x: f.x
+CREATE TABLE d.m (a INT64, b INT64); ALTER TABLE d.m ADD COLUMN c INT64, DROP COLUMN a;
+    ALTER TABLE d.m RENAME COLUMN b TO e; CREATE VIEW d.t AS SELECT * FROM d.m => e: m.e; c: m.c
+CREATE TABLE d.m (a INT64); ALTER TABLE d.m RENAME TO t => a: m.a
+CREATE TABLE d.m (a INT64); CREATE TABLE d.t AS SELECT * FROM d.m;
+    CREATE OR REPLACE TABLE d.m (b INT64) => a: m.a
+CREATE TABLE d.m (a INT64); CREATE TABLE IF NOT EXISTS d.m (b INT64);
+    CREATE TABLE d.t AS SELECT * FROM d.m => a: m.a
+CREATE VIEW d.m AS SELECT STRUCT(a AS p) r FROM d.s; CREATE VIEW d.t AS SELECT r.* FROM d.m
+    => p: m.r
+LOAD DATA INTO d.m (a INT64) FROM FILES (uris = ['x']); CREATE VIEW d.t AS SELECT * FROM d.m
+    => a: m.a
+CREATE VIEW d.m AS SELECT * FROM d.t; CREATE VIEW d.t AS SELECT * FROM d.m => *: ?m.*
+"""
+
+GROUPS = (EXPRESSIONS, SUBQUERIES, JOINS, STARS_AND_STRUCTS, SETS_AND_RESHAPES, PIPES, STATEMENTS)
+CASES = [
+    line.rsplit(" => ", 1)
+    for group in GROUPS
+    for line in group.replace("\n    ", " ").strip().splitlines()
+]
+
+
+def statement_of(sql):
+    is_query = sql.startswith(("SELECT", "WITH", "FROM", "("))
+    return f"CREATE TABLE d.t AS {sql}" if is_query else sql
+
+
+@pytest.mark.parametrize(("sql", "expected"), CASES)
+def test_sources(lineage, sql, expected):
+    document = lineage({"a.sql": statement_of(sql), "z.sql": DEFINITIONS})
+    assert column_sources(document) == dict(part.split(": ") for part in expected.split("; "))
+
+
+def test_objects_list_their_columns_with_declared_types(lineage):
+    assert lineage(DEFINITIONS)["objects"][0]["columns"] == [
+        {"name": "id", "type": "INT64"},
+        {"name": "a", "type": "NUMERIC(9, 2)"},
+        {"name": "home", "type": "STRUCT<city STRING, zip STRING>"},
+    ]
+
+
+def test_a_star_expands_along_a_long_chain_of_views_in_any_order(lineage):
+    views = [f"CREATE VIEW d.v{n} AS SELECT * FROM d.v{n + 1};" for n in range(20_000)]
+    document = lineage("".join(views) + "CREATE TABLE d.v20000 (a INT64)")
+    assert column_sources(document, "d.v0") == {"a": "v1.a"}
+
+
+def test_long_chains_in_one_query(lineage):
+    ctes = ", ".join(f"c{n + 1} AS (SELECT a + 1 AS a FROM c{n})" for n in range(20_000))
+    branches = " UNION ALL ".join(["SELECT a FROM c20000"] * 20_000)
+    sql = f"CREATE TABLE d.t AS WITH c0 AS (SELECT a FROM d.s), {ctes} {branches}"
+    assert column_sources(lineage(sql)) == {"a": "s.a"}
+
+
+DOUBLING = ", ".join(f"c{n + 1} AS (SELECT *, * FROM c{n})" for n in range(40))
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["SELECT TOP 5 a FROM d.s", f"WITH c0 AS (SELECT a FROM d.s), {DOUBLING} SELECT * FROM c40"],
+    ids=["syntax", "size"],
+)
+def test_a_statement_that_cannot_be_traced_is_reported(estate, sql2sqlx, lineage, query):
+    sql = f"CREATE TABLE d.t AS {query}; CREATE TABLE d.u AS SELECT b FROM d.t"
+    assert "COLUMNS_NOT_TRACED" in sql2sqlx(estate(sql), "--pipeline", "lineage").stderr
+    document = lineage(sql)
+    assert column_sources(document) == {"*": "?s.*"}
+    assert column_sources(document, "d.u") == {"b": "t.b"}
+
+
+def test_a_statement_that_is_traced_is_not_reported(estate, sql2sqlx):
+    run = sql2sqlx(estate("CREATE TABLE d.t AS SELECT * FROM d.s"), "--pipeline", "lineage")
+    assert "COLUMNS_NOT_TRACED" not in run.stderr
+
+
+def test_damaged_statements_never_crash_the_run(estate, sql2sqlx):
+    chance = random.Random(1)
+    words = [statement_of(sql).replace("(", " ( ").replace(")", " ) ").split() for sql, _ in CASES]
+    files = {"definitions.sql": DEFINITIONS}
+    for number in range(3000):
+        damaged, donor = list(chance.choice(words)), chance.choice(words)
+        place, start = chance.randrange(len(damaged)), chance.randrange(len(donor))
+        damaged[place : place + chance.randrange(3)] = donor[start : start + chance.randrange(4)]
+        files[f"{number}.sql"] = " ".join(damaged)
+    command = (estate(files), "--pipeline", "lineage")
+    one, four = (sql2sqlx(*command, "-j", threads, expect=None).stdout for threads in (1, 4))
+    assert one.count('"kind": "direct"') > 500
+    assert one == four
