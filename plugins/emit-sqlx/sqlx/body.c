@@ -76,17 +76,23 @@ static uint32_t end_of_content(const sqlx_page *page, s2x_span span, bool *has_c
     return end;
 }
 
-/* The first `;` of a tail, which otherwise has only comments and white space; or the tail's end. */
-static uint32_t find_terminator(const s2x_file *file, s2x_span tail) {
-    uint32_t offset = tail.start;
-    while (offset < tail.end && file->text.data[offset] != ';') {
-        uint32_t comment = s2x_is_space(file->text.data[offset]) ? file->comment_count
-                                                                 : find_comment(file, offset);
+/* The first terminator of a tail, which otherwise has only comments and white space; or the byte
+ * after the tail. It is `;`, unless a splitter of the user's ends statements at a word. */
+static s2x_span find_terminator(const s2x_file *file, s2x_span tail) {
+    const char *text = file->text.data;
+    uint32_t start = tail.start;
+    while (start < tail.end && text[start] != ';' && !s2x_is_word_part(text[start])) {
+        uint32_t comment =
+            s2x_is_space(text[start]) ? file->comment_count : find_comment(file, start);
         bool starts_comment =
-            comment < file->comment_count && file->comments[comment].start == offset;
-        offset = starts_comment ? file->comments[comment].end : offset + 1;
+            comment < file->comment_count && file->comments[comment].start == start;
+        start = starts_comment ? file->comments[comment].end : start + 1;
     }
-    return offset;
+    uint32_t end = start + 1;
+    while (end < tail.end && s2x_is_word_part(text[start]) && s2x_is_word_part(text[end])) {
+        end++;
+    }
+    return (s2x_span){start, end};
 }
 
 /* Writes `sql`, and then the comments that follow its last statement, without the terminators.
@@ -97,15 +103,15 @@ static bool write_statements(sqlx_page *page, s2x_span sql, const s2x_statement 
     bool has_content = false;
     bool line_may_be_comment = false;
     if (sql.end == tail.start) {
-        uint32_t terminator = find_terminator(file, tail);
-        sql.end = end_of_content(page, (s2x_span){tail.start, terminator}, &has_content);
+        s2x_span terminator = find_terminator(file, tail);
+        sql.end = end_of_content(page, (s2x_span){tail.start, terminator.start}, &has_content);
         line_may_be_comment = has_content;
-        tail.start = terminator + 1;
+        tail.start = terminator.end;
     }
     write_source(page, sql);
     while (tail.start <= tail.end) {
-        uint32_t terminator = find_terminator(file, tail);
-        uint32_t end = end_of_content(page, (s2x_span){tail.start, terminator}, &has_content);
+        s2x_span terminator = find_terminator(file, tail);
+        uint32_t end = end_of_content(page, (s2x_span){tail.start, terminator.start}, &has_content);
         if (has_content) {
             sql = (s2x_span){tail.start, end};
             bool starts_line = strchr("\r\n", file->text.data[sql.start]);
@@ -113,7 +119,7 @@ static bool write_statements(sqlx_page *page, s2x_span sql, const s2x_statement 
             write_source(page, sql);
             line_may_be_comment = true;
         }
-        tail.start = terminator + 1;
+        tail.start = terminator.end;
     }
     return is_unsafe_ending(s2x_file_slice(file, sql));
 }
