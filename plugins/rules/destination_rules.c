@@ -162,6 +162,11 @@ void destination_add_settings(s2x_context *context, const destination *rule, s2x
     }
 }
 
+const s2x_statement *find_obstacle_in_file(const s2x_action *draft) {
+    const s2x_statement *first = draft->file->statements;
+    return draft->first == first ? s2x_find_obstacle_to_setup(draft) : first;
+}
+
 const s2x_statement *final_query(const s2x_file *file) {
     const s2x_statement *last = NULL;
     for (const s2x_statement *statement = file->statements; statement;

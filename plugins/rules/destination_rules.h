@@ -30,6 +30,9 @@ s2x_status destinations_find(const destination_rules *rules, matcher *search, co
 /* Gives an action the partitioning, keys and tags of a rule. */
 void destination_add_settings(s2x_context *context, const destination *rule, s2x_action *action);
 
+/* The first statement of the draft's file that keeps its last from being a table's query. */
+const s2x_statement *find_obstacle_in_file(const s2x_action *draft);
+
 /* The last top-level statement of a file if that is a query, else NULL. */
 const s2x_statement *final_query(const s2x_file *file);
 

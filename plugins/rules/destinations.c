@@ -10,19 +10,17 @@ static s2x_status load_rules(s2x_context *context) {
 /* Why the draft cannot be built from its last statement alone, or NULL. */
 static const char *find_obstacle(s2x_context *context, const s2x_action *draft, uint16_t type) {
     const s2x_statement *query = s2x_main_statement(draft);
-    const s2x_statement *first = draft->file->statements;
     if (query->flags & S2X_STATEMENT_OPAQUE) {
         return "the query is not fully understood";
     }
-    const s2x_statement *obstacle =
-        draft->first == first ? s2x_find_obstacle_to_setup(draft) : first;
+    const s2x_statement *obstacle = find_obstacle_in_file(draft);
     if (obstacle) {
         return s2x_format(context, "the %s ahead of the query does more than prepare it",
                           obstacle->label);
     }
-    if (first != query && (type == S2X_ACTION_VIEW || type == S2X_ACTION_ASSERTION)) {
+    if (draft->first != query && (type == S2X_ACTION_VIEW || type == S2X_ACTION_ASSERTION)) {
         return s2x_format(context, "it is stored as a view, which outlives the %s ahead of it",
-                          first->label);
+                          draft->first->label);
     }
     return NULL;
 }

@@ -184,7 +184,7 @@ hook *hook_load(form *outer, const s2x_value *declaration, hook_use use, hook **
     hook *callee = S2X_NEW(outer->context, hook, 1);
     callee->next = *all;
     *all = callee;
-    callee->utf8 = pattern_of(outer->context, "\\A.*+\\z");
+    callee->utf8 = pattern_of(outer->context, ".*");
     form sheet = form_open(outer->context, declaration, "a hook", keys);
     read_signature(&sheet, callee, use);
     open_library(&sheet, callee);
@@ -278,7 +278,7 @@ s2x_status hook_call_for_text(matcher *search, hook *callee, rule_subject subjec
     if (callee->releaser.address && value.string) {
         callee->releaser.release(value.string);
     }
-    if (matcher_search(search, &callee->utf8, *result) != S2X_OK) {
+    if (!matcher_covers(search, &callee->utf8, *result)) {
         return s2x_reject(context, callee->name, "'%s' returned text that is not UTF-8",
                           callee->name->text);
     }

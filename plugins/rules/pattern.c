@@ -108,6 +108,13 @@ s2x_text matcher_group(const matcher *search, const char *name) {
     return (s2x_text){search->subject.data + start, size};
 }
 
+/* Anchors would not do: PCRE2 takes a byte that is not UTF-8 for the end of the subject. */
+bool matcher_covers(matcher *search, const pattern *wanted, s2x_text subject) {
+    const size_t *bounds = pcre2_get_ovector_pointer(search->groups);
+    return matcher_search(search, wanted, subject) == S2X_OK &&
+           bounds[1] - bounds[0] == subject.size;
+}
+
 static int substitute(matcher *search, const char *replacement, char *result, size_t *size) {
     uint32_t flags = PCRE2_SUBSTITUTE_REPLACEMENT_ONLY | PCRE2_SUBSTITUTE_EXTENDED |
                      PCRE2_SUBSTITUTE_UNSET_EMPTY | PCRE2_SUBSTITUTE_OVERFLOW_LENGTH;

@@ -38,6 +38,9 @@ s2x_status matcher_search(matcher *search, const pattern *wanted, s2x_text subje
 /* A named group of the latest match; empty when it took no part. */
 s2x_text matcher_group(const matcher *search, const char *name);
 
+/* Whether a pattern of our own matches all of `subject`, which must then be UTF-8. */
+bool matcher_covers(matcher *search, const pattern *wanted, s2x_text subject);
+
 /* `replacement` with the groups of the latest match put in. The result lasts for the run. */
 s2x_status matcher_expand(matcher *search, const s2x_value *replacement, s2x_text *result);
 

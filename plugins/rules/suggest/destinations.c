@@ -37,11 +37,6 @@ static s2x_text spell_pattern(s2x_context *context, const guess *rule) {
 
 static s2x_text spell_table(s2x_context *context, guess *rule, s2x_text default_project) {
     s2x_name name = {.dataset = rule->dataset, .leaf = s2x_text_from("${table}")};
-    if (rule->kind == GUESS_UNSUPPORTED) {
-        name.dataset = s2x_text_from("DATASET");
-    } else if (path_readings[rule->reading].has_dataset) {
-        name.dataset = s2x_text_from("${dataset}");
-    }
     const tally_row *project = tally_rank(&rule->projects);
     if (rule->project_is_folder) {
         name.project = s2x_text_from("${project}");

@@ -1,6 +1,7 @@
 #include "suggest/evidence.h"
 
 #include "destination_rules.h"
+#include "suggest/paths.h"
 
 #define DATASET "(?<dataset>\\w+)"
 #define TABLE "(?<table>[^/.]+)"
@@ -64,12 +65,10 @@ static void note_read(investigation *work, const s2x_name *name, const s2x_file 
     if (!table) {
         *slot = table = S2X_SCRATCH(context, missing_table, 1);
         void **first = s2x_map_slot(context, &work->by_leaf, name->leaf);
-        *table = (missing_table){.name = *name, .only_reader = reader, .same_leaf = *first};
+        *table = (missing_table){.name = *name, .reader = reader, .same_leaf = *first};
         *first = table;
     }
-    if (table->only_reader != reader) {
-        table->only_reader = NULL;
-    }
+    table->has_other_readers = table->has_other_readers || table->reader != reader;
     if (!table->name.project.size) {
         table->name.project = name->project;
     }
@@ -102,11 +101,33 @@ static void find_missing_tables(investigation *work) {
     }
 }
 
-static void add_clue(investigation *work, bare_query *query, uint32_t reading,
-                     missing_table *table) {
-    if (table && table->only_reader != query->file) {
-        S2X_PUSH(work->context, query->clues) = (clue){reading, table};
+static size_t closeness(const bare_query *query, const missing_table *table) {
+    return common_folder(query->path, s2x_text_from(table->reader->path)).size;
+}
+
+static void add_clue(investigation *work, bare_query *query, clue found) {
+    missing_table *table = found.table;
+    if (table && (table->has_other_readers || table->reader != query->file)) {
+        S2X_PUSH(work->context, query->clues) = found;
+        size_t shared = closeness(query, table);
+        table->nearest = shared > table->nearest ? shared : table->nearest;
     }
+}
+
+/* "acme_${dataset}" for acme_sales and the folder sales; empty unless it is one end of the name. */
+static s2x_text spell_with_affix(s2x_context *context, s2x_text dataset, s2x_text folder) {
+    if (dataset.size <= folder.size) {
+        return (s2x_text){0};
+    }
+    size_t rest = dataset.size - folder.size;
+    const char *spelling = NULL;
+    if (s2x_text_starts_with(dataset, folder) && dataset.data[folder.size] == '_') {
+        spelling = s2x_format(context, "${dataset}%.*s", (int)rest, dataset.data + folder.size);
+    } else if (s2x_text_equal((s2x_text){dataset.data + rest, folder.size}, folder) &&
+               dataset.data[rest - 1] == '_') {
+        spelling = s2x_format(context, "%.*s${dataset}", (int)rest, dataset.data);
+    }
+    return s2x_text_from(spelling);
 }
 
 static void try_reading(investigation *work, bare_query *query, uint32_t reading) {
@@ -116,26 +137,41 @@ static void try_reading(investigation *work, bare_query *query, uint32_t reading
     }
     query->starts[reading] = (uint32_t)matcher_group(&work->search, "before").size;
     s2x_text leaf = matcher_group(&work->search, "table");
-    if (path_readings[reading].has_dataset) {
-        s2x_text name = short_name(work->context, matcher_group(&work->search, "dataset"), leaf);
-        add_clue(work, query, reading, s2x_map_get(&work->by_name, name));
-        return;
+    s2x_text folder = matcher_group(&work->search, "dataset");
+    if (folder.size) {
+        missing_table *exact = s2x_map_get(&work->by_name, short_name(work->context, folder, leaf));
+        add_clue(work, query, (clue){reading, s2x_text_from("${dataset}"), exact});
     }
     missing_table *table = s2x_map_get(&work->by_leaf, leaf);
     for (uint32_t count = 0; table && count < MOST_DATASETS_PER_LEAF; count++) {
-        add_clue(work, query, reading, table);
+        s2x_text dataset = table->name.dataset;
+        dataset = folder.size ? spell_with_affix(work->context, dataset, folder) : dataset;
+        if (dataset.size || !folder.size) {
+            add_clue(work, query, (clue){reading, dataset, table});
+        }
         table = table->same_leaf;
     }
 }
 
+/* With only a leaf to go by, v2/report.sql reads v2/orders.sql sooner than v1/orders.sql. */
+static void drop_distant_clues(bare_query *query) {
+    uint32_t kept = 0;
+    for (uint32_t index = 0; index < query->clues.count; index++) {
+        clue found = query->clues.items[index];
+        if (path_readings[found.reading].has_dataset ||
+            closeness(query, found.table) == found.table->nearest) {
+            query->clues.items[kept++] = found;
+        }
+    }
+    query->clues.count = kept;
+}
+
 static bare_query *examine(investigation *work, const s2x_file *file) {
-    const char *slash = strrchr(file->path, '/');
-    const char *file_name = slash ? slash + 1 : file->path;
     bare_query *query = S2X_SCRATCH(work->context, bare_query, 1);
     query->file = file;
     query->path = s2x_text_from(file->path);
-    query->folder = (s2x_text){file->path, (size_t)(file_name - file->path)};
-    query->file_name = s2x_text_from(file_name);
+    query->folder = folder_within(query->path, query->path.size);
+    query->file_name = s2x_text_from(file->path + query->folder.size);
     for (uint32_t reading = 0; reading < READING_COUNT; reading++) {
         try_reading(work, query, reading);
     }
@@ -153,15 +189,19 @@ query_list gather_evidence(s2x_context *context) {
     find_missing_tables(&work);
 
     /* Parts of paths go into YAML and its comments, which hold only printable text. */
-    pattern printable = pattern_of(context, "\\A[^\\p{C}\\p{Zl}\\p{Zp}]+\\z");
+    pattern printable = pattern_of(context, "[^\\p{C}\\p{Zl}\\p{Zp}]+");
     query_list queries = {0};
     for (uint32_t index = 0; index < context->run->file_count; index++) {
         const s2x_file *file = context->run->files[index];
-        if (final_query(file) &&
-            matcher_search(&work.search, &printable, s2x_text_from(file->path)) == S2X_OK) {
+        const s2x_statement *last = final_query(file);
+        if (last && !find_obstacle_in_file(last->action) &&
+            matcher_covers(&work.search, &printable, s2x_text_from(file->path))) {
             bare_query *query = examine(&work, file);
             S2X_PUSH(context, queries) = query;
         }
+    }
+    for (uint32_t index = 0; index < queries.count; index++) {
+        drop_distant_clues(queries.items[index]);
     }
     return queries;
 }

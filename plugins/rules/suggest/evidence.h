@@ -19,7 +19,9 @@ extern const path_reading path_readings[READING_COUNT];
 /* A table that is read and never created. */
 typedef struct missing_table {
     s2x_name name;
-    const s2x_file *only_reader;     /* NULL when there are several */
+    const s2x_file *reader; /* the first */
+    bool has_other_readers;
+    size_t nearest; /* the longest folder that holds both `reader` and a query with its leaf */
     struct missing_table *same_leaf; /* the next one, in another dataset */
     uint32_t counted[READING_COUNT]; /* the latest ballot in which it was counted */
     bool explained;                  /* by a guess that was already made */
@@ -28,6 +30,7 @@ typedef struct missing_table {
 /* Under one reading, a query's path names a missing table. */
 typedef struct clue {
     uint32_t reading;
+    s2x_text dataset; /* as a rule would spell it: sales, ${dataset} or ${dataset}_derived */
     missing_table *table;
 } clue;
 
@@ -45,7 +48,7 @@ typedef struct bare_query {
 
 typedef S2X_ARRAY(bare_query *) query_list;
 
-/* The files that end in a bare query, in corpus order, each with its clues. All is scratch. */
+/* The files that could take a destination, in corpus order, each with its clues. All is scratch. */
 query_list gather_evidence(s2x_context *context);
 
 /* Whether a project or a dataset can stand in a rule's `table` as it is. */

@@ -4,6 +4,8 @@
  * better there. */
 #include "suggest/guesses.h"
 
+#include "suggest/paths.h"
+
 enum { DEEPEST_SCOPE = 8 };
 
 typedef struct election {
@@ -19,29 +21,7 @@ typedef struct candidate {
     uint32_t votes;
 } candidate;
 
-/* ---- Paths ---------------------------------------------------------------------------------- */
-
-/* The folder of `path` that is directly inside its first `size` bytes; empty for a file there. */
-static s2x_text folder_below(s2x_text path, size_t size) {
-    const char *slash = memchr(path.data + size, '/', path.size - size);
-    return (s2x_text){path.data, slash ? (size_t)(slash + 1 - path.data) : 0};
-}
-
-/* The longest folder that is within the first `size` bytes of `path`. */
-static s2x_text folder_within(s2x_text path, size_t size) {
-    while (size && path.data[size - 1] != '/') {
-        size--;
-    }
-    return (s2x_text){path.data, size};
-}
-
-static s2x_text common_folder(s2x_text one, s2x_text other) {
-    size_t size = 0;
-    while (size < one.size && size < other.size && one.data[size] == other.data[size]) {
-        size++;
-    }
-    return folder_within(one, size);
-}
+/* ---- What a guess makes of a query ---------------------------------------------------------- */
 
 /* The name of the folder ahead of what a reading reads; empty when there is none. */
 static s2x_text folder_ahead(const bare_query *query, uint32_t reading) {
@@ -66,9 +46,7 @@ static bool can_read(const guess *rule, const bare_query *query) {
 static missing_table *confirmation(const guess *rule, const bare_query *query) {
     for (uint32_t index = 0; rule && index < query->clues.count; index++) {
         clue found = query->clues.items[index];
-        if (found.reading == rule->reading &&
-            (path_readings[found.reading].has_dataset ||
-             s2x_text_equal(found.table->name.dataset, rule->dataset))) {
+        if (found.reading == rule->reading && s2x_text_equal(found.dataset, rule->dataset)) {
             return found.table;
         }
     }
@@ -88,8 +66,7 @@ static candidate hold_ballot(election *vote, bare_query *const *queries, uint32_
             if (reading->by_folder == (vote->file_name.size > 0) && !found.table->explained &&
                 found.table->counted[found.reading] != vote->ballot) {
                 found.table->counted[found.reading] = vote->ballot;
-                tally_add(vote->context, &votes[found.reading],
-                          reading->has_dataset ? (s2x_text){0} : found.table->name.dataset, NULL);
+                tally_add(vote->context, &votes[found.reading], found.dataset, NULL);
             }
         }
     }
@@ -150,7 +127,7 @@ static void narrow_scope(guess *rule, bare_query *const *queries, uint32_t count
     }
     s2x_text all = common_folder(queries[0]->folder, queries[count - 1]->folder);
     if (!path_readings[rule->reading].has_dataset && shared.size > all.size) {
-        shared = folder_below(shared, all.size);
+        shared = folder_beyond(shared, all.size);
     }
     if (shared.size > rule->scope.size) {
         rule->scope = shared;
@@ -189,7 +166,7 @@ static void guess_in_folder(election *vote, s2x_text folder, bare_query *const *
     guess *rule =
         deserves_rule(winner, queries, count) ? adopt(vote, winner, folder, queries, count) : NULL;
     for (uint32_t start = 0, end = 0; start < count && depth < DEEPEST_SCOPE; start = end) {
-        s2x_text inner = folder_below(queries[start]->path, folder.size);
+        s2x_text inner = folder_beyond(queries[start]->path, folder.size);
         end = start + 1;
         while (inner.size && end < count && s2x_text_starts_with(queries[end]->path, inner)) {
             end++;
@@ -206,7 +183,8 @@ static void guess_in_folder(election *vote, s2x_text folder, bare_query *const *
 /* One guess for all of a family's queries that have none yet. */
 static void guess_the_rest(election *vote, query_list family, guess_kind kind) {
     uint32_t plainest = vote->file_name.size ? READING_OF_FOLDER : READING_OF_FILE;
-    guess *rule = add_guess(vote, (guess){.kind = kind, .reading = plainest});
+    guess *rule = add_guess(
+        vote, (guess){.kind = kind, .reading = plainest, .dataset = s2x_text_from("DATASET")});
     for (uint32_t index = 0; index < family.count; index++) {
         bare_query *query = family.items[index];
         if (!query->guess && query->starts[plainest] != READING_MISFITS) {

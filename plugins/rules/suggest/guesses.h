@@ -14,7 +14,7 @@ typedef enum guess_kind {
 typedef struct guess {
     guess_kind kind;
     uint32_t reading;
-    s2x_text dataset;   /* when the reading gives none */
+    s2x_text dataset;   /* as the rule spells it */
     s2x_text file_name; /* when the reading is by folder */
     s2x_text scope;     /* the folder that it is for, with its last slash */
     bool project_is_folder;
