@@ -35,3 +35,4 @@ stages:
   # Outputs.
   - dataform.emit
   - rules.suggest
+  - dataform.verify

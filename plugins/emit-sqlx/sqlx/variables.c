@@ -58,7 +58,7 @@ static void give_key(s2x_buffer *key, s2x_map *taken, project_variable *variable
     } else {
         append_word(key, variable->name, "variable");
     }
-    if (s2x_is_digit(key->data[0])) {
+    if (s2x_is_digit(s2x_buffer_text(key).data[0])) {
         key->size = 0;
         s2x_append_byte(key, '_');
         append_word(key, variable->name, "");

@@ -97,6 +97,7 @@ static void build_workflow(s2x_context *context, workflow_builder *builder,
     }
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): libyaml fixes the signature */
 static int append_output(void *buffer, unsigned char *bytes, size_t size) {
     s2x_append_text(buffer, (s2x_text){(char *)bytes, size});
     return 1;
