@@ -18,6 +18,7 @@ from .places import REPOSITORY
 from .program import write_tree
 
 BLOCK = re.compile(r"([^\n]*)\n\n```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
+COLOUR = re.compile(r"\x1b\[\d*m")
 
 
 def assert_excerpt(excerpt: str, whole: str) -> None:
@@ -45,5 +46,5 @@ def follow_guide(page: str, folder: Path, env: Mapping[str, str]) -> None:
                 text=True,
                 check=False,
             )
-            printed = process.stdout
+            printed = COLOUR.sub("", process.stdout)
             assert process.returncode == 0, f"{block}\n{printed}"
