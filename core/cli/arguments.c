@@ -34,14 +34,31 @@ char arguments_letter(const s2x_option *option) {
     return '\0';
 }
 
-const s2x_option *arguments_option(const s2x_session *session, size_t index) {
-    const s2x_option_info *info = NULL;
-    for (size_t number = 0; (info = s2x_session_option(session, number)); number++) {
-        if (info->in_pipeline && !index--) {
-            return info->option;
-        }
+/* Puts a row after the last of its group, and returns the new count. */
+static size_t insert_row(const s2x_option **rows, size_t count, const s2x_option *row) {
+    if (count == MOST_OPTIONS) {
+        return count;
     }
-    return index < COMMAND_OPTIONS ? &command_options[index] : NULL;
+    size_t place = count;
+    while (place && strcmp(rows[place - 1]->group, row->group) != 0) {
+        place--;
+    }
+    place = place ? place : count;
+    memmove(rows + place + 1, rows + place, (count - place) * sizeof *rows);
+    rows[place] = row;
+    return count + 1;
+}
+
+size_t arguments_list(const s2x_session *session, bool all, const s2x_option *rows[MOST_OPTIONS]) {
+    size_t count = 0;
+    const s2x_option_info *info = NULL;
+    for (size_t index = 0; (info = s2x_session_option(session, index)); index++) {
+        count = all || info->in_pipeline ? insert_row(rows, count, info->option) : count;
+    }
+    for (size_t index = 0; index < COMMAND_OPTIONS; index++) {
+        count = insert_row(rows, count, &command_options[index]);
+    }
+    return count;
 }
 
 typedef struct cursor {
@@ -84,9 +101,10 @@ static bool set_in_session(s2x_session *session, s2x_text name, const char *valu
 
 static bool refuse_unknown(s2x_session *session, s2x_text name) {
     const char *names[MOST_OPTIONS];
-    size_t count = 0;
-    for (const s2x_option *row; count < MOST_OPTIONS && (row = arguments_option(session, count));) {
-        names[count++] = row->flag ? row->flag : row->name;
+    const s2x_option *rows[MOST_OPTIONS];
+    size_t count = arguments_list(session, false, rows);
+    for (size_t index = 0; index < count; index++) {
+        names[index] = rows[index]->flag ? rows[index]->flag : rows[index]->name;
     }
     const char *nearest = s2x_text_nearest(name, names, count);
     if (!s2x_session_load_builtins(session) && find_option(session, name)) {

@@ -22,8 +22,11 @@ typedef struct command {
 /* Opens the session and sets its options. On an error, prints it and returns false. */
 bool arguments_read(command *wanted, char *const *arguments, size_t count);
 
-/* The options that apply to the session's pipeline, then those of the command, then NULL. */
-const s2x_option *arguments_option(const s2x_session *session, size_t index);
+enum { MOST_OPTIONS = 1024, MOST_CODES = 4096 };
+
+/* Lists the options of the pipeline, or `all` that are loaded, with those of the command, group by
+ * group. Returns how many there are. */
+size_t arguments_list(const s2x_session *session, bool all, const s2x_option *rows[MOST_OPTIONS]);
 
 /* The letter of an option's short flag, or NUL. */
 char arguments_letter(const s2x_option *option);
@@ -50,16 +53,15 @@ void print_summary(const s2x_session *session, s2x_result *result);
 
 /* help.c */
 
-/* The options in the order of the help: by group. Returns how many it put into `rows`. */
-enum { MOST_OPTIONS = 1024, MOST_CODES = 4096 };
-size_t help_options(const s2x_session *session, const s2x_option *rows[MOST_OPTIONS]);
-
 /* "-o, --output DIR". */
 enum { FLAG_SIZE = 256 };
 const char *help_flag(const s2x_option *option, char text[FLAG_SIZE]);
 
 /* The spelling that changes the default: "no-" goes before a switch that is on. */
 const char *help_flag_prefix(const s2x_option *option);
+
+/* "." if the row's help does not end with one. */
+const char *help_full_stop(const s2x_option *option);
 
 void print_help(const s2x_session *session);
 void print_plugins(const s2x_session *session);

@@ -3,12 +3,12 @@
 
 #include <stdlib.h>
 
-static void print_roff(const char *text) {
+static void print_roff(const char *text, const char *ending) {
     printf("\\&");
     for (; *text; text++) {
         printf(*text == '\\' ? "\\e" : *text == '-' ? "\\-" : *text == '\n' ? " " : "%c", *text);
     }
-    printf("\n");
+    printf("%s\n", ending);
 }
 
 static void print_man(const s2x_option *const *rows, size_t count) {
@@ -27,11 +27,11 @@ static void print_man(const s2x_option *const *rows, size_t count) {
             printf(".SS %s\n", rows[index]->group);
         }
         printf(".TP\n.B ");
-        print_roff(help_flag(rows[index], flag));
-        print_roff(rows[index]->help);
+        print_roff(help_flag(rows[index], flag), "");
+        print_roff(rows[index]->help, help_full_stop(rows[index]));
         if (rows[index]->fallback) {
             printf("Default: ");
-            print_roff(rows[index]->fallback);
+            print_roff(rows[index]->fallback, ".");
         }
     }
     printf(
@@ -137,7 +137,7 @@ static void print_warnings(const s2x_session *session) {
 
 bool print_generated(const s2x_session *session, const char *what) {
     const s2x_option *rows[MOST_OPTIONS];
-    size_t count = help_options(session, rows);
+    size_t count = arguments_list(session, true, rows);
     if (!strcmp(what, "man")) {
         print_man(rows, count);
     } else if (!strcmp(what, "bash")) {

@@ -3,25 +3,15 @@
 
 enum { WIDTH = 100, HELP_COLUMN = 32 };
 
-size_t help_options(const s2x_session *session, const s2x_option *rows[MOST_OPTIONS]) {
-    size_t count = 0;
-    for (const s2x_option *row; count < MOST_OPTIONS && (row = arguments_option(session, count));
-         count++) {
-        size_t place = count;
-        while (place && strcmp(rows[place - 1]->group, row->group) != 0) {
-            place--;
-        }
-        place = place ? place : count;
-        memmove(rows + place + 1, rows + place, (count - place) * sizeof *rows);
-        rows[place] = row;
-    }
-    return count;
-}
-
 const char *help_flag_prefix(const s2x_option *option) {
     bool on =
         option->type == S2X_OPTION_SWITCH && option->fallback && !strcmp(option->fallback, "true");
     return on ? "no-" : "";
+}
+
+const char *help_full_stop(const s2x_option *option) {
+    size_t size = strlen(option->help);
+    return size && option->help[size - 1] != '.' ? "." : "";
 }
 
 const char *help_flag(const s2x_option *option, char text[FLAG_SIZE]) {
@@ -45,7 +35,7 @@ const char *help_flag(const s2x_option *option, char text[FLAG_SIZE]) {
 static int print_wrapped(const char *text, int column, int indent) {
     while (*(text += strspn(text, " "))) {
         int size = (int)strcspn(text, " ");
-        if (column > indent && column + 1 + size > WIDTH) {
+        if (column > indent && column + 1 + size >= WIDTH) {
             printf("\n");
             column = 0;
         }
@@ -63,6 +53,7 @@ static void print_option(const s2x_option *option) {
         column = 0;
     }
     column = print_wrapped(option->help, column, HELP_COLUMN);
+    column += printf("%s", help_full_stop(option));
     if (*help_flag_prefix(option)) {
         (void)snprintf(text, sizeof text, "On unless you pass --no-%s.", option->name);
         print_wrapped(text, column, HELP_COLUMN);
@@ -83,7 +74,7 @@ void print_help(const s2x_session *session) {
         "  sql2sqlx legacy_sql --suggest > sql2sqlx.yaml        draft options for templated SQL\n"
         "  sql2sqlx legacy_sql --pipeline lineage --format tree show what feeds each table\n");
     const s2x_option *rows[MOST_OPTIONS];
-    size_t count = help_options(session, rows);
+    size_t count = arguments_list(session, false, rows);
     for (size_t index = 0; index < count; index++) {
         if (!index || strcmp(rows[index]->group, rows[index - 1]->group) != 0) {
             printf("\n%s:\n", rows[index]->group);

@@ -145,9 +145,8 @@ static void say_warnings(const s2x_result *result, bool verbose, bool quiet) {
     const s2x_warning *warning = NULL;
     uint64_t general = 0;
     for (size_t index = 0; (warning = s2x_result_warning(result, index)); index++) {
-        if (verbose || warning->fails_gate) {
-            say_warning(warning);
-        } else if (!quiet && !*warning->path && warning->code->severity && general++ < MOST_SHOWN) {
+        if (verbose || warning->fails_gate ||
+            (!quiet && !*warning->path && warning->code->severity && general++ < MOST_SHOWN)) {
             say_warning(warning);
         }
     }

@@ -90,8 +90,7 @@ static s2x_status load_parents(loader *state, const s2x_value *root, uint32_t de
     const s2x_value *extends = s2x_value_find(root, "extends");
     if (!extends) {
         /* With no plugin at all, a file can only mean to adjust the default pipeline. */
-        bool alone = !depth && !session_of(state->context)->plugins.count &&
-                     !s2x_value_find(root, "plugins");
+        bool alone = !session_of(state->context)->plugins.count && !s2x_value_find(root, "plugins");
         return alone ? load_layer(state, &(s2x_value){.text = "convert"}, depth + 1) : S2X_OK;
     }
     if (extends->kind != S2X_VALUE_LIST) {

@@ -97,7 +97,8 @@ static void review_leftover(s2x_context *context, const destination *target, man
     stale.prunable = line && stale.hash == manifest_hash(content);
     const char *signature = output_emitter_of(context, path)->signature;
     bool marked = signature && memmem(content.data, content.size, signature, strlen(signature));
-    if (!line && !marked) {
+    /* Without its signature, an edited file has become the user's own. */
+    if (!stale.prunable && !marked && (signature || !line)) {
         return;
     }
     if (line) {
@@ -111,20 +112,20 @@ static void review_leftover(s2x_context *context, const destination *target, man
     }
 }
 
-/* The outputs of a file that failed are missing from this run, but they are not stale. */
-static bool any_file_failed(const s2x_run *run) {
+/* The outputs of a file that failed, or that a mistyped input misses, are not stale. */
+static bool is_incomplete(const s2x_run *run) {
     for (uint32_t index = 0; index < run->file_count; index++) {
         if (run->files[index]->flags & S2X_FILE_FAILED) {
             return true;
         }
     }
-    return false;
+    return !run->file_count;
 }
 
 manifest *manifest_review(s2x_context *context, const destination *target) {
     manifest *old = S2X_SCRATCH(context, manifest, 1);
     old->prunes = target->delivery == WRITE_TO_FOLDER && s2x_option_on(context, "prune") &&
-                  !any_file_failed(context->run);
+                  !is_incomplete(context->run);
     if (!output_emitter_of(context, NULL)) {
         return old;
     }

@@ -51,11 +51,31 @@ s2x_status report_render(s2x_buffer *out, const char *format) {
                                          : fail(out->context, "unknown report format '%s'", format);
 }
 
+static bool is_an_input(const s2x_run *run, const char *path) {
+    struct stat report;
+    struct stat input;
+    bool exists = !stat(path, &report) && S_ISREG(report.st_mode);
+    for (uint32_t index = 0; exists && index < run->file_count; index++) {
+        const char *location = source_of(run->files[index])->location;
+        if (location && !stat(location, &input) && input.st_dev == report.st_dev &&
+            input.st_ino == report.st_ino) {
+            return true;
+        }
+    }
+    return false;
+}
+
 s2x_status report_save(s2x_context *context) {
     const char *path = s2x_option_text(context, "report");
     s2x_buffer out = {.context = context};
-    if (!path || report_render(&out, s2x_option_text(context, "report-format"))) {
-        return path ? S2X_FAILED : S2X_OK;
+    if (!path) {
+        return S2X_OK;
+    }
+    if (is_an_input(context->run, path)) {
+        return fail(context, "cannot write the report %s: it is an input file", path);
+    }
+    if (report_render(&out, s2x_option_text(context, "report-format"))) {
+        return S2X_FAILED;
     }
     struct stat status;
     int error = 0;
