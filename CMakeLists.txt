@@ -27,6 +27,7 @@ find_package(PkgConfig REQUIRED)
 add_subdirectory(sdk)
 add_subdirectory(core)
 add_subdirectory(plugins)
+add_subdirectory(packaging)
 
 if(SQL2SQLX_TESTS)
     enable_testing()
