@@ -31,11 +31,11 @@ def write_tree(folder: Path, files: Mapping[str, str | bytes]) -> Path:
 
 
 def read_tree(folder: Path) -> dict[str, str]:
-    """Every file under a folder by its relative path, with line ends as they are."""
+    """Every file under a folder but the manifest, by relative path, with line ends as they are."""
     return {
         path.relative_to(folder).as_posix(): path.read_bytes().decode()
         for path in sorted(folder.rglob("*"))
-        if path.is_file()
+        if path.is_file() and path.name != ".sql2sqlx-manifest"
     }
 
 
@@ -91,9 +91,7 @@ class Conversion(Run):
     @cached_property
     def files(self) -> dict[str, str]:
         """The generated files, by their paths under definitions/, without the manifest."""
-        files = read_tree(self.definitions)
-        files.pop(".sql2sqlx-manifest", None)
-        return files
+        return read_tree(self.definitions)
 
     @property
     def text(self) -> str:

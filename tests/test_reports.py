@@ -1,0 +1,144 @@
+"""The three report formats, and the gates that read warnings."""
+
+import json
+import re
+
+import pytest
+from harness import REPOSITORY, write_tree
+
+ESTATE = {
+    "a.sql": "\n  CREATE OR REPLACE TABLE d.a AS SELECT * FROM raw.z, raw.y, raw.z, bare",
+    "my dir/b.sql": "CREATE OR REPLACE VIEW d.b AS SELECT * FROM d.a;\nSELECT * FROM d.b",
+}
+BROKEN = {**ESTATE, "c.sql": "SELECT 'x"}
+
+
+def test_the_json_report(convert):
+    report = convert(BROKEN, expect=1).report
+    assert list(report) == [
+        *("files_read", "statements", "actions_by_type", "refs_rewritten", "refs_unresolved"),
+        *("warnings", "failures", "elapsed_seconds", "input_bytes"),
+        *("format_version", "actions", "figures"),
+    ]
+    assert (report["files_read"], report["statements"], report["refs_rewritten"]) == (3, 3, 2)
+    assert report["actions_by_type"] == {"operations": 1, "table": 1, "view": 1}
+    assert report["refs_unresolved"] == ["raw.y", "raw.z"]
+    assert report["failures"] == {"c.sql": "line 1, column 8: this string is never closed"}
+    assert report["input_bytes"] == sum(map(len, BROKEN.values()))
+    assert report["actions"][0] == {
+        "name": "a",
+        "type": "table",
+        "target": "d.a",
+        "output": "a.sqlx",
+        "path": "a.sql",
+        "line": 2,
+        "column": 3,
+        "strategy": "bigquery.classifier",
+        "disabled": False,
+    }
+    warning = report["warnings"][-1]
+    assert list(warning) == ["code", "message", "path", "line", "column", "severity"]
+    assert (warning["code"], warning["path"], warning["line"]) == (
+        "ORPHAN_SELECT",
+        "my dir/b.sql",
+        2,
+    )
+
+
+def test_a_declared_table_is_no_longer_unresolved(convert):
+    assert convert(ESTATE, "--declare-external").report["refs_unresolved"] == []
+
+
+def test_sarif_places_results_from_the_working_folder(convert):
+    log = convert(BROKEN, "--report-format", "sarif", expect=1).report
+    assert log["version"] == "2.1.0"
+    (run,) = log["runs"]
+    places = {each["ruleId"]: each["locations"][0]["physicalLocation"] for each in run["results"]}
+    assert places["ORPHAN_SELECT"] == {
+        "artifactLocation": {"uri": "sql/my%20dir/b.sql"},
+        "region": {"startLine": 2, "startColumn": 1},
+    }
+    assert places["FILE_FAILED"]["region"] == {"startLine": 1, "startColumn": 8}
+    assert {rule["id"] for rule in run["tool"]["driver"]["rules"]} == set(places)
+
+
+def test_the_review_sheet_groups_by_cause_and_keeps_text_as_text(convert):
+    files = {**BROKEN, "<b>[x](y)*\n#.sql": "SELECT 1"}
+    result = convert(files, "--report-format", "markdown", expect=1)
+    totals, review = (result.folder / "report.json").read_text().split("## What needs a person")
+    assert "| files read | 4 |" in totals
+    assert "- [ ] c.sql:1: this string is never closed" in review
+    cause = review.split("### ORPHAN_SELECT: ")[1]
+    assert "**What to do.**" in cause
+    assert "- [ ] my dir/b.sql:2: " in cause
+    assert "- [ ] &lt;b>\\[x\\](y)\\* #.sql:1: " in cause
+
+
+@pytest.mark.parametrize(
+    ("condition", "code"),
+    [
+        ("ORPHAN_SELECT", 3),
+        ("RERUN_RISK,orphan_select", 3),
+        ("RERUN_RISK", 0),
+        ("warning", 3),
+        ("error", 0),
+    ],
+)
+def test_fail_on_takes_codes_and_severities(convert, condition, code):
+    result = convert(ESTATE, "--fail-on", condition, "-q", expect=code)
+    assert ("my dir/b.sql:2:1: warning" in result.stderr) == (code == 3)
+    assert len(result.files) == 3
+    assert result.report["files_read"] == 2
+
+
+def test_a_misspelled_code_is_no_silent_pass(convert):
+    result = convert(ESTATE, "--fail-on", "ORPHAN_SELCT", expect=2)
+    assert "did you mean 'ORPHAN_SELECT'?" in result.stderr
+
+
+def test_a_baseline_accepts_moved_warnings_and_no_new_ones(sql2sqlx, tmp_path):
+    twice = "CREATE OR REPLACE TABLE d.t AS SELECT 1 AS x;\n" * 2
+    files = {"a.sql": "SELECT 1;", "b.sql": twice}
+    write_tree(tmp_path / "sql", files)
+    sql2sqlx("sql", "--dry-run", "--report", "base.json")
+    gate = ("sql", "--dry-run", "--baseline", "base.json", "-q")
+    write_tree(tmp_path / "sql", {path: "\n" * 12 + " " + sql for path, sql in files.items()})
+    sql2sqlx(*gate, "--fail-on", "note")
+    write_tree(tmp_path / "sql", {"a.sql": "SELECT 1;\nSELECT 2;", "c.sql": "SELECT 3"})
+    run = sql2sqlx(*gate, expect=3)
+    assert [line.split(": ")[0] for line in run.stderr.splitlines()[:-1]] == [
+        "a.sql:2:1",
+        "c.sql:1:1",
+    ]
+    assert "2 warnings that the baseline does not have" in run.stderr
+    sql2sqlx(*gate, "--fail-on", "RERUN_RISK")
+    sql2sqlx(*gate, "--report", "base.json", expect=3)
+    sql2sqlx(*gate)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("{\n  oops", "base.json:2:6: this is not a JSON report"),
+        (json.dumps({"runs": []}), "not a report with a list of warnings"),
+        (json.dumps({"warnings": [1]}), "not a report with a list of warnings"),
+        (json.dumps({"warnings": [], "format_version": 2}), "the report of a later release"),
+    ],
+)
+def test_a_wrong_baseline_is_refused_before_any_work(convert, content, message):
+    result = convert(ESTATE, "--baseline", "base.json", beside={"base.json": content}, expect=2)
+    assert message in result.stderr
+    assert not result.project.exists()
+
+
+def test_the_ci_recipe_works(sql2sqlx, tmp_path):
+    page = (REPOSITORY / "docs" / "ci.md").read_text().replace("\\\n", "")
+    accept, gate = (line.split() for line in re.findall(r"^sql2sqlx (.*)", page, re.MULTILINE))
+    write_tree(tmp_path / "sql", ESTATE)
+    sql2sqlx(*accept)
+    sql2sqlx(*gate)
+    write_tree(tmp_path / "sql", {"new.sql": "SELECT 1"})
+    assert sql2sqlx(*gate, expect=3).stderr.count("Gate failed") == 2
+    assert "sql/new.sql" in (tmp_path / "sql2sqlx.sarif").read_text()
+    sql2sqlx(*accept)
+    sql2sqlx(*gate)
