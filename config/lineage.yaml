@@ -4,6 +4,12 @@ plugins:
   - {library: emit-lineage, abi: 1}
 
 stages:
+  - {remove: bigquery.if-not-exists}
+  - {remove: bigquery.plain-create}
+  - {remove: bigquery.insert}
+  - {remove: bigquery.merge}
+  - {remove: bigquery.pre-operations}
+  - {remove: bigquery.drop-create}
   - {remove: link.owners}
   - {remove: link.edges}
   - {remove: dataform.outputs}

@@ -73,6 +73,9 @@ SELECT sku FROM d.j, UNNEST(items) => sku: j.items
 SELECT sku FROM d.s, UNNEST(items) => sku: ?s.items ?s.sku
 SELECT i.* FROM d.j, j.items i => sku: j.items; tags: j.items
 SELECT v FROM d.s, UNNEST([STRUCT('a' AS k, a AS v), ('b', b)]) => v: s.a s.b
+SELECT v FROM d.s, UNNEST(ARRAY<STRUCT<k STRING, v INT64>>[('a', a), ('b', b)]) => v: s.a s.b
+SELECT tag FROM (SELECT * FROM d.s, UNNEST(tags) tag) => tag: s.tags
+SELECT key, e.value FROM d.s, UNNEST(pairs) e => key: ?s.key ?s.pairs; value: s.pairs
 SELECT a, n FROM d.s, UNNEST(GENERATE_ARRAY(1, 3)) n => a: s.a
 SELECT x FROM ML.PREDICT(MODEL d.m, (SELECT a FROM d.s)) => x: ?ML.PREDICT ?s.a
 """
@@ -149,6 +152,8 @@ CREATE TEMP TABLE w AS SELECT * FROM d.s; UPDATE w SET a = b WHERE TRUE;
     CREATE TABLE d.t AS SELECT a, c FROM _SESSION.w => a: s.a s.b; c: s.c
 CREATE TEMP FUNCTION f(v INT64) AS (v + (SELECT MAX(id) FROM d.k));
     CREATE TABLE d.t AS SELECT f(a) x FROM d.s => x: k.id s.a
+CREATE TEMP FUNCTION f(v ANY TYPE) AS ((SELECT MAX(key) FROM UNNEST(v)));
+    CREATE TABLE d.t AS SELECT f(a) x FROM d.s => x: s.a
 DECLARE p, q INT64; SET (p, q) = (SELECT AS STRUCT id, a FROM d.k);
     CREATE TABLE d.t AS SELECT q + b AS x FROM d.s => x: k.a s.b
 DECLARE p DEFAULT (SELECT id FROM d.k); IF TRUE THEN SET p = (SELECT a FROM d.k); END IF;
@@ -228,7 +233,8 @@ def test_a_statement_that_cannot_be_traced_is_reported(estate, sql2sqlx, lineage
 
 
 def test_a_statement_that_is_traced_is_not_reported(estate, sql2sqlx):
-    run = sql2sqlx(estate("CREATE TABLE d.t AS SELECT * FROM d.s"), "--pipeline", "lineage")
+    sql = "IF TRUE THEN CREATE TABLE d.t AS SELECT * FROM d.s; END IF"
+    run = sql2sqlx(estate(sql), "--pipeline", "lineage")
     assert "COLUMNS_NOT_TRACED" not in run.stderr
 
 

@@ -96,8 +96,9 @@ def test_a_file_that_fails_is_named_and_the_rest_goes_on(estate, sql2sqlx):
 
 def test_warnings_about_conversion_stay_out(estate, sql2sqlx):
     folder = estate({"a.sql": "SELECT 1", "b.sql": "DECLARE x INT64; SELECT x"})
-    assert "SCRIPT_FILE" in sql2sqlx(folder, "--dry-run").stderr
-    summary = sql2sqlx(folder, "--pipeline", "lineage").stderr
+    summary = sql2sqlx(folder, "--dry-run", "-v").stderr
+    assert "SCRIPT_FILE" in summary and "ORPHAN_SELECT" in summary
+    summary = sql2sqlx(folder, "--pipeline", "lineage", "-v").stderr
     assert "SCRIPT_FILE" not in summary and "ORPHAN_SELECT" not in summary
 
 

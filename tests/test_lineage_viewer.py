@@ -110,8 +110,10 @@ def test_three_thousand_tables_draw_only_the_selection(view):
     assert page.texts("#panel h1") == ["3,000 tables"]
     assert 1 < len(page.texts(CARDS)) <= 60
     page.click("#panel .entry span", "t0")
-    assert len(page.texts(CARDS)) == 80
-    assert "80 of 3,000 tables" in page.texts("#caption")[0]
+    assert len(page.texts(CARDS)) == 27
+    assert "27 of 3,000 tables" in page.texts("#caption")[0]
+    page.open(page.evaluate("location.href") + "&down=all")
+    assert len(page.texts(CARDS)) == 120
 
 
 def test_an_estate_with_no_tables_opens(view):

@@ -43,24 +43,24 @@ const s2x_code host_codes[] = {
     {"NO_INPUT_FILES", S2X_SEVERITY_WARNING, "no file to read",
      "No file in the input folder has a name that `include` matches, or all were left out.",
      "sql2sqlx queries --dry-run    # the files are named *.bq",
-     "Check the folder, or give the pattern that your files have.", "--include GLOB"},
+     "Check the folder, or give the pattern that your files have.", .option = "--include GLOB"},
     {"LINK_NOT_FOLLOWED", S2X_SEVERITY_WARNING, "link to a folder outside the input",
      "The input holds a symbolic link to a folder elsewhere. Links to folders are not followed, so "
      "the SQL there was not read.",
      "ln -s ../shared legacy_sql/shared",
      "If that SQL belongs to the estate, copy the folder in, or convert a folder that holds both.",
-     NULL},
+     .option = NULL},
     {"STALE_OUTPUT", S2X_SEVERITY_WARNING, "output that the input no longer yields",
      "An earlier run wrote this file and this run does not. It is unedited, and whatever runs the "
      "output folder would still run it.",
      "rm legacy_sql/old.sql && sql2sqlx legacy_sql -o definitions --overwrite",
-     "Run again with `--prune`. Nothing is pruned while an input file fails.", "--prune"},
+     "Run again with `--prune`. Nothing is pruned while an input file fails.", .option = "--prune"},
     {"STALE_OUTPUT_KEPT", S2X_SEVERITY_WARNING, "leftover output that may hold your work",
      "This run does not yield this generated file. It was edited, or the output folder's manifest "
      "does not list it, so `--prune` leaves it.",
      "echo '-- reviewed' >> definitions/old.sqlx && rm legacy_sql/old.sql",
      "Delete the file if it is obsolete. To keep it as your own, remove the line that marks it as "
      "generated.",
-     NULL},
+     .option = NULL},
     {0},
 };

@@ -5,12 +5,24 @@
 
 enum { EXCERPT_SIZE = 100 };
 
+static bool matters(const s2x_result *result, const s2x_code *code) {
+    for (uint32_t index = 0; code->needs && index < result->step_count; index++) {
+        if (stage_provides(result->steps[index].stage, s2x_text_from(code->needs))) {
+            return true;
+        }
+    }
+    return !code->needs;
+}
+
 void findings_warn(s2x_context *context, const char *code, s2x_place place, const char *message) {
     worker *self = worker_of(context);
     const s2x_code *row = catalog_code(self->result->session, code);
     if (!row) {
         step_fail(context, s2x_format(context, "it raised the code %s, which no plugin declares",
                                       code ? code : "NULL"));
+        return;
+    }
+    if (!matters(self->result, row)) {
         return;
     }
     finding raised = {.code = row,

@@ -14,6 +14,7 @@ static const s2x_option options[] = {
 
 static const s2x_code codes[] = {
     {.name = "ORDER_ASSUMED",
+     .needs = "edges",
      .severity = S2X_SEVERITY_WARNING,
      .title = "run order is a guess",
      .meaning = "Nothing says in which order these files ran. They are taken in sorted order, "
@@ -26,6 +27,7 @@ static const s2x_code codes[] = {
                "`--order`.",
      .option = "--order FILE"},
     {.name = "DEPENDENCY_CYCLE",
+     .needs = "edges",
      .severity = S2X_SEVERITY_WARNING,
      .title = "statements that need each other",
      .meaning = "Each of these statements needs what another creates, so none can be first. They "

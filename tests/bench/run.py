@@ -20,7 +20,7 @@ from shapes import SHAPES
 
 HERE = Path(__file__).resolve().parent
 CONVERT = ("--dry-run", "-q", "-j", "1")
-LINEAGE = ("--pipeline", "lineage", "--format", "json", "-q", "-j", "1")
+LINEAGE = ("--pipeline", str(HERE / "lineage.yaml"), "--format", "json", "-q", "-j", "1")
 MEGABYTE = 1e6
 # Ten times the input takes a quadratic program 100 times as long. A linear one takes a little
 # over 10, since the larger input fits no cache.

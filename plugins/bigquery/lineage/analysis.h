@@ -45,8 +45,9 @@ typedef struct analysis {
     /* The current statement. */
     s2x_statement *statement;
     const node *tree;
-    s2x_map uses;  /* by `mention_key` */
-    s2x_map words; /* how each word is used; filled when it is first needed */
+    s2x_map uses;             /* by `mention_key` */
+    const node *select;       /* whose FROM is being traced, or NULL */
+    int64_t tokens_to_search; /* for uses of aliases; it keeps the work linear */
     with_clause *with;
     uint32_t query_depth;
     bool conditional; /* it may not run, so what it replaces may stay */
@@ -174,6 +175,9 @@ void analyse_unit(s2x_context *context, const unit *work_unit);
 
 /* The columns that a DDL list declares. */
 outline *outline_of_list(analysis *state, const node *list);
+
+/* The fields that `ARRAY<STRUCT<...>>[...]` gives its elements, or NULL. */
+const outline *outline_of_array_type(analysis *state, const node *array);
 
 /* `columns` after the ADD, DROP and RENAME COLUMN actions of the current ALTER TABLE. */
 const outline *outline_after_alter(analysis *state, const node *target, const outline *columns);

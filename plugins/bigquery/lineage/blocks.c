@@ -214,7 +214,9 @@ static s2x_status outline_file(s2x_context *context, uint32_t index, void *unuse
             s2x_block *root = add_row(&state, (nesting){"ROOT", "", 0}, "NONE");
             root->table = root->alias = "ROOT";
         }
-        add_statement(&state, statement, parse_again(&parsing, &state.at, statement));
+        if (statement->kind != S2X_STATEMENT_BLOCK) {
+            add_statement(&state, statement, parse_again(&parsing, &state.at, statement));
+        }
     }
     return S2X_OK;
 }

@@ -16,7 +16,9 @@ static outline *take_fields(cursor *at, uint32_t depth) {
     list.end = at->index;
     for (advance(&list, 1); at_name(&list); link = &(*link)->next) {
         cursor one = cursor_within(&list, take_list_item(&list));
-        *link = take_definition(&one, depth + 1);
+        bool named =
+            peek_kind_at(&one, 1) == S2X_TOKEN_WORD; /* STRUCT<INT64, STRING> has no names */
+        *link = named ? take_definition(&one, depth + 1) : S2X_NEW(at->context, outline, 1);
     }
     return first;
 }
@@ -59,6 +61,12 @@ static outline *outline_of_range(const cursor *within, token_range range) {
 
 outline *outline_of_list(analysis *state, const node *list) {
     return outline_of_range(&state->at, list->tokens);
+}
+
+const outline *outline_of_array_type(analysis *state, const node *array) {
+    cursor at = cursor_within(&state->at, array->tokens);
+    bool typed = take_pair(&at, KEYWORD_ARRAY, '<') && take(&at, KEYWORD_STRUCT);
+    return typed ? take_fields(&at, 0) : NULL;
 }
 
 static cursor after_target(const analysis *state, const node *target) {

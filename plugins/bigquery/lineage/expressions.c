@@ -39,11 +39,17 @@ static origin *trace_subquery(analysis *state, const scope *names, const node *s
 /* CASE and arrays: the value is one of the parts that are not conditions. */
 static origin *trace_alternatives(analysis *state, const scope *names, const node *parent) {
     origin *value = origin_new(&state->work, ORIGIN_CARRIED);
+    const outline *typed = outline_of_array_type(state, parent);
+    if (typed) {
+        origin_add(&state->work, value,
+                   origin_struct(&state->work, shape_of_empty(&state->work, typed)),
+                   S2X_FLOW_DIRECT);
+    }
     for (const node *part = parent->children; part; part = part->next) {
         origin_add(&state->work, value, trace_expression(state, names, part),
                    part->flags & FLAG_CONDITION ? S2X_FLOW_INDIRECT : S2X_FLOW_DIRECT);
     }
-    value->scalar |= parent->children && !value->inputs;
+    value->scalar |= parent->kind == NODE_ARRAY && !value->inputs;
     return value;
 }
 

@@ -142,6 +142,9 @@ void shape_add_all(workspace *work, shape *into, const shape *added);
 /* The columns of `value.*`. If they are not known, one field of `rest_kind`. */
 shape *shape_of(workspace *work, origin *value, field_kind rest_kind);
 
+/* Columns with nothing in them yet, as carried origins. */
+shape *shape_of_empty(workspace *work, const outline *declared);
+
 /* The first field that is called `name`, or NULL. */
 const field *shape_find(workspace *work, shape *among, s2x_text name);
 

@@ -144,7 +144,10 @@ relation trace_select_list(analysis *state, scope *names, const node *select) {
 static relation trace_select(analysis *state, scope *names, const node *select) {
     const node *from = node_child(select, NODE_FROM);
     if (from) {
+        const node *outer_select = state->select;
+        state->select = select;
         trace_from(state, names, from);
+        state->select = outer_select;
     }
     relation result = trace_select_list(state, names, select);
     names->aliases = columns_of(state, result);

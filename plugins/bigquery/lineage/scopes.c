@@ -33,40 +33,42 @@ void scope_add_columns(analysis *state, scope *names, shape *columns) {
     shape_add_all(&state->work, names->columns, columns);
 }
 
-typedef struct word_use {
-    uint32_t count;
-    bool qualifies;
-} word_use;
-
-/* Whether the statement uses `alias` as a value, and never takes a field from it. */
+/* Whether the select list takes `alias` as a value, and its SELECT never takes a field from it. */
 static bool is_used_whole(analysis *state, s2x_text alias) {
-    const cursor *at = &state->at;
-    token_range tokens = state->words.count ? (token_range){0} : state->tree->tokens;
-    for (uint32_t index = tokens.first; index < tokens.end; index++) {
-        const s2x_token *token = &at->tokens[index];
-        if ((token->kind != S2X_TOKEN_WORD && token->kind != S2X_TOKEN_QUOTED_NAME) ||
-            (index && token[-1].code == '.')) {
+    if (!state->select || !alias.size) {
+        return false;
+    }
+    token_range tokens = state->select->tokens;
+    state->tokens_to_search -= tokens.end - tokens.first;
+    bool used = false;
+    for (uint32_t index = tokens.first + 1; index < tokens.end && state->tokens_to_search >= 0;
+         index++) {
+        const s2x_token *token = &state->at.tokens[index];
+        bool is_name = token->kind == S2X_TOKEN_WORD || token->kind == S2X_TOKEN_QUOTED_NAME;
+        if (!is_name || token[-1].code == '.' || token[-1].code == KEYWORD_AS ||
+            !s2x_text_equal_folded(cursor_name(&state->at, index), alias)) {
             continue;
         }
-        void **slot = s2x_map_slot(at->context, &state->words, cursor_name(at, index));
-        word_use *word = *slot ? *slot : (*slot = S2X_SCRATCH(at->context, word_use, 1));
-        word->count++;
-        word->qualifies |= token[1].code == '.';
+        if (token[1].code == '.') {
+            return false;
+        }
+        used |= index < state->select->children->tokens.end;
     }
-    const word_use *word = s2x_map_get(&state->words, alias);
-    return word && word->count > 1 && !word->qualifies;
+    return used;
 }
 
-/* A value table has the fields of its value as columns or, if that has none, the value itself. */
+/* A value table has the fields of its value as columns or, if that has none, the value itself.
+ * Where that is not known, the rest bears the alias: past a `*`, that name can only be the value.
+ */
 static shape *value_columns(analysis *state, origin *value, s2x_text alias) {
-    workspace *work = &state->work;
-    if (origin_fields(work, value) ||
-        !(value->scalar || value == work->constant || is_used_whole(state, alias))) {
-        return shape_of(work, value, alias.size ? FIELD_REST_OF_ALIAS : FIELD_REST_OF_ELEMENT);
+    shape *columns = origin_fields(&state->work, value);
+    if (!columns) {
+        field_kind kind = alias.size ? FIELD_REST_OF_ALIAS : FIELD_REST_OF_ELEMENT;
+        kind = value->scalar || is_used_whole(state, alias) ? FIELD_NAMED : kind;
+        columns = shape_new(&state->work);
+        shape_add(&state->work, columns, (field){alias, value, NULL, kind});
     }
-    shape *single = shape_new(work);
-    shape_add_named(work, single, alias, value);
-    return single;
+    return columns;
 }
 
 void scope_add_relation(analysis *state, scope *names, relation added, s2x_text alias) {

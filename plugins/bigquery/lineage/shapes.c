@@ -44,6 +44,20 @@ shape *shape_of(workspace *work, origin *value, field_kind rest_kind) {
     return fields;
 }
 
+shape *shape_of_empty(workspace *work, const outline *declared) {
+    shape *columns = shape_new(work);
+    for (; declared; declared = declared->next) {
+        origin *empty = origin_new(work, ORIGIN_COMPUTED);
+        empty->defined = declared->fields;
+        empty->structured = declared->fields != NULL;
+        empty->scalar = declared->scalar;
+        shape_add(work, columns,
+                  (field){declared->name, origin_wrap(work, ORIGIN_CARRIED, empty), NULL,
+                          declared->open ? FIELD_REST_OF_TABLE : FIELD_NAMED});
+    }
+    return columns;
+}
+
 const field *shape_find(workspace *work, shape *among, s2x_text name) {
     const field *fields = among->fields.items;
     if (!name.size) {
@@ -131,14 +145,15 @@ shape *shape_edit(workspace *work, shape *source, shape *dropped, shape *replace
     for (uint32_t index = 0; index < source->fields.count && work->budget >= 0; index++) {
         field column = source->fields.items[index];
         const field *replacement = replaced ? shape_find(work, replaced, column.name) : NULL;
-        if (field_is_rest(&column)) {
+        if (replacement) {
+            column = (field){column.name, replacement->value, NULL,
+                             column.kind == FIELD_FLOATING ? FIELD_FLOATING : FIELD_NAMED};
+        } else if (field_is_rest(&column)) {
             column.without = exclude(work, exclude(work, column.without, dropped), replaced);
-        } else if (dropped && shape_find(work, dropped, column.name)) {
-            continue;
-        } else if (replacement) {
-            column.value = replacement->value;
         }
-        shape_add(work, made, column);
+        if (!dropped || !shape_find(work, dropped, column.name)) {
+            shape_add(work, made, column);
+        }
         if (source->rests.count && index == source->rests.items[source->rests.count - 1]) {
             add_floating(work, made, source, replaced);
         }

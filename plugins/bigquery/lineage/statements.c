@@ -15,21 +15,6 @@ static shape *with_all_named(workspace *work, const shape *columns) {
     return named;
 }
 
-/* Columns with nothing in them yet. */
-static shape *empty_columns(workspace *work, const outline *declared) {
-    shape *columns = shape_new(work);
-    for (; declared; declared = declared->next) {
-        origin *empty = origin_new(work, ORIGIN_COMPUTED);
-        empty->defined = declared->fields;
-        empty->structured = declared->fields != NULL;
-        empty->scalar = declared->scalar;
-        shape_add(work, columns,
-                  (field){declared->name, origin_wrap(work, ORIGIN_CARRIED, empty), NULL,
-                          declared->open ? FIELD_REST_OF_TABLE : FIELD_NAMED});
-    }
-    return columns;
-}
-
 /* The table after LIKE, COPY or CLONE, or NULL. */
 static const node *find_model_table(const node *tree) {
     const node *source = node_child(tree, NODE_OBJECT);
@@ -59,7 +44,7 @@ static void analyse_create(analysis *state, const use *target, const node *query
     }
     bool copies = model && state->at.tokens[model->tokens.first - 1].code != KEYWORD_LIKE;
     rows = query ? trace_query(state, NULL, query) : rows;
-    change made = {empty_columns(work, declared), query || copies ? rows.filters : work->constant};
+    change made = {shape_of_empty(work, declared), query || copies ? rows.filters : work->constant};
     if (copies || (query && !declared)) {
         made.columns = with_all_named(work, columns_of(state, rows));
     } else if (query) {
@@ -149,7 +134,8 @@ static void declare_parameters(analysis *state) {
         bool mode =
             s2x_text_is(word, "IN") || s2x_text_is(word, "OUT") || s2x_text_is(word, "INOUT");
         advance(&at, mode && at.end > at.index + 2);
-        *slot_of(state, &state->parameters, cursor_name(&at, at.index)) = state->work.constant;
+        *slot_of(state, &state->parameters, cursor_name(&at, at.index)) =
+            origin_new(&state->work, ORIGIN_COMPUTED);
     }
 }
 

@@ -4,6 +4,7 @@
 /* See `workspace_spend`. */
 #define BASE_BUDGET 2000000
 #define BUDGET_PER_TOKEN 16
+#define SEARCHES_PER_TOKEN 64
 
 /* Anything that it reads may flow into any column of what it writes. */
 static void give_up(analysis *state, const use *first, const use *end, const char *reason) {
@@ -50,7 +51,8 @@ static void analyse_statement(analysis *state, const use *first, const use *end)
     s2x_statement *statement = state->statement;
     const use *target = NULL;
     state->uses = (s2x_map){0};
-    state->words = (s2x_map){.folded = true};
+    state->select = NULL;
+    state->tokens_to_search = (int64_t)SEARCHES_PER_TOKEN * statement->token_count;
     for (const use *next = first; next < end; next++) {
         const s2x_mention *mention = next->mention;
         target = mention == statement->target && mention->role != S2X_ROLE_NONE ? next : target;
@@ -101,6 +103,8 @@ void analyse_unit(s2x_context *context, const unit *work_unit) {
         }
         state.conditional |= next->kind == S2X_STATEMENT_CONDITION;
         state.statement = next;
-        analyse_statement(&state, first, uses);
+        if (next->kind != S2X_STATEMENT_BLOCK) {
+            analyse_statement(&state, first, uses);
+        }
     }
 }

@@ -252,8 +252,15 @@ static void walk_object(scanner *state, const node *object) {
     token_range path = object->children->tokens;
     bool is_relation = object->detail == S2X_OBJECT_TABLE && path.end == path.first + 1 &&
                        scope_has_relation(&state->scope, cursor_name(at, path.first));
-    if (!is_relation) { /* TABLE name may pass a CTE */
-        add_mention(state, path, object->flags, object->detail);
+    if (is_relation) { /* TABLE name may pass a CTE */
+        return;
+    }
+    s2x_mention *mention = add_mention(state, path, object->flags, object->detail);
+    const s2x_mention *target = state->statement->target;
+    if (mention->role == S2X_ROLE_CREATE && target && !mention->name.dataset.size) {
+        /* ALTER TABLE d.old RENAME TO new: the table stays in its dataset. */
+        mention->name.project = target->name.project;
+        mention->name.dataset = target->name.dataset;
     }
 }
 

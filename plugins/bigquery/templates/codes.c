@@ -37,6 +37,7 @@ const s2x_code template_codes[] = {
      .remedy = "If it is a placeholder, give it a value with `--var name=value`.",
      .option = "--var NAME=VALUE"},
     {.name = "RUN_DATE_VARIABLE",
+     .needs = "edges",
      .severity = S2X_SEVERITY_WARNING,
      .title = "date that the scheduler supplied",
      .meaning = "Airflow gave this variable a new value on each run. A Dataform variable keeps the "
@@ -45,6 +46,7 @@ const s2x_code template_codes[] = {
      .remedy = "Pass it on every run, as in `dataform run --vars=ds=2025-01-31`, or in the "
                "compilation request."},
     {.name = "PARAMETER_UNSET",
+     .needs = "edges",
      .severity = S2X_SEVERITY_ERROR,
      .title = "query parameter with no value",
      .meaning = "Dataform passes no query parameters, so the statement fails as it is.",

@@ -11,7 +11,7 @@ const ROW_HEIGHT = 20;
 const PADDING = 14;
 const MARGIN = 40;
 const LONGEST_LABEL = 46;
-const READABLE_SCALE = 0.55;
+const READABLE_SCALE = 0.6;
 
 const canvas = byId("canvas", SVGSVGElement);
 const ruler = html("canvas").getContext("2d");
@@ -55,7 +55,7 @@ function layOut(scene) {
   const graph = new graphlib.Graph();
   // Names stay out of the library, which keeps its nodes in plain objects.
   const ids = new Map(scene.cards.map((card, index) => [card, `card${index}`]));
-  graph.setGraph({ rankdir: "LR", nodesep: 14, edgesep: 6, ranksep: 70, marginx: MARGIN, marginy: MARGIN });
+  graph.setGraph({ rankdir: "LR", nodesep: 14, edgesep: 6, ranksep: 84, marginx: MARGIN, marginy: MARGIN });
   scene.cards.forEach((card) => graph.setNode(ids.get(card), sizeOf(card)));
   scene.edges.forEach(({ from, to }) => graph.setEdge(ids.get(from), ids.get(to), {}));
   if (scene.cards.length) {

@@ -1,5 +1,5 @@
 // The estate as linked objects, from the rows that formats/html.c writes.
-import { linkTo } from "./dom.js";
+import { counted, linkTo } from "./dom.js";
 
 /**
  * @typedef {object} Rows Tables are given by their numbers; -1 is none.
@@ -11,7 +11,7 @@ import { linkTo } from "./dom.js";
  *   kind: string, reason?: string][]} flows
  */
 /** @typedef {"up" | "down"} Way */
-/** @typedef {{name: string, tables: Table[]}} Dataset */
+/** @typedef {{name: string, label: string, tables: Table[]}} Dataset */
 /** @typedef {{path: string, line: number, sql: string, complete: boolean}} Statement */
 /** @typedef {{up: Column, down: Column, kind: string}} Flow */
 /**
@@ -44,6 +44,15 @@ export const WAYS = ["up", "down"];
 /** @param {Table} table */
 export function isRelation(table) {
   return ["source", "table", "view"].includes(table.type);
+}
+
+/**
+ * "3 tables", or "3 routines" if there is no table among them.
+ * @param {Table[]} tables
+ */
+export function countedTables(tables) {
+  const relations = tables.filter(isRelation).length;
+  return relations || !tables.length ? counted(relations, "table") : counted(tables.length, "routine");
 }
 
 /**
@@ -85,7 +94,7 @@ export function linkToTable(table, column) {
 function loadTables(rows, datasets) {
   const tables = rows.tables.map(([name, leaf, type, written, , columns]) => {
     const datasetName = name.slice(0, Math.max(0, name.length - leaf.length - 1)) || "(no dataset)";
-    const dataset = datasets.get(datasetName) ?? { name: datasetName, tables: [] };
+    const dataset = datasets.get(datasetName) ?? { name: datasetName, label: datasetName, tables: [] };
     /** @type {Table} */
     const table = {
       name,
@@ -135,6 +144,19 @@ function loadFlows(rows, tables) {
 }
 
 /**
+ * Leaves the project out of each label, but for datasets of one name: there the largest does.
+ * @param {Dataset[]} largestFirst
+ */
+function shortenLabels(largestFirst) {
+  const taken = new Set(largestFirst.map((dataset) => dataset.name));
+  for (const dataset of largestFirst) {
+    const short = dataset.name.slice(dataset.name.lastIndexOf(".") + 1);
+    dataset.label = taken.has(short) ? dataset.name : short;
+    taken.add(short);
+  }
+}
+
+/**
  * @param {Rows} rows
  * @returns {Estate}
  */
@@ -149,7 +171,9 @@ export function loadEstate(rows) {
     writes.forEach((table) => tables[table].writers.push(statement));
     return statement;
   });
-  return { tables, datasets: [...datasets.values()], statements };
+  const largestFirst = [...datasets.values()].sort((a, b) => b.tables.length - a.tables.length);
+  shortenLabels(largestFirst);
+  return { tables, datasets: largestFirst, statements };
 }
 
 /**

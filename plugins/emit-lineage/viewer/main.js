@@ -6,7 +6,7 @@ import { datasetPanel, overviewPanel, tablePanel } from "./panel.js";
 import { columnScene, datasetScene, overviewScene, tableScene } from "./scenes.js";
 import { watchSearch } from "./search.js";
 
-const DEPTHS = ["0", "1", "2", "3", "all"];
+const DEPTHS = ["auto", "0", "1", "2", "3", "all"];
 
 const estate = loadEstate(JSON.parse(byId("data", HTMLScriptElement).text));
 
@@ -16,9 +16,9 @@ function linkParameters() {
 
 /** @param {import("./estate.js").Way} way */
 function showDepth(way) {
-  const depth = DEPTHS.find((choice) => choice === linkParameters().get(way)) ?? "all";
+  const depth = DEPTHS.find((choice) => choice === linkParameters().get(way)) ?? "auto";
   byId(way, HTMLSelectElement).value = depth;
-  return depth === "all" ? Infinity : Number(depth);
+  return depth === "auto" ? undefined : depth === "all" ? Infinity : Number(depth);
 }
 
 function currentView() {

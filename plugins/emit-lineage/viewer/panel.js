@@ -1,6 +1,6 @@
 // The panel beside the graph. It lists in full what the graph may only show a part of.
 import { counted, html, linkTo, visible } from "./dom.js";
-import { WAYS, isRelation, linkToTable, reachFrom } from "./estate.js";
+import { WAYS, countedTables, isRelation, linkToTable, reachFrom } from "./estate.js";
 import { busiestFirst } from "./scenes.js";
 
 /** @typedef {import("./estate.js").Statement} Statement */
@@ -25,8 +25,9 @@ export function entry(link, style, name, remark) {
  * @param {import("./estate.js").Table} table
  * @param {string} remark
  */
-export function tableEntry(table, remark = table.dataset.name) {
-  return entry(linkToTable(table), table.type, table.leaf, remark);
+export function tableEntry(table, remark = "") {
+  const where = table.dataset.label;
+  return entry(linkToTable(table), table.type, table.leaf, remark ? `${remark} · ${where}` : where);
 }
 
 /**
@@ -85,7 +86,6 @@ export function overviewPanel({ tables, datasets, statements }) {
   const relations = tables.filter(isRelation);
   const sources = relations.filter((table) => table.type === "source").length;
   const used = relations.filter((table) => table.down.length).sort((a, b) => b.down.length - a.down.length);
-  const largest = [...datasets].sort((a, b) => b.tables.length - a.tables.length);
   const doubtful = statements.filter((statement) => !statement.complete);
   return [
     html("h1", {}, [counted(relations.length, "table")]),
@@ -94,8 +94,8 @@ export function overviewPanel({ tables, datasets, statements }) {
         `${counted(sources, "source")}, in ${counted(datasets.length, "dataset")}`,
     ]),
     ...section("Most read", used, (table) => tableEntry(table, `feeds ${table.down.length}`)),
-    ...section("Datasets", largest, ({ name, tables: own }) =>
-      entry(linkTo({ dataset: name }), "dataset", name, String(own.length)),
+    ...section("Datasets", datasets, ({ name, label, tables: own }) =>
+      entry(linkTo({ dataset: name }), "dataset", label, countedTables(own)),
     ),
     ...section("Not fully understood", doubtful, (statement) => statementEntry(statement, "", false), 5),
   ];
@@ -109,7 +109,7 @@ export function datasetPanel({ name, tables }) {
     ...section(
       "Tables",
       busiestFirst(tables),
-      (table) => tableEntry(table, `${table.up.length} in, ${table.down.length} out`),
+      (table) => entry(linkToTable(table), table.type, table.leaf, `${table.up.length} in, ${table.down.length} out`),
       MORE_ENTRIES,
     ),
   ];
@@ -144,7 +144,7 @@ function neighbourSections(table) {
   return WAYS.flatMap((way) =>
     section(
       way === "up" ? "Upstream" : "Downstream",
-      [...reachFrom(table, (from) => from[way])],
+      [...reachFrom(table, (from) => from[way].filter((t) => t.carriesData || way === "down"))],
       ([other, distance]) => tableEntry(other, counted(distance, "step")),
       6,
     ),
@@ -169,6 +169,7 @@ export function tablePanel(table, column) {
       column ? MORE_ENTRIES : FIRST_ENTRIES,
     ),
     ...section("Written by", table.writers, (statement, index) => statementEntry(statement, word, !index)),
+    ...section("Calls", table.up.filter((other) => !other.carriesData), (other) => tableEntry(other), 6),
     ...section("Read by", table.readers, (statement) => statementEntry(statement, word, false)),
   ];
 }

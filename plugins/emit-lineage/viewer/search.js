@@ -24,7 +24,7 @@ function findEntries(tables, query) {
     const prefix = table.name.toLowerCase();
     for (const [key, { name }] of fits(prefix) ? [] : table.columns) {
       if (found.length < RESULT_LIMIT && fits(`${prefix}.${key}`)) {
-        found.push(entry(linkToTable(table, name), table.type, `${table.leaf}.${name}`, table.dataset.name));
+        found.push(entry(linkToTable(table, name), table.type, `${table.leaf}.${name}`, table.dataset.label));
       }
     }
   }

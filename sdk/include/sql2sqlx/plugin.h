@@ -60,6 +60,9 @@ typedef struct s2x_code {
     const char *example; /* input that raises it */
     const char *remedy;  /* whole sentences */
     const char *option;  /* the option that would help, as it is typed; or NULL */
+    /* It is reported only in a pipeline where a pass provides this; or NULL. A code that matters
+     * only when actions are built needs "edges", and so stays out of a run for lineage. */
+    const char *needs;
 } s2x_code;
 
 /* Stage kinds, in the order in which they run. Stages of one kind run in the pipeline's order. */
