@@ -10,13 +10,14 @@ def test_a_reader_waits_for_its_table(convert):
 
 import itertools
 import json
+import subprocess
 
 import pytest
 import yaml
 
 pytest.register_assert_rewrite("harness")
 
-from harness import Conversion, build_setting, run_program, write_tree  # noqa: E402
+from harness import BUILD, Conversion, build_setting, run_program, write_tree  # noqa: E402
 
 
 def pytest_runtest_setup(item):
@@ -32,6 +33,14 @@ def sql2sqlx(tmp_path):
         return run_program(*arguments, cwd=cwd, **settings)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def prefix(tmp_path_factory):
+    """An install of the build, which has since been moved."""
+    folder = tmp_path_factory.mktemp("install")
+    subprocess.run(["cmake", "--install", BUILD, "--prefix", folder / "first"], check=True)
+    return (folder / "first").rename(folder / "moved")
 
 
 @pytest.fixture

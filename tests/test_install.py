@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from harness import BUILD, REPOSITORY, read_tree, run_program, write_tree
+from harness import REPOSITORY, read_tree, run_program, write_tree
 
 # A program built without a sanitizer cannot load a library built with one.
 pytestmark = pytest.mark.unsanitized
@@ -36,14 +36,6 @@ def shell(*command, **settings):
     done = subprocess.run(command, capture_output=True, text=True, check=False, **settings)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
-
-
-@pytest.fixture(scope="module")
-def prefix(tmp_path_factory):
-    """An install that has been moved."""
-    folder = tmp_path_factory.mktemp("install")
-    shell("cmake", "--install", BUILD, "--prefix", folder / "first")
-    return (folder / "first").rename(folder / "moved")
 
 
 @pytest.fixture

@@ -1,0 +1,5 @@
+extends: convert
+plugins:
+  - {library: assertions, abi: 1}
+stages:
+  - assertions.convert

@@ -1,0 +1,118 @@
+"""The plugins of sdk/examples and docs/plugins.md, built against the installed package alone."""
+
+import os
+import shutil
+import subprocess
+import sys
+from unittest import mock
+
+import pytest
+from harness import REPOSITORY, build_setting, dataform_cli
+from harness.guide import follow_guide
+
+# One worker builds for all.
+pytestmark = pytest.mark.xdist_group("example_plugins")
+
+
+@pytest.fixture(scope="module")
+def environment(prefix):
+    """That of a user who has the install on PATH."""
+    return {
+        "PATH": os.pathsep.join([str(prefix / "bin"), os.environ["PATH"]]),
+        "PKG_CONFIG_PATH": str(prefix / "lib/pkgconfig"),
+        "CFLAGS": f"{build_setting('CMAKE_C_FLAGS')} -Wall -Wextra -Werror",
+    }
+
+
+@pytest.fixture(scope="module")
+def built_examples(tmp_path_factory, environment):
+    copies = shutil.copytree(REPOSITORY / "sdk/examples", tmp_path_factory.mktemp("sdk") / "copy")
+    for example in copies.glob("*/CMakeLists.txt"):
+        for arguments in (["-S", ".", "-B", "build"], ["--build", "build"]):
+            subprocess.run(
+                ["cmake", *arguments], cwd=example.parent, env=os.environ | environment, check=True
+            )
+    return copies
+
+
+@pytest.fixture
+def example(built_examples, prefix):
+    """example(name) is the flags that load it, and example.binary the installed program."""
+
+    def flags(name):
+        folder = built_examples / name
+        return "--plugin-path", folder / "build", "--pipeline", folder / "pipeline.yaml"
+
+    flags.binary = prefix / "bin/sql2sqlx"
+    return flags
+
+
+@pytest.mark.unsanitized
+def test_the_guide_builds_and_runs_a_first_strategy(tmp_path, environment):
+    follow_guide("plugins.md", tmp_path, environment)
+    assert (tmp_path / "build/exports.so").exists()
+
+
+def test_asserts_become_an_assertion(convert, example):
+    files = {
+        "a.sql": "CREATE OR REPLACE TABLE p.d.a AS SELECT 1 AS x",
+        "checks.sql": "ASSERT EXISTS (SELECT 1 FROM p.d.a) AS 'no rows'; -- why\nASSERT 1 < 2;",
+        "script.sql": "DELETE FROM p.d.other WHERE TRUE; ASSERT TRUE;",
+    }
+    verify = ("--verify", "--dataform", dataform_cli())
+    graph = convert(files, *example("assertions"), *verify, binary=example.binary).compile()
+    assert graph.types == {"a": "table", "checks": "assertion", "script": "operations"}
+    assert graph.needs("checks") == {"a"}
+    assert graph["checks"].body.splitlines()[:2] == [
+        "SELECT failure FROM (SELECT ( EXISTS (SELECT 1 FROM `p.d.a`) ) AS holds, 'no rows'"
+        " AS failure) WHERE holds IS NOT TRUE UNION ALL -- why",
+        "SELECT failure FROM (SELECT ( 1 < 2) AS holds, 'line 2'"
+        " AS failure) WHERE holds IS NOT TRUE",
+    ]
+
+
+LAYERED = """CREATE OR REPLACE VIEW stage.orders AS SELECT * FROM raw.orders;
+             CREATE OR REPLACE TABLE marts.sales AS SELECT * FROM stage.orders
+             JOIN raw.rates USING (currency);"""
+
+
+def test_a_mart_that_reads_raw_data_fails_the_gate(convert, example):
+    flags = (*example("layers"), "--fail-on", "LAYERS_VIOLATION")
+    warning = convert(LAYERED, *flags, binary=example.binary, expect=3).warning("LAYERS_VIOLATION")
+    assert (warning["line"], warning["message"]) == (3, "marts.sales may not read raw.rates")
+
+    clean = LAYERED.replace("raw.rates", "stage.rates")
+    assert convert(clean, *flags, binary=example.binary).codes == []
+
+
+def test_a_bad_layer_is_refused(convert, example):
+    flags = (*example("layers"), "--layers-forbid", "marts")
+    assert "such as marts:raw" in convert(LAYERED, *flags, binary=example.binary, expect=2).stderr
+
+
+def load_dag(source):
+    """Runs a DAG file on a stand-in for Airflow, and gives the SQL of each task and the edges."""
+    tasks, edges = {}, set()
+
+    class Operator:
+        def __init__(self, task_id, configuration):
+            self.name = task_id
+            tasks[task_id] = configuration["query"]["query"]
+
+        def __rshift__(self, later):
+            edges.add((self.name, later.name))
+
+    airflow = mock.MagicMock(BigQueryInsertJobOperator=Operator, literal=str)
+    modules = [line.split()[1] for line in source.splitlines() if line.startswith("from airflow")]
+    with mock.patch.dict(sys.modules, dict.fromkeys(modules, airflow)):
+        exec(source, {})
+    return tasks, edges
+
+
+def test_the_dag_runs_each_statement_as_written_and_in_order(sql2sqlx, estate, example):
+    create = 'CREATE OR REPLACE TABLE d.t AS\r\nSELECT r"\\d" AS x, """é""" AS y, ""'
+    view = "CREATE OR REPLACE VIEW d.`my view` AS SELECT x FROM d.t"
+    source = estate({"a.sql": view, "b.sql": create})
+    tasks, edges = load_dag(sql2sqlx(source, *example("airflow"), binary=example.binary).stdout)
+    assert tasks == {"step_1_t": create, "step_2_my_view": view}
+    assert edges == {("step_1_t", "step_2_my_view")}
