@@ -155,12 +155,6 @@ static bool write_rendered(sqlx_page *page) {
     return write_statements(page, action->body, last);
 }
 
-static bool write_unrendered(sqlx_page *page) {
-    s2x_text original = s2x_text_trim(page->action->file->original);
-    write_sql(page, original);
-    return is_unsafe_ending(original);
-}
-
 static void write_declaration_comments(sqlx_page *page) {
     const s2x_action *action = page->action;
     size_t config_end = page->out.size;
@@ -185,7 +179,13 @@ void write_body(sqlx_page *page) {
         write_provenance(page);
     }
     collect_rewrites(page->context, action, &page->rewrites);
-    bool unsafe = is_unrendered(action) ? write_unrendered(page) : write_rendered(page);
+    bool unsafe = false;
+    if (is_unrendered(action)) {
+        write_template_file(page);
+        unsafe = is_unsafe_ending(action->file->original);
+    } else {
+        unsafe = write_rendered(page);
+    }
     if (action->type != S2X_ACTION_OPERATION &&
         (unsafe || is_unsafe_ending(s2x_buffer_text(&page->out)))) {
         s2x_append(&page->out, "\n/**/");

@@ -52,6 +52,9 @@ void write_source(sqlx_page *page, s2x_span span);
 /* The same for SQL that has no rewrites and no variables. */
 void write_sql(sqlx_page *page, s2x_text sql);
 
+/* The action's file as it was saved, with each construct of its template in one piece. */
+void write_template_file(sqlx_page *page);
+
 void write_comment(sqlx_page *page, s2x_text comment);
 
 /* ---- references.c */
@@ -64,6 +67,9 @@ void write_name_part(sqlx_page *page, const s2x_action *action, s2x_text part);
 
 /* ${ref(...)}, ${resolve(...)} or ${self()}. */
 void write_binding(sqlx_page *page, const s2x_mention *mention);
+
+/* ` AS name`, to keep the implicit alias of a mention that is bound. */
+void write_alias(sqlx_page *page, const s2x_mention *mention);
 
 /* An entry of `dependencies`. */
 void write_dependency(sqlx_page *page, const s2x_action *needed);

@@ -81,15 +81,11 @@ static void write_name_object(sqlx_page *page, const s2x_action *owner, const s2
     s2x_append_byte(&page->out, '}');
 }
 
-void write_binding(sqlx_page *page, const s2x_mention *mention) {
-    if (mention->binding == S2X_BINDING_SELF) {
-        s2x_append(&page->out, "${self()}");
-        return;
-    }
-    const s2x_action *owner = mention->object->owner;
+static void write_call(sqlx_page *page, const char *function, const s2x_action *owner) {
     s2x_name name;
     uint8_t depth = shorten(page, owner, &name);
-    s2x_append(&page->out, mention->binding == S2X_BINDING_REFERENCE ? "${ref(" : "${resolve(");
+    s2x_append(&page->out, function);
+    s2x_append_byte(&page->out, '(');
     if (depth == DEPTH_PROJECT) {
         write_name_object(page, owner, &name, "database: ", "schema: ");
     } else {
@@ -99,7 +95,63 @@ void write_binding(sqlx_page *page, const s2x_mention *mention) {
         }
         write_name_part(page, owner, name.leaf);
     }
+    s2x_append_byte(&page->out, ')');
+}
+
+void write_binding(sqlx_page *page, const s2x_mention *mention) {
+    s2x_append(&page->out, "${");
+    if (mention->binding == S2X_BINDING_SELF) {
+        s2x_append(&page->out, "self()");
+    } else {
+        write_call(page, mention->binding == S2X_BINDING_REFERENCE ? "ref" : "resolve",
+                   mention->object->owner);
+    }
+    s2x_append_byte(&page->out, '}');
+}
+
+/* SELECT `p.d.t`.id FROM `p.d.t` needs an alias only when a suffix changes what ref() prints. */
+static void write_alias_if_moved(sqlx_page *page, const s2x_mention *mention, s2x_text path) {
+    s2x_append(&page->out, "${when(");
+    write_call(page, "resolve", mention->object->owner);
+    s2x_append(&page->out, " !== ");
+    write_text_value(page, page->action->file, path);
+    s2x_append(&page->out, ", \" AS \" + ");
+    write_text_value(page, page->action->file, path);
     s2x_append(&page->out, ")}");
+}
+
+/* The end of `path` that spells `alias`, without backticks; empty if there is none. */
+static s2x_text find_alias_in_path(s2x_text path, s2x_text alias) {
+    if (alias.size > 2 && alias.data[0] == '`') {
+        alias = (s2x_text){alias.data + 1, alias.size - 2};
+    }
+    path.size -= path.data[path.size - 1] == '`';
+    if (path.size < alias.size) {
+        return (s2x_text){0};
+    }
+    s2x_text ending = {path.data + path.size - alias.size, alias.size};
+    return s2x_text_equal(ending, alias) ? ending : (s2x_text){0};
+}
+
+void write_alias(sqlx_page *page, const s2x_mention *mention) {
+    const s2x_file *file = page->action->file;
+    s2x_text path = s2x_file_slice(file, mention->span);
+    s2x_text alias = s2x_text_from(mention->alias);
+    if (mention->name.project.size && s2x_text_equal(alias, path)) {
+        write_alias_if_moved(page, mention, path);
+        return;
+    }
+    s2x_append(&page->out, " AS ");
+    s2x_text spelled = find_alias_in_path(path, alias);
+    if (!spelled.size || !carries_variable(page, file, spelled)) {
+        write_sql(page, alias);
+        return;
+    }
+    /* The alias of d.{{ name }} changes with the variable, as the query's uses of it do. */
+    bool quoted = alias.data[0] == '`';
+    s2x_append(&page->out, quoted ? "`${" : "${");
+    write_text_value(page, file, spelled);
+    s2x_append(&page->out, quoted ? "}`" : "}");
 }
 
 static bool is_constant(const sqlx_page *page, const s2x_action *owner, s2x_text part) {

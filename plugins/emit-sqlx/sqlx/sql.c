@@ -9,9 +9,9 @@ typedef struct sql_copier {
     const s2x_file *file; /* NULL when `text` has no variables */
     s2x_text text;
     s2x_span span;
-    const s2x_token *token; /* the first that is not yet dealt with; NULL when none can matter */
-    uint32_t position;      /* all before it is written */
-    uint32_t substitution;  /* the first that is not yet dealt with */
+    s2x_token *token;      /* the first that is not yet dealt with; NULL when none can matter */
+    uint32_t position;     /* all before it is written */
+    uint32_t substitution; /* the first that is not yet dealt with */
 } sql_copier;
 
 typedef enum copy_mode { COPY_PLAIN, COPY_WRAPPED, COPY_WRAPPED_STRING } copy_mode;
@@ -150,6 +150,37 @@ void write_sql(sqlx_page *page, s2x_text sql) {
     copy_until(&copier, copier.span.end, true);
 }
 
+/* Joins the tokens that each construct touches into one, which is then wrapped as a whole. */
+static void join_constructs(const s2x_file *file, s2x_token *tokens) {
+    const s2x_substitution *construct = file->substitutions;
+    const s2x_substitution *end = construct ? construct + file->substitution_count : NULL;
+    s2x_token *last = tokens;
+    for (const s2x_token *token = tokens + 1; last->kind != S2X_TOKEN_END; token++) {
+        while (construct != end && construct->original.end <= token->start) {
+            construct++;
+        }
+        if (construct != end && construct->original.start < last->end &&
+            token->kind != S2X_TOKEN_END) {
+            *last = (s2x_token){last->start, token->end, S2X_TOKEN_INVALID, 0};
+        } else {
+            *++last = *token;
+        }
+    }
+}
+
+void write_template_file(sqlx_page *page) {
+    const s2x_file *file = page->action->file;
+    s2x_text trimmed = s2x_text_trim(file->original);
+    uint32_t start = (uint32_t)(trimmed.data - file->original.data);
+    sql_copier copier = {.page = page,
+                         .text = file->original,
+                         .span = {start, start + (uint32_t)trimmed.size},
+                         .position = start};
+    find_tokens(&copier);
+    join_constructs(file, copier.token);
+    copy_until(&copier, copier.span.end, true);
+}
+
 void write_comment(sqlx_page *page, s2x_text comment) {
     bool wrapped = is_hazardous(S2X_TOKEN_COMMENT, comment);
     s2x_append(&page->out, wrapped ? "${`" : "");
@@ -169,20 +200,6 @@ static void write_comments_of_path(sqlx_page *page, s2x_span path) {
         s2x_append_byte(&page->out, ' ');
         write_comment(page, comment);
         s2x_append(&page->out, comment.data[0] == '/' ? "" : "\n");
-    }
-}
-
-/* The alias of d.{{ name }} changes with the variable, as the query's uses of it do. */
-static void write_alias(sqlx_page *page, const s2x_mention *mention) {
-    s2x_text alias = s2x_text_from(mention->alias);
-    s2x_append(&page->out, " AS ");
-    if (s2x_text_equal(alias, mention->name.leaf) &&
-        carries_variable(page, page->action->file, mention->name.leaf)) {
-        s2x_append(&page->out, "${");
-        write_text_value(page, page->action->file, mention->name.leaf);
-        s2x_append_byte(&page->out, '}');
-    } else {
-        write_sql(page, alias);
     }
 }
 

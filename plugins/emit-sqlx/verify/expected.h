@@ -6,8 +6,7 @@
 
 typedef struct expected_token {
     s2x_text text;
-    uint32_t offset; /* in the file's `text` */
-    uint16_t kind;
+    uint32_t offset;            /* in the file's `text` */
     const s2x_mention *mention; /* one that starts here and may be spelled in full; or NULL */
 } expected_token;
 

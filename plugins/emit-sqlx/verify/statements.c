@@ -62,10 +62,12 @@ static uint32_t next_actual(const sql_comparison *state, uint32_t index, bool on
     return index;
 }
 
-/* An unclosed quote in a template takes in line ends, which the output has as LF. */
-static bool is_same_token(const expected_token *expected, s2x_text actual) {
-    if (expected->kind != S2X_TOKEN_INVALID) {
-        return s2x_text_equal(expected->text, actual);
+/* What looks like a string in a template need not be one, so its line ends may have become LF. */
+static bool is_same_token(const sql_comparison *state, const expected_token *expected,
+                          s2x_text actual) {
+    bool equal = s2x_text_equal(expected->text, actual);
+    if (equal || !(state->action->file->flags & S2X_FILE_UNRENDERED)) {
+        return equal;
     }
     s2x_text source = s2x_text_trim(expected->text);
     actual = s2x_text_trim(actual);
@@ -108,10 +110,11 @@ static bool match_mention(const sql_comparison *state, token_pair *at) {
     if (!mention || !names_object(state, token, mention->object)) {
         return false;
     }
-    if (mention->alias && !has_alias(state, at->actual + 1, mention->alias)) {
+    bool aliased = mention->alias && has_alias(state, at->actual + 1, mention->alias);
+    if (mention->alias && !aliased && !s2x_text_is(token, mention->alias)) {
         return false;
     }
-    at->actual += mention->alias ? 3 : 1;
+    at->actual += aliased ? 3 : 1;
     while (at->expected < state->expected.count &&
            state->expected.items[at->expected].offset < mention->span.end) {
         at->expected++;
@@ -125,7 +128,8 @@ static bool match_statement(const sql_comparison *state, token_pair *at) {
         if (match_mention(state, at)) {
             continue;
         }
-        if (!is_same_token(&state->expected.items[at->expected], actual_text(state, at->actual))) {
+        if (!is_same_token(state, &state->expected.items[at->expected],
+                           actual_text(state, at->actual))) {
             return false;
         }
         at->expected++;
