@@ -64,6 +64,13 @@ def test_a_column_is_traced_and_its_link_restores_the_view(view):
     assert page.texts("#canvas .row") == traced
 
 
+def test_a_column_is_traced_through_a_star_that_is_not_known(view):
+    sql = "CREATE VIEW d.v AS SELECT * FROM d.s; CREATE VIEW d.t AS SELECT a AS b FROM d.v"
+    page = view(sql, link="#table=d.t&column=b")
+    assert page.texts("#canvas .row") == ["b", "a", "a"]
+    assert len(page.texts("#canvas .edge.unknown")) == 1
+
+
 def test_a_link_holds_the_depths(view):
     page = view(SHOP, link="#table=mart.top&up=1")
     assert page.texts(CARDS) == ["top", "sales"]

@@ -5,6 +5,8 @@
  * is followed to where it came from. */
 #include "graph.h"
 
+#define FEW_SOURCES 32
+
 /* A temporary table or function, and what has gone into it so far. */
 typedef struct temporary temporary;
 struct temporary {
@@ -101,6 +103,26 @@ static void **temporary_slot(builder *build, const s2x_mention *mention) {
     return s2x_map_slot(build->context, names, mention->name.leaf);
 }
 
+static void add_source(builder *build, temporary *target, vertex *source) {
+    for (uint32_t index = 0; index < target->sources.count && index < FEW_SOURCES; index++) {
+        if (target->sources.items[index] == source) {
+            return;
+        }
+    }
+    S2X_PUSH(build->context, target->sources) = source;
+}
+
+/* A temporary with few sources is copied, so that a long chain of them is not walked each time. */
+static void add_parent(builder *build, temporary *target, temporary *parent) {
+    if (parent->parents.count || parent->sources.count > FEW_SOURCES) {
+        S2X_PUSH(build->context, target->parents) = parent;
+        return;
+    }
+    for (uint32_t index = 0; index < parent->sources.count; index++) {
+        add_source(build, target, parent->sources.items[index]);
+    }
+}
+
 static void write_temporary(builder *build, const s2x_mention *mention) {
     void **slot = temporary_slot(build, mention);
     if (!*slot || mention->role == S2X_ROLE_CREATE) {
@@ -108,10 +130,10 @@ static void write_temporary(builder *build, const s2x_mention *mention) {
     }
     temporary *target = *slot;
     for (uint32_t index = 0; index < build->reading.sources.count; index++) {
-        S2X_PUSH(build->context, target->sources) = build->reading.sources.items[index];
+        add_source(build, target, build->reading.sources.items[index]);
     }
     for (uint32_t index = 0; index < build->reading.parents.count; index++) {
-        S2X_PUSH(build->context, target->parents) = build->reading.parents.items[index];
+        add_parent(build, target, build->reading.parents.items[index]);
     }
 }
 

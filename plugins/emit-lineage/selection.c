@@ -187,15 +187,26 @@ static void reach(const chooser *choice, vertex_list *reached, vertex *found) {
     }
 }
 
-/* A `*` that could not be expanded may carry the column, under its own name. */
+static bool has_own_sources(const chooser *choice, const vertex *table, s2x_text name) {
+    const vertex *column = s2x_map_get(&choice->lineage->column_names[table->index], name);
+    return column && column->first[UPSTREAM];
+}
+
+/* A column with no sources of its own may be among those of a `*` that could not be expanded. It
+ * then comes from the sources of that `*`, under its own name if they are a `*` too. */
 static void cross_stars(const chooser *choice, vertex_list *reached, const vertex *column,
                         direction way) {
     vertex *star = star_of(choice, column->table);
     for (const arc *link = star ? star->first[way] : NULL; link; link = link->next[way]) {
         vertex *other = link->end[way];
-        if (link->kind == S2X_FLOW_UNKNOWN && s2x_text_is(other->column, "*")) {
-            reach(choice, reached, star);
-            reach(choice, reached, other);
+        bool by_name = s2x_text_is(other->column, "*");
+        if (link->kind != S2X_FLOW_UNKNOWN || (way == DOWNSTREAM && !by_name) ||
+            has_own_sources(choice, link->end[DOWNSTREAM]->table, column->column)) {
+            continue;
+        }
+        reach(choice, reached, star);
+        reach(choice, reached, other);
+        if (by_name) {
             reach(choice, reached, graph_column(choice->lineage, other->table, column->column));
         }
     }

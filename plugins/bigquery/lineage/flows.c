@@ -33,15 +33,16 @@ static void push_candidates(workspace *work, const input *reached) {
 
 static void push_parts(workspace *work, const input *reached) {
     const origin *whole = reached->from;
-    if (whole->form == ORIGIN_CHOICE) {
+    if (whole->form == ORIGIN_CHOICE && !whole->summarized) {
         push_candidates(work, reached);
         return;
     }
-    for (const input *part = whole->inputs; part; part = part->next) {
+    for (const input *part = whole->summarized ? whole->leaves : whole->inputs; part;
+         part = part->next) {
         push(work, reached, part->from, part->kind, part->reason);
     }
-    for (uint32_t left = whole->form == ORIGIN_STRUCT ? whole->fields->fields.count : 0; left;
-         left--) {
+    bool by_fields = whole->form == ORIGIN_STRUCT && !whole->summarized;
+    for (uint32_t left = by_fields ? whole->fields->fields.count : 0; left; left--) {
         push(work, reached, whole->fields->fields.items[left - 1].value, S2X_FLOW_DIRECT, NULL);
     }
 }
@@ -69,22 +70,55 @@ static bool mark_visit(workspace *work, const input *reached) {
     return !(visited & bit);
 }
 
+static void begin_walk(workspace *work, origin *value) {
+    work->visit++;
+    work->pending.count = 0;
+    S2X_PUSH(work->context, work->pending) = (input){.from = value};
+}
+
+/* Takes one step, and tells whether `reached` is a new leaf. */
+static bool take_step(workspace *work, input *reached) {
+    *reached = work->pending.items[--work->pending.count];
+    if (!mark_visit(work, reached)) {
+        return false;
+    }
+    if (reached->from->form > ORIGIN_UNKNOWN) {
+        push_parts(work, reached);
+        return false;
+    }
+    return true;
+}
+
+void origin_summarize(workspace *work, origin *value) {
+    enum { MOST_LEAVES = 32, MOST_STEPS = 256 };
+    input leaves[MOST_LEAVES];
+    uint32_t count = 0;
+    begin_walk(work, value);
+    for (uint32_t steps = 0; work->pending.count && steps < MOST_STEPS && count < MOST_LEAVES;
+         steps++) {
+        count += take_step(work, &leaves[count]);
+    }
+    if (work->pending.count || value->summarized || value->form <= ORIGIN_UNKNOWN) {
+        return;
+    }
+    input *kept = S2X_SCRATCH(work->context, input, count);
+    for (uint32_t index = 0; index < count; index++) {
+        kept[index] = leaves[index];
+        kept[index].next = value->leaves;
+        value->leaves = &kept[index];
+    }
+    value->summarized = true;
+}
+
 void add_flows(workspace *work, s2x_statement *statement, const s2x_object *table, s2x_text column,
                origin *value) {
-    work->visit++;
-    S2X_PUSH(work->context, work->pending) = (input){.from = value};
-    while (work->pending.count) {
-        input reached = work->pending.items[--work->pending.count];
-        if (!mark_visit(work, &reached)) {
-            continue;
+    for (begin_walk(work, value); work->pending.count;) {
+        input reached;
+        if (take_step(work, &reached)) {
+            s2x_flow *flow = work->context->host->add_flow(work->context, statement);
+            flow->table = table;
+            flow->column = column;
+            describe_leaf(flow, &reached);
         }
-        if (reached.from->form > ORIGIN_UNKNOWN) {
-            push_parts(work, &reached);
-            continue;
-        }
-        s2x_flow *flow = work->context->host->add_flow(work->context, statement);
-        flow->table = table;
-        flow->column = column;
-        describe_leaf(flow, &reached);
     }
 }

@@ -42,6 +42,7 @@ struct input {
 
 struct origin {
     input *inputs; /* the newest first */
+    input *leaves; /* see `origin_summarize` */
     const s2x_object *table;
     s2x_text name;
     const char *reason;     /* of ORIGIN_UNKNOWN */
@@ -54,6 +55,7 @@ struct origin {
     uint8_t form;
     bool structured; /* its fields are known */
     bool scalar;
+    bool summarized;
     bool proven; /* some name could only mean this, so it exists */
 };
 
@@ -89,7 +91,7 @@ typedef struct workspace {
     int64_t budget;   /* of fields to copy or search; see `workspace_spend` */
     uint32_t depth;
     uint32_t visit;
-    S2X_ARRAY(input) pending; /* of the walk in `add_flows` */
+    S2X_ARRAY(input) pending; /* of a walk to the leaves */
 } workspace;
 
 /* A few lines of `SELECT *, *` can describe more columns than fit in memory. Once the budget is
@@ -165,6 +167,10 @@ void shape_pour(workspace *work, const shape *target, shape *source);
 shape *shape_wrap(workspace *work, const shape *source, origin_form form);
 
 /* ---- flows.c ---- */
+
+/* If `value` has few leaves, later walks go straight to them. Nothing may be added to it after
+ * this. It keeps a script that writes and reads one temporary table many times linear. */
+void origin_summarize(workspace *work, origin *value);
 
 /* Adds to `statement` a flow into `column` of `table` for each source of `value`. */
 void add_flows(workspace *work, s2x_statement *statement, const s2x_object *table, s2x_text column,

@@ -12,6 +12,10 @@ struct exclusion {
 shape *shape_new(workspace *work) {
     shape *made = S2X_SCRATCH(work->context, shape, 1);
     made->names.folded = true;
+    /* Most shapes are far smaller than an array's first step. */
+    made->fields.capacity = 2;
+    made->fields.items =
+        work->context->host->grow(work->context, S2X_LIFETIME_SCRATCH, NULL, 0, 2 * sizeof(field));
     return made;
 }
 
@@ -149,7 +153,7 @@ shape *shape_edit(workspace *work, shape *source, shape *dropped, shape *replace
             column = (field){column.name, replacement->value, NULL,
                              column.kind == FIELD_FLOATING ? FIELD_FLOATING : FIELD_NAMED};
         } else if (field_is_rest(&column)) {
-            column.without = exclude(work, exclude(work, column.without, dropped), replaced);
+            column.without = exclude(work, column.without, dropped);
         }
         if (!dropped || !shape_find(work, dropped, column.name)) {
             shape_add(work, made, column);

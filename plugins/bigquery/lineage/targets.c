@@ -17,6 +17,10 @@ static void add_change(analysis *state, const s2x_object *table, change made) {
 }
 
 static void set_temporary(analysis *state, s2x_text name, shape *columns, origin *filters) {
+    for (uint32_t index = 0; index < columns->fields.count; index++) {
+        origin_summarize(&state->work, columns->fields.items[index].value);
+    }
+    origin_summarize(&state->work, filters);
     relation *table = S2X_SCRATCH(state->work.context, relation, 1);
     *table = relation_of(state, columns, filters);
     *slot_of(state, &state->temporary_tables, name) = table;

@@ -3,7 +3,7 @@
 
 /* See `workspace_spend`. */
 #define BASE_BUDGET 2000000
-#define BUDGET_PER_TOKEN 16
+#define BUDGET_PER_TOKEN 4
 #define SEARCHES_PER_TOKEN 64
 
 /* Anything that it reads may flow into any column of what it writes. */

@@ -59,28 +59,51 @@ static void write_statements(const graph *lineage, s2x_buffer *out) {
     }
 }
 
-static json_t *table_name(const graph *lineage, const s2x_object *table) {
-    const vertex *found = graph_vertex(lineage, table);
-    return found ? json_text(lineage->context, found->name) : json_null();
+/* A string that most rows share with the row before, so it is encoded only when it changes. */
+typedef struct repeated {
+    const char *source;
+    s2x_buffer encoded;
+} repeated;
+
+static void append_repeated(s2x_buffer *out, const char *prefix, repeated *last, s2x_text text) {
+    if (text.data != last->source || !last->encoded.size) {
+        last->source = text.data;
+        last->encoded.context = out->context;
+        last->encoded.size = 0;
+        append_json(&last->encoded, text.data ? json_text(out->context, text) : json_null());
+    }
+    s2x_append(out, prefix);
+    s2x_append_text(out, s2x_buffer_text(&last->encoded));
 }
 
+/* Flows are most of the output, and building an object for each would be half of the run. */
 static void write_flows(const graph *lineage, s2x_buffer *out, bool unknown) {
+    repeated table = {0};
+    repeated source_table = {0};
+    repeated kind = {0};
+    repeated path = {0};
     for (uint32_t index = 0; index < lineage->flows.count; index++) {
         const column_flow *entry = &lineage->flows.items[index];
         const s2x_flow *flow = entry->flow;
         if (!entry->selected || (flow->kind == S2X_FLOW_UNKNOWN) != unknown) {
             continue;
         }
+        const vertex *source = graph_vertex(lineage, flow->source_table);
         begin_json_row(out);
-        append_json(
-            out,
-            json_pack("{so so so so so so sI}", "table", table_name(lineage, flow->table), "column",
-                      json_text(lineage->context, flow->column), "source_table",
-                      table_name(lineage, flow->source_table), "source_column",
-                      json_text(lineage->context, flow->source_column), unknown ? "reason" : "kind",
-                      json_c_text(lineage, unknown ? flow->reason : flow_kind_name(flow->kind)),
-                      "path", json_c_text(lineage, lineage->steps.items[entry->step].file->path),
-                      "line", (json_int_t)entry->line));
+        append_repeated(out, "{\"table\": ", &table, graph_vertex(lineage, flow->table)->name);
+        s2x_append(out, ", \"column\": ");
+        append_json(out, json_text(out->context, flow->column));
+        append_repeated(out, ", \"source_table\": ", &source_table,
+                        source ? source->name : (s2x_text){0});
+        s2x_append(out, ", \"source_column\": ");
+        append_json(out, json_text(out->context, flow->source_column));
+        append_repeated(out, unknown ? ", \"reason\": " : ", \"kind\": ", &kind,
+                        s2x_text_from(unknown ? flow->reason : flow_kind_name(flow->kind)));
+        append_repeated(out, ", \"path\": ", &path,
+                        s2x_text_from(lineage->steps.items[entry->step].file->path));
+        s2x_append(out, ", \"line\": ");
+        s2x_append_number(out, entry->line);
+        s2x_append_byte(out, '}');
     }
 }
 

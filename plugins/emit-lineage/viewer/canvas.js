@@ -9,7 +9,8 @@ import { byId, html, svg, visible } from "./dom.js";
 const HEAD_HEIGHT = 42;
 const ROW_HEIGHT = 20;
 const PADDING = 14;
-const MARGIN = 40;
+const MARGIN = 56;
+const RANK_GAP = 84;
 const LONGEST_LABEL = 46;
 const READABLE_SCALE = 0.6;
 
@@ -49,13 +50,16 @@ function sizeOf(card) {
   };
 }
 
-/** @param {Scene} scene */
-function layOut(scene) {
+/**
+ * @param {Scene} scene
+ * @param {number} ranksep the gap between two ranks
+ */
+function layOut(scene, ranksep) {
   const { graphlib, layout } = Reflect.get(globalThis, "dagre");
   const graph = new graphlib.Graph();
   // Names stay out of the library, which keeps its nodes in plain objects.
   const ids = new Map(scene.cards.map((card, index) => [card, `card${index}`]));
-  graph.setGraph({ rankdir: "LR", nodesep: 14, edgesep: 6, ranksep: 84, marginx: MARGIN, marginy: MARGIN });
+  graph.setGraph({ rankdir: "LR", nodesep: 14, edgesep: 6, ranksep, marginx: MARGIN, marginy: MARGIN });
   scene.cards.forEach((card) => graph.setNode(ids.get(card), sizeOf(card)));
   scene.edges.forEach(({ from, to }) => graph.setEdge(ids.get(from), ids.get(to), {}));
   if (scene.cards.length) {
@@ -169,7 +173,9 @@ export function fitDrawing(leastScale = 0, centre = { x: 0, y: 0 }) {
 
 /** @param {Scene} scene */
 export function drawScene(scene) {
-  const placed = layOut(scene);
+  const narrow = layOut(scene, RANK_GAP);
+  // A tall drawing has width to spare, and its edges are easier to follow when they are less steep.
+  const placed = narrow.width < narrow.height ? layOut(scene, 2.2 * RANK_GAP) : narrow;
   /** @type {Map<number, number>} */
   const halfWidths = new Map();
   /** @type {(x: number) => number} */

@@ -32,6 +32,7 @@ import { counted, linkTo } from "./dom.js";
  * @property {Table[]} up
  * @property {Table[]} down
  * @property {Map<string, Column>} columns by their names in lower case
+ * @property {Map<string, Column>} unlisted those that were asked for but are not known
  * @property {Statement[]} writers
  * @property {Statement[]} readers
  * @property {boolean} carriesData false for a routine that no table feeds
@@ -56,22 +57,14 @@ export function countedTables(tables) {
 }
 
 /**
- * A column that is not in the table's list, as one that an unexpanded `*` may carry.
  * @param {Table} table
  * @param {string} name
  * @returns {Column}
  */
-export function newColumn(table, name) {
-  return { table, name, type: "", up: [], down: [], unknown: new Set() };
-}
-
-/**
- * @param {Table} table
- * @param {string} name
- */
-function listColumn(table, name) {
-  const column = table.columns.get(name.toLowerCase()) ?? newColumn(table, name);
-  table.columns.set(name.toLowerCase(), column);
+function listColumn(table, name, list = table.columns) {
+  const key = name.toLowerCase();
+  const column = list.get(key) ?? { table, name, type: "", up: [], down: [], unknown: new Set() };
+  list.set(key, column);
   return column;
 }
 
@@ -104,6 +97,7 @@ function loadTables(rows, datasets) {
       up: [],
       down: [],
       columns: new Map(),
+      unlisted: new Map(),
       writers: [],
       readers: [],
       carriesData: false,
@@ -197,36 +191,48 @@ export function reachFrom(start, neighbours, depth = Infinity) {
 }
 
 /**
+ * A listed column, or else one that stands for `name` among the unknown columns of the table.
+ * @param {Table} table
+ * @param {string} name
+ */
+export function findColumn(table, name) {
+  return table.columns.get(name.toLowerCase()) ?? listColumn(table, name, table.unlisted);
+}
+
+/**
+ * The flows on one side of a column. One with no sources of its own may be among those of a `*`
+ * that was not expanded: it then has the sources of that `*`, by its name if they are a `*` too.
+ * @param {Column} column
+ * @param {Way} way
+ * @returns {Flow[]}
+ */
+export function flowsOf(column, way) {
+  const stars = column.name === "*" ? [] : (column.table.columns.get("*")?.[way] ?? []);
+  const carried = stars.flatMap((flow) => {
+    const byName = flow[way].name === "*";
+    if (flow.kind !== "unknown" || (way === "down" && !byName)) {
+      return [];
+    }
+    const other = byName ? findColumn(flow[way].table, column.name) : flow[way];
+    const [up, down] = way === "up" ? [other, column] : [column, other];
+    return down.up.length ? [] : [{ up, down, kind: flow.kind }];
+  });
+  return column[way].concat(carried);
+}
+
+/**
  * The columns and flows on one side of a column. A filter leads to the `*` of the table whose
- * rows it picks, and ends there. A `*` that was not expanded may carry the column by its name.
+ * rows it picks, and ends there.
  * @param {Column} start
  * @param {Way} way
- * @param {number} depth
+ * @param {number} [depth]
  */
 export function traceColumn(start, way, depth) {
-  /** @type {Map<Table, Map<string, Column>>} */
-  const unlisted = new Map();
-  /** @type {(table: Table, name: string) => Column} */
-  const carried = (table, name) => {
-    const made = unlisted.get(table) ?? new Map();
-    const key = name.toLowerCase();
-    made.set(key, table.columns.get(key) ?? made.get(key) ?? newColumn(table, name));
-    unlisted.set(table, made);
-    return made.get(key);
-  };
   /** @type {Flow[]} */
   const flows = [];
   /** @type {(from: Column) => Column[]} */
   const neighbours = (from) => {
-    if (from.name === "*" && from !== start) {
-      return [];
-    }
-    const stars = from.name === "*" ? [] : (from.table.columns.get("*")?.[way] ?? []);
-    const found = from[way].concat(
-      stars
-        .filter((flow) => flow.kind === "unknown" && flow[way].name === "*")
-        .map((flow) => ({ ...flow, up: from, down: from, [way]: carried(flow[way].table, from.name) })),
-    );
+    const found = from.name === "*" && from !== start ? [] : flowsOf(from, way);
     found.forEach((flow) => flows.push(flow));
     return found.map((flow) => flow[way]);
   };

@@ -1,7 +1,7 @@
 // Starts the viewer, and shows the view that the link names.
 import { drawScene, exportDrawing, fitDrawing, watchPointer } from "./canvas.js";
 import { byId, html, visible } from "./dom.js";
-import { WAYS, isRelation, loadEstate, newColumn } from "./estate.js";
+import { WAYS, findColumn, isRelation, loadEstate } from "./estate.js";
 import { datasetPanel, overviewPanel, tablePanel } from "./panel.js";
 import { columnScene, datasetScene, overviewScene, tableScene } from "./scenes.js";
 import { watchSearch } from "./search.js";
@@ -28,7 +28,7 @@ function currentView() {
   byId("depths", HTMLSpanElement).hidden = !table;
   const depths = { up: showDepth("up"), down: showDepth("down") };
   if (table && columnName !== null) {
-    const column = table.columns.get(columnName.toLowerCase()) ?? newColumn(table, columnName);
+    const column = findColumn(table, columnName);
     const title = `${table.name}.${column.name}`;
     return { title, scene: columnScene(column, depths), panel: tablePanel(table, column) };
   }

@@ -1,6 +1,6 @@
 // The panel beside the graph. It lists in full what the graph may only show a part of.
 import { counted, html, linkTo, visible } from "./dom.js";
-import { WAYS, countedTables, isRelation, linkToTable, reachFrom } from "./estate.js";
+import { WAYS, countedTables, flowsOf, isRelation, linkToTable, reachFrom } from "./estate.js";
 import { busiestFirst } from "./scenes.js";
 
 /** @typedef {import("./estate.js").Statement} Statement */
@@ -131,7 +131,7 @@ function columnSections(column) {
   return [
     ...[...column.unknown].map((why) => html("p", { class: "caution" }, [visible(`Unknown: ${why}`)])),
     ...WAYS.flatMap((way) =>
-      section(`${visible(column.name)} ${way === "up" ? "comes from" : "goes to"}`, column[way], (flow) => {
+      section(`${visible(column.name)} ${way === "up" ? "comes from" : "goes to"}`, flowsOf(column, way), (flow) => {
         const { table, name } = flow[way];
         return entry(linkToTable(table, name), table.type, `${table.leaf}.${name}`, flow.kind);
       }),

@@ -203,7 +203,7 @@ export function tableScene(table, depths) {
  * @returns {Scene}
  */
 export function columnScene(start, depths) {
-  const traces = WAYS.map((way) => traceColumn(start, way, depths[way] ?? Infinity));
+  const traces = WAYS.map((way) => traceColumn(start, way, depths[way]));
   const wanted = nearestFirst(start, traces.map((trace) => trace.distances));
   const sides = traces.map(({ distances }, index) =>
     depths[WAYS[index]] === undefined ? nearestSteps(distances, READABLE_COLUMNS) : distances,
