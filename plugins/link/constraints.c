@@ -133,7 +133,7 @@ static visit read_visit(const planner *state, const touch *first) {
         const use *used = &found.end->used;
         found.needs |= !found.creation && use_needs_existing(used);
         found.changes |= use_changes(used);
-        found.drops |= used->role == S2X_ROLE_DROP;
+        found.drops |= (used->flags & USE_REMOVES) != 0;
         if (!found.creation && used->role == S2X_ROLE_CREATE) {
             found.creation = found.end;
         }

@@ -10,6 +10,7 @@ typedef struct program {
     uint32_t count;
     uint32_t pinned_count; /* the first ones are in the order that the user gave, and stay */
     bool *listed;          /* by file: it is in that order */
+    const s2x_mention **moved_for; /* by file: the use that made it move, or NULL */
     use_finder finder;
 } program;
 

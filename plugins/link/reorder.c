@@ -133,6 +133,7 @@ static void report(const program *whole, const constraint_list *constraints,
     }
     for (uint32_t file = 0; file < run->file_count; file++) {
         if (moves[file]) {
+            whole->moved_for[file] = moves[file]->cause;
             warn_of_need(whole, moves[file], "ORDER_ASSUMED",
                          "so this file is taken to run after that one, although it sorts first");
         }

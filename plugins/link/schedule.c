@@ -109,7 +109,11 @@ static const s2x_mention *find_last_change(const s2x_object *object) {
 static void warn_of_assumed_order(const program *whole, const s2x_object *object) {
     const s2x_mention *last = find_last_change(object);
     const s2x_action *changer = last ? last->statement->action : NULL;
-    for (const s2x_mention *mention = object->mentions; mention && changer;
+    const s2x_mention *moved_for = changer ? whole->moved_for[changer->file->index] : NULL;
+    if (!changer || (moved_for && moved_for->object == object)) {
+        return; /* the move has said so */
+    }
+    for (const s2x_mention *mention = object->mentions; mention;
          mention = mention->next_of_object) {
         const s2x_action *earlier = running_action(mention);
         if (earlier && earlier->position < changer->position && earlier->file != changer->file &&
@@ -140,6 +144,7 @@ static s2x_status schedule(s2x_context *context) {
     program whole = {.context = context,
                      .actions = S2X_NEW(context, s2x_action *, run->action_count),
                      .listed = S2X_SCRATCH(context, bool, run->file_count),
+                     .moved_for = S2X_SCRATCH(context, const s2x_mention *, run->file_count),
                      .finder = uses_prepare(context)};
     s2x_file **files = S2X_SCRATCH(context, s2x_file *, run->file_count);
     s2x_status status = read_file_order(context, files, whole.listed);

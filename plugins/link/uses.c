@@ -188,7 +188,10 @@ static uint8_t flags_of(const s2x_mention *mention) {
     bool unsure = (mention->flags & S2X_MENTION_GUESSED) ||
                   (mention->role == S2X_ROLE_REQUIRE && (mention->flags & S2X_MENTION_DOUBTFUL));
     uint8_t body = mention->role == S2X_ROLE_CREATE ? USE_HAS_BODY : USE_IN_BODY;
-    return (optional ? USE_OPTIONAL : 0) | (unsure ? USE_UNSURE : 0) |
+    bool renames =
+        mention->role == S2X_ROLE_ALTER && mention->next && mention->next->role == S2X_ROLE_CREATE;
+    return (mention->role == S2X_ROLE_DROP || renames ? USE_REMOVES : 0) |
+           (optional ? USE_OPTIONAL : 0) | (unsure ? USE_UNSURE : 0) |
            (has_body(statement) ? body : 0) | (guarded || statement->outer ? USE_CONDITIONAL : 0);
 }
 

@@ -14,7 +14,8 @@ enum {
     USE_IN_BODY = 1 << 2,     /* a read by a view or a function, which its readers will repeat */
     USE_HAS_BODY = 1 << 3,    /* creates that view or function; it follows the reads of its body */
     USE_CONDITIONAL = 1 << 4, /* its statement may do nothing: it is guarded, or in a block */
-    USE_STARTS_STATEMENT = 1 << 5
+    USE_REMOVES = 1 << 5,     /* it drops the resource, or renames it */
+    USE_STARTS_STATEMENT = 1 << 6
 };
 
 /* A resource is an object, by its index. After those come one for each file, which only a

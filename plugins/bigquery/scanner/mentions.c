@@ -256,11 +256,12 @@ static void walk_object(scanner *state, const node *object) {
         return;
     }
     s2x_mention *mention = add_mention(state, path, object->flags, object->detail);
-    const s2x_mention *target = state->statement->target;
-    if (mention->role == S2X_ROLE_CREATE && target && !mention->name.dataset.size) {
-        /* ALTER TABLE d.old RENAME TO new: the table stays in its dataset. */
-        mention->name.project = target->name.project;
-        mention->name.dataset = target->name.dataset;
+    const s2x_mention *renamed = state->statement->target;
+    /* ALTER TABLE d.a RENAME TO b: the new name is in the old one's dataset, and must stay bare. */
+    if (mention->role == S2X_ROLE_CREATE && renamed && !mention->name.dataset.size) {
+        mention->name.project = renamed->name.project;
+        mention->name.dataset = renamed->name.dataset;
+        mention->flags |= S2X_MENTION_FIXED | (renamed->flags & S2X_MENTION_TEMPORARY);
     }
 }
 

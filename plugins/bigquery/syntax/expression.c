@@ -26,11 +26,35 @@ static token_range take_dotted_names(cursor *at) {
     return (token_range){first, at->index};
 }
 
+static bool take_constant(cursor *at) {
+    switch (peek_kind(at)) {
+    case S2X_TOKEN_STRING:
+        while (peek_kind(at) == S2X_TOKEN_STRING) { /* 'a' 'b' is one literal */
+            at->index++;
+        }
+        return true;
+    case S2X_TOKEN_NUMBER:
+    case S2X_TOKEN_PARAMETER:
+    case S2X_TOKEN_SYSTEM_VARIABLE:
+        at->index++;
+        return true;
+    default:
+        break;
+    }
+    if (peek(at) == KEYWORD_RANGE && peek_at(at, 1) == '<') { /* RANGE<DATE> '[...)' */
+        advance(at, 5);
+        return true;
+    }
+    return take(at, KEYWORD_NULL) || take(at, KEYWORD_TRUE) || take(at, KEYWORD_FALSE) ||
+           take(at, KEYWORD_DEFAULT);
+}
+
 /* A column, a call, or a literal with its type: DATE '2024-01-01'. */
 static void parse_named_operand(parser *state, node *expression) {
     cursor *at = &state->at;
     if (peek_kind(at) == S2X_TOKEN_WORD && peek_kind_at(at, 1) == S2X_TOKEN_STRING) {
-        advance(at, 2);
+        advance(at, 1);
+        take_constant(at);
         return;
     }
     token_range names = take_dotted_names(at);
@@ -212,29 +236,6 @@ static bool at_reserved_function(const cursor *at) {
     default:
         return false;
     }
-}
-
-static bool take_constant(cursor *at) {
-    switch (peek_kind(at)) {
-    case S2X_TOKEN_STRING:
-        while (peek_kind(at) == S2X_TOKEN_STRING) { /* 'a' 'b' is one literal */
-            at->index++;
-        }
-        return true;
-    case S2X_TOKEN_NUMBER:
-    case S2X_TOKEN_PARAMETER:
-    case S2X_TOKEN_SYSTEM_VARIABLE:
-        at->index++;
-        return true;
-    default:
-        break;
-    }
-    if (peek(at) == KEYWORD_RANGE && peek_at(at, 1) == '<') { /* RANGE<DATE> '[...)' */
-        advance(at, 5);
-        return true;
-    }
-    return take(at, KEYWORD_NULL) || take(at, KEYWORD_TRUE) || take(at, KEYWORD_FALSE) ||
-           take(at, KEYWORD_DEFAULT);
 }
 
 static void parse_operand(parser *state, node *expression) {
