@@ -20,3 +20,5 @@ foreach(source IN LISTS test_plugins)
     set_target_properties(test_plugin_${name} PROPERTIES
         OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/plugins)
 endforeach()
+
+add_subdirectory(fuzz)

@@ -1,0 +1,1 @@
+SELECT {{ a }}.b, "${c}", @p FROM `{d}.@a.t` {# e #}
