@@ -115,8 +115,9 @@ static const char *render_comment(renderer *state, const char *start, const cons
     s2x_buffer value = {.context = state->context};
     if (state->place.region == IN_CODE && !glued) {
         s2x_append(&value, start > state->source.data && start[-1] == '/' ? " /* " : "/* ");
-        for (size_t index = 0; index < found->text.size; index++) {
-            const char *byte = found->text.data + index;
+        s2x_text text = s2x_text_trim(found->text);
+        for (size_t index = 0; index < text.size; index++) {
+            const char *byte = text.data + index;
             s2x_append_byte(&value, *byte);
             s2x_append(&value, byte[0] == '*' && byte[1] == '/' ? " " : "");
         }

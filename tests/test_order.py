@@ -1,0 +1,180 @@
+"""Reads, owners and order: the graph must compute what the files computed."""
+
+import pytest
+
+
+def table(name, query="SELECT 1 AS x"):
+    return f"CREATE OR REPLACE TABLE {name} AS {query};\n"
+
+
+def view(name, query):
+    return f"CREATE OR REPLACE VIEW {name} AS {query};\n"
+
+
+def insert(name, query="SELECT 1"):
+    return f"INSERT {name} {query};\n"
+
+
+PROCEDURE = "CREATE PROCEDURE d.p() BEGIN CALL d.q(); END; "
+PROCEDURE += "CREATE PROCEDURE d.q() BEGIN INSERT d.log FROM d.src; CALL d.p(); END"
+
+# The files in sorted order, and actions that must run in this order.
+ORDERS = {
+    "writer after a reader in another file": (
+        [table("d.t"), table("d.r", "FROM d.t"), "DROP TABLE d.t"], "t r t_drop"),
+    "reader between two writers": (
+        [table("d.t"), table("d.r", "FROM d.t"), insert("d.t")], "t r t_insert"),
+    "early writer right after the creator": (
+        [insert("d.t"), table("d.t"), "DELETE d.t WHERE TRUE"], "t t_insert t_delete"),
+    "early reader after all writers, before a drop": (
+        [table("d.r", "FROM d.t"), table("d.t"), insert("d.t"), "DROP TABLE d.t"], "t t_insert r t_drop"),
+    "early reader before a rename": (
+        [table("d.r", "FROM d.t"), table("d.t"), "ALTER TABLE d.t RENAME TO u", table("d.s", "FROM d.u")],
+        "t r t_alter s"),
+    "an early drop stays": (["DROP TABLE d.t", table("d.t")], "t_drop t"),
+    "an early guarded change stays": (["ALTER TABLE IF EXISTS d.t DROP COLUMN x", table("d.t")], "t_alter t"),
+    "a moved writer takes its readers along": (
+        [table("d.t"), insert("d.t", "FROM d.u"), table("d.r", "FROM d.t"), table("d.u")], "u t_insert r"),
+    "other writers give way on a cycle": (
+        [table("d.r", "FROM d.t"), table("d.t"), insert("d.t", "FROM d.r")], "t r t_insert"),
+    "a rewrite of a table is not its creator": (
+        [table("d.t", "SELECT DISTINCT * FROM d.t"), table("d.t")], "t t_create"),
+    "files that need each other are sorted by statement": (
+        [table("d.c", "FROM d.b") + table("d.a"), table("d.b", "FROM d.a")], "a b c"),
+    "read through views": (
+        [table("d.t") + view("d.v", "FROM d.t") + view("d.w", "FROM d.v"), insert("d.t"),
+         table("d.r", "FROM d.w"), "TRUNCATE TABLE d.t"], "w t_insert r t_truncate"),
+    "early read through a view": (
+        [table("d.r", "FROM d.v"), table("d.t"), view("d.v", "FROM d.t"), insert("d.t")], "v t_insert r"),
+    "reader of a view that is then replaced": (
+        [view("d.v", "FROM d.t"), table("d.r", "FROM d.v"), view("d.v", "FROM d.u"), insert("d.t")],
+        "v r t_insert"),
+    "read through a function": (
+        ["CREATE FUNCTION d.f() AS ((FROM d.t))", insert("d.t"), table("d.r", "SELECT d.f()")],
+        "f t_insert r"),
+    "a call does what nested procedures do": (
+        [PROCEDURE, table("d.src"), "CALL d.p()", table("d.r", "FROM d.log"), "DROP TABLE d.src"], "src f2 r"),
+    "a call creates what its procedure creates": (
+        [table("d.r", "FROM d.t"), f"CREATE PROCEDURE d.p() BEGIN {table('d.t')} END", "CALL d.p()"], "p f2 r"),
+    "a script is a producer": ([table("d.r", "FROM d.t"), f"x: BEGIN {table('d.t')} END"], "f1 r"),
+    "wildcard": (
+        [table("d.r", "FROM `d.e_*`"), table("d.e_1"), "DROP TABLE d.e_1"], "e_1 r e_1_drop"),
+    "partition decorator": ([table("d.r", "FROM `d.t$20240101`"), table("d.t")], "t r"),
+    "dataset": ([table("d.t"), "CREATE SCHEMA d", "SELECT * FROM d.t", "DROP SCHEMA d CASCADE"], "f1 t f2 f3"),
+    "dataset with a project": ([table("p.d.t"), "CREATE SCHEMA d"], "f1 t"),
+    "foreign key": (["ALTER TABLE d.a ADD FOREIGN KEY (x) REFERENCES d.t (x) NOT ENFORCED", table("d.t")], "t a_alter"),
+    "name that may lack its project": ([table("d.r", "FROM d.t"), table("p.d.t")], "t r"),
+    "name that may lack its dataset": ([table("d.r", "FROM t"), table("d.t")], "t r"),
+    "exported model": (["EXPORT MODEL d.m OPTIONS (uri = 'gs://b')", "CREATE MODEL d.m AS SELECT 1"], "m f0"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(("files", "order"), ORDERS.values(), ids=ORDERS.keys())
+def test_order(convert, files, order):
+    result = convert({f"f{number}.sql": sql for number, sql in enumerate(files)})
+    graph, names = result.compile(), order.split()
+    for earlier, later in zip(names, names[1:], strict=False):
+        assert earlier in graph.ancestors(later), f"{later} does not wait for {earlier}"
+    assert "DEPENDENCY_CYCLE" not in result.codes
+
+
+def test_actions_that_do_not_conflict_are_not_ordered(convert):
+    schema = "CREATE SCHEMA IF NOT EXISTS d;"
+    files = {
+        "a.sql": table("e.t") + table("e.tt") + table("e.u", "FROM e.t") + table("e.v", "FROM e.t"),
+        "b.sql": table("e.w", "FROM `e.tt*`"),
+        "c.sql": schema + table("d.x"),
+        "d.sql": schema + table("d.y"),
+    }
+    edges = {("t", "u"), ("t", "v"), ("tt", "w"), ("c", "x"), ("c", "d"), ("c", "y")}
+    assert convert(files).compile().edges == edges
+
+
+def test_a_change_under_a_chain_of_views_waits_for_the_last_of_them_only(convert):
+    chain = "".join(view(f"d.v{n + 1}", f"FROM d.v{n}") for n in range(60))
+    assert convert(chain + insert("d.v0")).compile().needs("v0_insert") == {"v60"}
+
+
+def test_dependencies_list_readers_then_the_writer_then_what_is_read(convert):
+    sql = table("d.t") + table("d.s") + insert("d.s") + table("d.r", "FROM d.t")
+    result = convert(sql + insert("d.t", "FROM d.s JOIN d.s ON TRUE"))
+    assert 'dependencies: ["d.r", "d.t", "s_insert"]' in result.files["t_insert.sqlx"]
+
+
+def test_a_cycle_keeps_path_order(convert):
+    result = convert({"a.sql": table("d.a", "\nFROM d.b"), "b.sql": table("d.b", "FROM d.a")})
+    assert result.codes == ["DEPENDENCY_CYCLE"]
+    warning = result.warning("DEPENDENCY_CYCLE")
+    assert (warning["path"], warning["line"]) == ("a.sql", 2)
+    assert result.files["a.sqlx"].endswith("FROM d.b\n")
+    assert result.compile().edges == {("a", "b")}
+
+
+def test_the_first_typed_creator_owns_even_after_plain_ddl(convert):
+    result = convert("CREATE OR REPLACE TABLE d.t (x INT64);" + table("d.t") + table("d.t"))
+    graph = result.compile()
+    assert graph.types == {"t_create": "operations", "t": "table", "t_create_2": "operations"}
+    assert graph.edges == {("t_create", "t"), ("t", "t_create_2")}
+
+
+# A code, files that raise it, and the nearest that must not.
+WARNINGS = [
+    ("DUPLICATE_TARGET", [table("d.t"), table("d.t")], [table("d.t"), table("d.T")]),
+    ("DUPLICATE_TARGET", [table("d.t"), table("p.d.t")], [table("q.d.t"), table("p.d.t")]),
+    ("ORDER_ASSUMED", [table("d.r", "FROM d.t"), table("d.t")], [table("d.t"), table("d.r", "FROM d.t")]),
+    ("ORDER_ASSUMED", [insert("d.t"), insert("d.t")], [insert("d.t") + insert("d.t")]),
+    ("ORDER_ASSUMED", [table("d.r", "FROM d.t"), insert("d.t")], [insert("d.t"), table("d.r", "FROM d.t")]),
+    ("SELF_REFERENCE", [table("d.t", "FROM d.t, d.t")], [insert("d.t", "FROM d.t")]),
+    ("FUTURE_CREATOR", [table("d.r", "FROM d.t") + table("d.t")], [table("d.r", "FROM d.t"), table("d.t")]),
+    ("AMBIGUOUS_NAME", [table("p.d.t"), "FROM d.t"], ["FROM p.d.t", "FROM d.t"]),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("code", "raises", "does_not"), WARNINGS)
+def test_warning(convert, code, raises, does_not):
+    def run(files):
+        return convert({f"{number}.sql": sql for number, sql in enumerate(files)})
+
+    assert run(raises).warning(code)["line"] >= 1
+    assert code not in run(does_not).codes
+
+
+def test_defaults_make_one_table_of_three_spellings(convert):
+    sql = table("t") + view("a", "FROM d.t") + view("b", "FROM p.d.t")
+    result = convert(sql, "--default-project", "p", "--default-dataset", "d")
+    assert (result.codes, result.report["refs_rewritten"]) == ([], 2)
+
+
+ESTATE = {"a/one.sql": insert("d.t"), "b.sql": insert("d.t"), "c.sql": insert("d.t")}
+
+
+@pytest.mark.parametrize(
+    "listing",
+    [
+        "c.sql\na/one.sql\n",
+        "\ufeff./c.sql \r\n\r\n# the loader\r\n.\\a\\one.sql",
+        "c.sql\ra/one.sql",
+    ],
+)
+def test_listed_files_run_first_in_their_order(convert, listing):
+    result = convert(ESTATE, "--order", "order.txt", beside={"order.txt": listing})
+    assert result.codes == ["ORDER_ASSUMED"]  # for b.sql, which is not listed
+    assert result.compile().edges == {("t_insert_3", "t_insert"), ("t_insert", "t_insert_2")}
+
+
+def test_a_listed_reader_does_not_move(convert):
+    files = {"a.sql": table("d.t"), "b.sql": table("d.r", "FROM d.t")}
+    result = convert(files, options={"order": "order.txt"}, beside={"order.txt": "b.sql\na.sql"})
+    assert result.codes == ["FUTURE_CREATOR"]
+    assert result.compile().edges == {("r", "t")}
+
+
+def test_faults_in_the_order_file_are_named_with_their_lines(convert):
+    listing = "a/one.sql\ngone.sql\nb.sql\nc.sql\nb.sql\n"
+    result = convert(ESTATE, "--order", "order.txt", beside={"order.txt": listing})
+    assert "order.txt:2 lists gone.sql" in result.warning("ORDER_FILE_MISSING")["message"]
+    assert "order.txt:5" in result.warning("ORDER_FILE_REPEATED")["message"]
+
+
+def test_an_order_file_that_cannot_be_read_ends_the_run(convert):
+    assert "absent.txt" in convert(ESTATE, "--order", "absent.txt", expect=2).stderr

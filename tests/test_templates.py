@@ -1,0 +1,144 @@
+"""Placeholders and parameters: the compiled SQL must be the SQL that ran."""
+
+import pytest
+
+VALUES = {"mart": "sales", "p.name": "acme", "suffix": "_v2", "empty": "", "path": "acme.sales"}
+
+
+def compiled(convert, syntax, sql, **options):
+    result = convert(sql, options={"templates": syntax.split(), "vars": VALUES, **options})
+    (action,) = result.compile().actions
+    return action.sql.split("\n", 1)[1], result.codes
+
+
+@pytest.mark.parametrize(
+    ("syntax", "template", "rendered"),
+    [
+        ("jinja", "`{{p.name}}.{{ mart }}.t{{ suffix }}{{empty}}`", "`acme.sales.t_v2`"),
+        ("jinja", "'a  {{- mart -}}  b', r'\\d{{ mart }}'", "'asalesb', r'\\dsales'"),
+        ("jinja", "1 {# it's */ gone #}, 'a{# b #}c', a{# #}b", "1 /* it's * / gone */, 'ac', ab"),
+        ("jinja", "'{% raw %}{{ mart }}{% endraw %}', '{{ \"{{\" }}'", "'{{ mart }}', '{{'"),
+        ("jinja", "1 -- {{ mart }} {{ x | y }}\n, 2 /* {{ mart }} */", "1 -- {{ mart }} {{ x | y }}\n, 2 /* {{ mart }} */"),
+        ("jinja", "x LIKE '{%' OR x LIKE '%}'", "x LIKE '{%' OR x LIKE '%}'"),
+        ("go", "{{.mart}}.users{{ .suffix }} {{/* why */}}", "sales.users_v2 /* why */"),
+        ("shell", "${mart}.x, '$${mart}', '${1 + 1}', '$.a'", "sales.x, '${mart}', '${1 + 1}', '$.a'"),
+        ("format", "{mart}.x, '{{\"a\": {mart}}}', r'\\d{{2}}', '${mart}'", "sales.x, '{\"a\": sales}', r'\\d{2}', '$sales'"),
+        ("at", "@mart.x@suffix, '@mart', @@error.message", "sales.x_v2, 'sales', @@error.message"),
+        ("go shell", "{{.mart}}.${mart}", "sales.sales"),
+    ],
+)  # fmt: skip
+def test_rendering(convert, syntax, template, rendered):
+    sql, codes = compiled(convert, syntax, f"CREATE OR REPLACE VIEW d.v AS SELECT {template}")
+    assert (sql.removesuffix("\n/**/"), codes) == (f"SELECT {rendered}", [])
+
+
+def test_two_spellings_with_one_value_are_one_table_that_follows_its_variable(convert):
+    files = {
+        "a.sql": "CREATE OR REPLACE VIEW d.a AS FROM `{{ path }}.users_v2`",
+        "b.sql": "CREATE OR REPLACE TABLE acme.{{ mart }}.users{{ suffix }} AS SELECT 1",
+    }
+    result = convert(files, options={"templates": ["jinja"], "vars": VALUES})
+    graph = result.compile(variables={"mart": "test", "suffix": "_v3"})
+    assert graph["a"].sql.endswith("FROM `acme.test.users_v3`")
+    assert graph.edges == {("users_v3", "a")}
+
+
+def test_positions_are_those_of_the_file_as_saved(convert):
+    options = {"templates": ["jinja"], "vars": {"columns": "a,\nb,\nc"}}
+    result = convert("SELECT {{ columns }};\nSELECT {{ columns }}, 'x\n", options=options, expect=1)
+    assert "input.sql:2:23" in result.stderr
+
+
+def test_a_variable_with_no_value_is_obviously_unset(convert):
+    sql, codes = compiled(
+        convert, "jinja", "CREATE OR REPLACE VIEW d.v AS SELECT '{{ a.b }}', {{ a.b }}"
+    )
+    assert (sql, codes) == ("SELECT 'UNSET_a_b', UNSET_a_b", ["VARIABLE_UNSET"])
+
+
+@pytest.mark.parametrize(
+    ("syntax", "text"), [("at", "me@host"), ("format", "{x}"), ("shell", "${x}")]
+)
+def test_in_a_string_a_name_with_no_value_stays_text(convert, syntax, text):
+    sql, codes = compiled(convert, syntax, f"CREATE OR REPLACE VIEW d.v AS SELECT '{text}'")
+    assert (sql, codes) == (f"SELECT '{text}'", ["PLACEHOLDER_IN_STRING"])
+
+
+@pytest.mark.parametrize(
+    ("name", "warned"), [("ds_nodash", True), ("execution_date.year", True), ("dsl", False)]
+)
+def test_run_dates(convert, name, warned):
+    result = convert(f"SELECT '{{{{ {name} }}}}'", "--templates", "jinja", "--var", f"{name}=1")
+    assert ("RUN_DATE_VARIABLE" in result.codes) == warned
+
+
+@pytest.mark.parametrize(
+    ("syntax", "logic"),
+    [
+        ("jinja", "{% if a %} WHERE (x {% else %} WHERE (y {% endif %})"),
+        ("jinja", "WHERE x = '{{ macros.ds_add(ds, -1, 'it') }}'"),
+        ("jinja", "WHERE {{ x | upper }}"),
+        ("jinja", "-- {% if a %}\nWHERE x\n-- {% endif %}"),
+        ("go", "{{range .Items}}, {{.}}{{end}}"),
+        ("shell", "LIMIT ${n:-10}"),
+        ("shell", "%{ if a }WHERE x%{ endif }"),
+        ("format", "LIMIT {0}"),
+    ],
+)
+def test_logic_keeps_the_file_whole_and_it_is_still_a_node(convert, syntax, logic):
+    template = f"CREATE OR REPLACE TABLE d.t AS SELECT * FROM d.s\n{logic}"
+    others = "CREATE OR REPLACE TABLE d.s AS SELECT 1; CREATE OR REPLACE VIEW d.v AS FROM d.t"
+    result = convert({"a.sql": template, "b.sql": others}, "--templates", syntax)
+    assert result.warning("TEMPLATE_LOGIC")["line"] == 2
+    graph = result.compile()
+    assert graph["t"].disabled and graph["t"].sql.endswith(template)
+    assert graph.edges == {("s", "t"), ("t", "v")}
+
+
+def test_a_file_that_is_all_logic_is_not_lost(convert):
+    result = convert("{% include 'other.sql' %}", "--templates", "jinja")
+    assert result.compile()["input"].sql.endswith("{% include 'other.sql' %}")
+
+
+@pytest.mark.parametrize(
+    ("syntax", "sql"),
+    [
+        ("jinja", "SELECT * FROM {{ ds }}.t"),
+        ("jinja", "SELECT 1 {# it's a note #}"),
+        ("go", "SELECT * FROM `{{.ds}}.t`"),
+        ("shell", "CREATE TABLE ${ds}.t (x INT64)"),
+        ("format", "SELECT {column} FROM d.t"),
+        ("at", "SELECT * FROM d.a, @ds.t"),
+        ("at", "DROP TABLE IF EXISTS d.t_@suffix"),
+        ("at", "SELECT @ds.fn(1)"),
+        ("at", "SELECT * FROM `@project.d.t`"),
+    ],
+)
+def test_a_syntax_that_is_off_disables_the_file_and_names_the_option(convert, syntax, sql):
+    result = convert(sql)
+    assert result.codes == ["TEMPLATE_DETECTED"]
+    assert result.warning("TEMPLATE_DETECTED")["message"].endswith(f"--templates {syntax}")
+    (action,) = result.compile().actions
+    assert action.disabled and action.sql.endswith(sql)
+
+
+@pytest.mark.parametrize(
+    ("expression", "codes"),
+    [
+        ("'{{ ds }}'", ["TEMPLATE_DETECTED"]),
+        ("'${a} {b} c@d {{1}}' -- {{ ds }}\n", []),
+        ("EXTRACT(DAY FROM @day), a IS DISTINCT FROM @day, @day.start", ["PARAMETER_UNSET"]),
+    ],
+)
+def test_what_is_no_reason_to_disable_a_file(convert, expression, codes):
+    result = convert(f"CREATE OR REPLACE VIEW d.v AS SELECT {expression}")
+    assert result.codes == codes
+    assert "disabled" not in result.text
+
+
+def test_parameters_become_variables_that_hold_sql(convert):
+    sql = "CREATE OR REPLACE TABLE d.t AS SELECT @day, @DAY, @`day`, '@day', 1-@n LIMIT@n"
+    result = convert(sql, "--parameter", "day=DATE('2025-01-01')", "--parameter", "@n=-1")
+    assert result.codes == []
+    graph = result.compile(variables={"day": "x"})
+    assert graph["t"].sql.endswith("SELECT x, x, x, '@day', 1- -1 LIMIT -1")
