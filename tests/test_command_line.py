@@ -47,6 +47,7 @@ def test_a_dash_reads_standard_input(sql2sqlx):
         (["a.sql", "--encoding", "klingon"], "--encoding: unknown encoding 'klingon'"),
         (["a.sql", "--encoding", "latin1//IGNORE"], "unknown encoding"),
         (["a.sql", "--report", "./a.sql"], "it is an input file"),
+        (["a.sql", "--pipeline", "lineage", "--verify"], "needs the stage dataform.verify"),
         (["a.sql", "--check"], "--check needs the folder"),
         (["--explain", "ORPHAN_SELEC"], "did you mean ORPHAN_SELECT?"),
     ],

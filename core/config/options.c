@@ -228,6 +228,23 @@ static void add_flag_items(s2x_context *context, known_option *option, s2x_value
     }
 }
 
+/* The stage of an option that the pipeline lacks, if the run would then pass for something that it
+ * is not: verified, or writing nothing. Other such options are shared by pipelines, and harmless.
+ */
+static const s2x_stage *find_missed_stage(const s2x_session *session, const known_option *option) {
+    const s2x_option *row = option->info.option;
+    bool decisive = row->flags & (S2X_OPTION_READ_ONLY | S2X_OPTION_SOLE_OUTPUT);
+    for (uint32_t index = 0; !option->info.in_pipeline && index < session->stages.count; index++) {
+        const s2x_stage *stage = &session->stages.items[index]->stage;
+        for (const s2x_option *own = stage->options; own->name; own++) {
+            if (own == row && (decisive || stage->kind == S2X_STAGE_CHECK)) {
+                return stage;
+            }
+        }
+    }
+    return NULL;
+}
+
 s2x_status options_set_from_flag(s2x_context *context, const char *name, const char *text) {
     s2x_value *value = S2X_NEW(context, s2x_value, 1);
     *value = (s2x_value){.key = name, .text = keep_string(context, text ? text : "true")};
@@ -250,6 +267,11 @@ s2x_status options_set_from_flag(s2x_context *context, const char *name, const c
     if ((row->type == S2X_OPTION_MAP && make_map(context, value)) ||
         settle(context, row, value, negated)) {
         return S2X_FAILED;
+    }
+    const s2x_stage *missed = find_missed_stage(session_of(context), option);
+    if (missed && strcmp(value->text, "false") != 0) {
+        return fail(context, "--%s needs the stage %s, which is not in the pipeline", name,
+                    missed->name);
     }
     (row->type == S2X_OPTION_LIST ? add_flag_items : store)(context, option, value);
     return S2X_OK;

@@ -24,12 +24,27 @@ bool output_is_generated(s2x_context *context, const char *path) {
 static bool is_read_only(s2x_context *context) {
     const s2x_session *session = result_of(context)->session;
     for (uint32_t index = 0; index < session->options.count; index++) {
-        const s2x_option *row = session->options.items[index]->info.option;
-        if ((row->flags & S2X_OPTION_READ_ONLY) && s2x_option_on(context, row->name)) {
+        const s2x_option_info *info = &session->options.items[index]->info;
+        if (info->in_pipeline && (info->option->flags & S2X_OPTION_READ_ONLY) &&
+            s2x_option_on(context, info->option->name)) {
             return true;
         }
     }
     return false;
+}
+
+static delivery choose_delivery(s2x_context *context) {
+    const s2x_result *result = result_of(context);
+    if (result->destination.sole) {
+        return HOLD;
+    }
+    if (s2x_option_on(context, "check")) {
+        return COMPARE_WITH_FOLDER;
+    }
+    if (s2x_option_on(context, "dry-run") || is_read_only(context)) {
+        return DISCARD;
+    }
+    return result->run.output_folder ? WRITE_TO_FOLDER : HOLD;
 }
 
 s2x_status output_prepare(s2x_context *context) {
@@ -37,25 +52,17 @@ s2x_status output_prepare(s2x_context *context) {
     destination *target = &result->destination;
     const char *folder = result->run.output_folder;
     target->lists_discards = s2x_option_on(context, "verbose");
-    if (target->sole) {
-        target->delivery = HOLD;
-    } else if (s2x_option_on(context, "check")) {
-        target->delivery = COMPARE_WITH_FOLDER;
+    target->delivery = choose_delivery(context);
+    if (target->delivery == COMPARE_WITH_FOLDER || target->delivery == WRITE_TO_FOLDER) {
         return folder ? folder_open(context, target, folder)
                       : fail(context, "--check needs the folder to compare with: add -o DIR");
-    } else if (s2x_option_on(context, "dry-run") || is_read_only(context)) {
-        target->delivery = DISCARD;
-    } else if (folder) {
-        target->delivery = WRITE_TO_FOLDER;
-        return folder_open(context, target, folder);
-    } else if (result->request.as_command && result->input_is_folder &&
-               output_emitter_of(context, NULL)) {
+    }
+    if (target->delivery == HOLD && result->request.as_command && result->input_is_folder &&
+        output_emitter_of(context, NULL)) {
         return fail(context,
                     "%s is a folder: add -o DIR to say where its files go, or --dry-run to write "
                     "nothing",
                     result->run.input_path);
-    } else {
-        target->delivery = HOLD;
     }
     return S2X_OK;
 }
@@ -71,6 +78,21 @@ static const char *check_path(s2x_context *context, const char *path, uint32_t f
         return s2x_format(context, "the path '%s' is reserved", path);
     }
     return NULL;
+}
+
+static s2x_status list_output(worker *self, output item) {
+    output_list *own = &self->outputs;
+    if (own->count == own->capacity) {
+        uint32_t capacity = 2 * own->capacity + 16;
+        output *grown = arena_grow(&self->output_memory, own->items, own->capacity * sizeof item,
+                                   capacity * sizeof item);
+        if (!grown) {
+            return fail(&self->self.context, OUT_OF_MEMORY);
+        }
+        *own = (output_list){grown, own->count, capacity};
+    }
+    own->items[own->count++] = item;
+    return S2X_OK;
 }
 
 s2x_status output_write(s2x_context *context, const char *path, s2x_text content,
@@ -98,15 +120,7 @@ s2x_status output_write(s2x_context *context, const char *path, s2x_text content
     } else if (folder_put(context, target, &item, content)) {
         return S2X_FAILED;
     }
-    output_list *own = &self->outputs;
-    if (own->count == own->capacity) {
-        uint32_t capacity = 2 * own->capacity + 16;
-        own->items = actor_grow(context, S2X_LIFETIME_RUN, own->items, own->capacity * sizeof item,
-                                capacity * sizeof item);
-        own->capacity = capacity;
-    }
-    own->items[own->count++] = item;
-    return S2X_OK;
+    return list_output(self, item);
 }
 
 static int compare_outputs(const void *left, const void *right) {
@@ -119,16 +133,17 @@ static int compare_outputs(const void *left, const void *right) {
 /* Joins the lists of the workers, and sorts them. */
 static s2x_status gather_outputs(s2x_context *context, output_list *all) {
     s2x_result *result = result_of(context);
-    const worker *each = NULL;
     size_t count = 0;
-    for (uint32_t index = 0; (each = worker_at(result, index)); index++) {
-        count += each->outputs.count;
+    for (uint32_t index = 0; index < worker_count(result); index++) {
+        count += worker_at(result, index)->outputs.count;
     }
     all->items = S2X_NEW(context, output, count);
-    for (uint32_t index = 0; (each = worker_at(result, index)); index++) {
+    for (uint32_t index = 0; index < worker_count(result); index++) {
+        worker *each = worker_at(result, index);
         for (uint32_t item = 0; item < each->outputs.count; item++) {
             all->items[all->count++] = each->outputs.items[item];
         }
+        arena_release(&each->output_memory);
     }
     sort_items(all->items, all->count, sizeof(output), compare_outputs);
     for (uint32_t index = 1; index < all->count; index++) {

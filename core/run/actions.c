@@ -150,8 +150,8 @@ s2x_status actions_check_drafts(s2x_context *context) {
 s2x_status actions_check_new_edits(s2x_context *context) {
     s2x_result *result = result_of(context);
     bool edited = false;
-    worker *each = NULL;
-    for (uint32_t index = 0; (each = worker_at(result, index)); index++) {
+    for (uint32_t index = 0; index < worker_count(result); index++) {
+        worker *each = worker_at(result, index);
         edited |= each->edited;
         each->edited = false;
     }

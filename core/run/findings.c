@@ -66,8 +66,8 @@ static bool failed_a_check(const s2x_result *result, const finding *raised) {
 static void gather_warnings(s2x_context *context) {
     s2x_result *result = result_of(context);
     S2X_ARRAY(const finding *) standing = {0};
-    const worker *each = NULL;
-    for (uint32_t number = 0; (each = worker_at(result, number)); number++) {
+    for (uint32_t number = 0; number < worker_count(result); number++) {
+        const worker *each = worker_at(result, number);
         for (uint32_t index = 0; index < each->findings.count; index++) {
             if (stands(&result->run, &each->findings.items[index])) {
                 S2X_PUSH(context, standing) = &each->findings.items[index];

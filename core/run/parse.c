@@ -63,14 +63,13 @@ static s2x_status lex_file(s2x_context *context) {
     for (const s2x_token *token = all.items; token < all.items + all.count; token++) {
         disordered |= (token->start < reached) | (token->end < token->start);
         reached = token->end;
-        if (token->kind < S2X_TOKEN_COMMENT) {
-            *kept++ = *token;
-        } else if (token->kind == S2X_TOKEN_COMMENT) {
+        if (token->kind == S2X_TOKEN_COMMENT) {
             S2X_PUSH(context, comments) = (s2x_span){token->start, token->end};
-        } else if (disordered || reached > file->text.size || (file->flags & S2X_FILE_UNRENDERED)) {
-            *kept++ = *token;
-        } else {
+        } else if (token->kind == S2X_TOKEN_INVALID && !(file->flags & S2X_FILE_UNRENDERED) &&
+                   !disordered && reached <= file->text.size) {
             return refuse_token(context, token);
+        } else {
+            *kept++ = *token;
         }
     }
     if (disordered || reached > file->text.size) {

@@ -50,7 +50,8 @@ s2x_result *s2x_scan(const s2x_session *session, const char *sql, size_t size,
 
 void s2x_result_free(s2x_result *result) {
     /* The helpers live in the main worker's memory, so it goes last. */
-    for (uint32_t index = result ? result->helper_count + 1 : 0; index--;) {
+    for (uint32_t index = result ? worker_count(result) : 0; index--;) {
+        arena_release(&worker_at(result, index)->output_memory);
         actor_release(&worker_at(result, index)->self);
     }
     free(result);

@@ -76,6 +76,7 @@ typedef struct worker {
 
     S2X_ARRAY(finding) findings;
     output_list outputs;
+    arena output_memory;        /* of that list, until the lists are joined */
     const char *checked_folder; /* folder.c */
     char padding[64];           /* so that two workers share no cache line */
 } worker;
@@ -145,11 +146,13 @@ static inline source *source_of(const s2x_file *file) {
     return (source *)file;
 }
 
-/* The main worker, then the helpers, then NULL. */
+static inline uint32_t worker_count(const s2x_result *result) {
+    return 1 + result->helper_count;
+}
+
+/* The main worker, then the helpers. */
 static inline worker *worker_at(s2x_result *result, uint32_t index) {
-    return !index                          ? &result->main
-           : index <= result->helper_count ? result->helpers[index - 1]
-                                           : NULL;
+    return index ? result->helpers[index - 1] : &result->main;
 }
 
 /* run.c */
