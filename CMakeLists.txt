@@ -25,6 +25,12 @@ set(SQL2SQLX_PIPELINE_FOLDER lib/sql2sqlx/pipelines)
 find_package(PkgConfig REQUIRED)
 
 add_subdirectory(sdk)
+
+# Parsers and writers are many small functions in several files. The kit is left out, because it is
+# installed for other compilers to link.
+include(CheckIPOSupported)
+check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
+
 add_subdirectory(core)
 add_subdirectory(plugins)
 add_subdirectory(packaging)
