@@ -22,6 +22,7 @@ stages:
   - bigquery.pre-operations
   - bigquery.drop-create
   # The graph.
+  - bigquery.bare-calls
   - link.identity
   - rules.apply
   - link.schedule

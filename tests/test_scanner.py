@@ -156,3 +156,15 @@ def test_nesting_past_the_limit_fails_its_file_alone(convert, start, opener, clo
 def test_blocks_nest_without_a_limit(convert):
     result = convert("BEGIN " * 100_000 + "DELETE d.t WHERE TRUE;" + " END;" * 100_000)
     assert result.warning("SCRIPT_WRITES")["message"].endswith("d.t")
+
+
+def test_a_function_of_the_default_dataset_may_be_called_by_its_bare_name(convert):
+    files = {
+        "a.sql": "CREATE OR REPLACE TABLE d.a AS SELECT twice(1), sum(x) FROM listed()",
+        "b.sql": "CREATE TEMP FUNCTION Twice(x INT64) AS (x); SELECT twice(1)",
+        "z.sql": "CREATE FUNCTION twice(x INT64) AS (2 * x); CREATE FUNCTION d.sum(x INT64) AS (x);"
+        "CREATE TABLE FUNCTION listed() AS SELECT 1 AS x",
+    }
+    graph = convert(files, "--default-project", "p", "--default-dataset", "d").compile()
+    assert graph["a"].sql.endswith("SELECT `p.d.twice`(1), sum(x) FROM `p.d.listed`()")
+    assert (graph.needs("a"), graph.needs("b")) == ({"twice", "sum", "listed"}, set())

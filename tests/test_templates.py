@@ -127,6 +127,7 @@ def test_a_syntax_that_is_off_disables_the_file_and_names_the_option(convert, sy
     [
         ("'{{ ds }}'", ["TEMPLATE_DETECTED"]),
         ("'${a} {b} c@d {{1}}' -- {{ ds }}\n", []),
+        ("m.from, @day FROM d.m JOIN d.n ON x = [1, @day][0] |> EXTEND 1, @day", ["PARAMETER_UNSET"]),
         ("EXTRACT(DAY FROM @day), a IS DISTINCT FROM @day, @day.start", ["PARAMETER_UNSET"]),
     ],
 )

@@ -222,7 +222,7 @@ static bool is_builtin_namespace(s2x_text name) {
     return false;
 }
 
-/* A persistent function is always called with its dataset, and a procedure need not be. */
+/* A bare name is a procedure after CALL; otherwise it is left to bare_calls.c. */
 static void walk_call(scanner *state, const node *call) {
     const cursor *at = &state->parser.at;
     token_range path = call->children->tokens;

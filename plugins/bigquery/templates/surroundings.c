@@ -11,7 +11,7 @@ static bool is_one_of(s2x_text word, const char *const *words) {
     return *words != NULL;
 }
 
-static void pass_word(surroundings *place, s2x_text word) {
+static void pass_keyword(surroundings *place, s2x_text word) {
     static const char *const before_paths[] = {
         "call",  "clone", "copy",      "delete", "exists", "function", "insert", "into", "join",
         "merge", "model", "procedure", "schema", "table",  "update",   "view",   NULL};
@@ -25,27 +25,38 @@ static void pass_word(surroundings *place, s2x_text word) {
     }
     place->after_distinct = s2x_text_is(word, "distinct");
     place->after_extract = s2x_text_is(word, "extract");
+}
+
+/* After a dot, as in `mail.from`, no word is a keyword. */
+static void pass_word(surroundings *place, s2x_text word) {
+    if (place->after_dot) {
+        surroundings_pass_value(place);
+    } else {
+        pass_keyword(place, word);
+    }
     place->word = word;
 }
 
 static void pass_symbol(surroundings *place, char symbol) {
-    if (symbol == '(') {
+    if (symbol == '(' || symbol == '[') {
         place->in_from <<= 1;
         place->in_extract = place->in_extract << 1 | place->after_extract;
-    } else if (symbol == ')') {
+    } else if (symbol == ')' || symbol == ']') {
         place->in_from >>= 1;
         place->in_extract >>= 1;
-    } else if (symbol == ';') {
-        place->in_from = place->in_extract = 0;
+    } else if (symbol == ';' || symbol == '|') { /* a statement or a pipe operator ends */
+        place->in_from &= ~UINT64_C(1);
     }
     surroundings_pass_value(place);
+    place->after_dot = symbol == '.';
     place->expects_table = symbol == '.' || (symbol == ',' && (place->in_from & 1));
 }
 
 void surroundings_pass_value(surroundings *place) {
     if (place->region == IN_CODE) {
         place->has_code = true;
-        place->expects_table = place->after_distinct = place->after_extract = false;
+        place->expects_table = place->after_dot = place->after_distinct = place->after_extract =
+            false;
         place->word = (s2x_text){0};
     }
 }

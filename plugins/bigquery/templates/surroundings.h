@@ -14,6 +14,7 @@ typedef struct surroundings {
     bool triple;
     bool has_code;      /* something other than comments has been seen */
     bool expects_table; /* a path would start or go on here */
+    bool after_dot;
     bool after_distinct;
     bool after_extract;
     s2x_text word;           /* the token just before, if it is a word */

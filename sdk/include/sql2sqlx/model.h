@@ -129,7 +129,7 @@ struct s2x_statement {
     s2x_action *action;
     s2x_mention *mentions; /* what it names itself, without its inner statements */
     uint32_t line;
-    uint32_t first_token; /* in `context->tokens`, while the file's own stages run */
+    uint32_t first_token; /* among the file's tokens without its comments: `context->tokens` */
     uint32_t token_count;
     s2x_span span; /* first token to last, without the terminator */
     /* At the top level: `span` with its terminator and its comments. Extents tile the file. A
