@@ -2,9 +2,10 @@
 
 import json
 import re
+import subprocess
 
 import pytest
-from harness import REPOSITORY, write_tree
+from harness import BINARY, REPOSITORY, write_tree
 
 ESTATE = {
     "a.sql": "\n  CREATE OR REPLACE TABLE d.a AS SELECT * FROM raw.z, raw.y, raw.z, bare",
@@ -43,6 +44,23 @@ def test_the_json_report(convert):
         "my dir/b.sql",
         2,
     )
+
+
+@pytest.mark.parametrize("path", ["-", "/dev/stdout"])
+def test_a_report_on_standard_output_adds_to_a_log(estate, tmp_path, path):
+    log = write_tree(tmp_path, {"log": "earlier\n"}) / "log"
+    with open(log, "a") as stdout:
+        command = [BINARY, estate(ESTATE), "--dry-run", "-q", "--report", path]
+        subprocess.run(command, stdout=stdout, cwd=tmp_path, check=True)
+    earlier, report = log.read_text().split("\n", 1)
+    assert (earlier, json.loads(report)["files_read"]) == ("earlier", 2)
+
+
+def test_a_report_is_written_through_a_link(sql2sqlx, estate, tmp_path):
+    write_tree(tmp_path, {"kept/report.json": "old"})
+    (tmp_path / "link").symlink_to("kept/report.json")
+    sql2sqlx(estate(ESTATE), "--dry-run", "--report", "link")
+    assert json.loads((tmp_path / "kept/report.json").read_text())["files_read"] == 2
 
 
 def test_a_declared_table_is_no_longer_unresolved(convert):

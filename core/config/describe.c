@@ -89,7 +89,7 @@ static void add_options(writer *out, int map) {
             continue;
         }
         s2x_value value = *option->value;
-        if (option->info.option->type == S2X_OPTION_PATH && here) {
+        if (option->info.option->type == S2X_OPTION_PATH && here && strcmp(value.text, "-") != 0) {
             value.text = path_join(out->context, here, value.text);
         }
         put(out, map, value.key, add_value(out, &value));

@@ -102,7 +102,7 @@ static s2x_status settle(s2x_context *context, const s2x_option *row, s2x_value 
         if (!*value->text) {
             return refuse(context, value, "a path");
         }
-        if (value->source) {
+        if (value->source && strcmp(value->text, "-") != 0) {
             const char *folder = path_folder(context, value->source);
             value->text = keep_string(context, path_join(context, folder, value->text));
         }

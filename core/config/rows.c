@@ -20,7 +20,7 @@ const s2x_option host_options[] = {
     {"dry-run", S2X_OPTION_SWITCH, .group = OUTPUT,
      .help = "Do everything in memory, and write only the report."},
     {"report", S2X_OPTION_PATH, .value_name = "FILE", .group = GATES,
-     .help = "Write a report of the run."},
+     .help = "Write a report of the run; - is standard output."},
     {"report-format", S2X_OPTION_TEXT, .fallback = "json", .choices = "json|sarif|markdown",
      .group = GATES, .help = "For programs, for pull requests, or as a review sheet."},
     {"check", S2X_OPTION_SWITCH, S2X_OPTION_READ_ONLY, .group = GATES,
@@ -54,7 +54,8 @@ const s2x_code host_codes[] = {
      "An earlier run wrote this file and this run does not. It is unedited, and whatever runs the "
      "output folder would still run it.",
      "rm legacy_sql/old.sql && sql2sqlx legacy_sql -o definitions --overwrite",
-     "Run again with `--prune`. Nothing is pruned while an input file fails.", .option = "--prune"},
+     "Run again with `--prune`. Nothing is pruned while an input file fails or none is found.",
+     .option = "--prune"},
     {"STALE_OUTPUT_KEPT", S2X_SEVERITY_WARNING, "leftover output that may hold your work",
      "This run does not yield this generated file. It was edited, or the output folder's manifest "
      "does not list it, so `--prune` leaves it.",

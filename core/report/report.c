@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 typedef struct dump {
     s2x_buffer *out;
@@ -51,41 +52,61 @@ s2x_status report_render(s2x_buffer *out, const char *format) {
                                          : fail(out->context, "unknown report format '%s'", format);
 }
 
-static bool is_an_input(const s2x_run *run, const char *path) {
-    struct stat report;
+static bool is_same_file(const struct stat *one, const struct stat *other) {
+    return one->st_dev == other->st_dev && one->st_ino == other->st_ino;
+}
+
+static bool is_an_input(const s2x_run *run, const struct stat *file) {
     struct stat input;
-    bool exists = !stat(path, &report) && S_ISREG(report.st_mode);
-    for (uint32_t index = 0; exists && index < run->file_count; index++) {
+    for (uint32_t index = 0; S_ISREG(file->st_mode) && index < run->file_count; index++) {
         const char *location = source_of(run->files[index])->location;
-        if (location && !stat(location, &input) && input.st_dev == report.st_dev &&
-            input.st_ino == report.st_ino) {
+        if (location && !stat(location, &input) && is_same_file(&input, file)) {
             return true;
         }
     }
     return false;
 }
 
+/* The standard stream that writes to `file`, or -1. With `--report /dev/stdout >> log`, opening
+ * or replacing the file would lose what the log holds. */
+static int find_stream(const struct stat *file) {
+    struct stat stream;
+    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
+        if (!fstat(descriptor, &stream) && is_same_file(&stream, file)) {
+            return descriptor;
+        }
+    }
+    return -1;
+}
+
+/* `old` is what is at `path` now, or NULL. Returns zero or an errno. */
+static int write_report(s2x_context *context, const char *path, const struct stat *old,
+                        s2x_text text) {
+    int stream = !strcmp(path, "-") ? STDOUT_FILENO : old ? find_stream(old) : -1;
+    if (stream >= 0 || (old && !S_ISREG(old->st_mode))) {
+        int descriptor =
+            stream >= 0 ? fcntl(stream, F_DUPFD_CLOEXEC, 0) : open(path, O_WRONLY | O_CLOEXEC);
+        return descriptor < 0 ? errno : file_fill(descriptor, text);
+    }
+    const char *real = path_real(context, path);
+    int error = file_make_parents(context, AT_FDCWD, path);
+    return error ? error : file_replace(context, real ? real : path, text);
+}
+
 s2x_status report_save(s2x_context *context) {
     const char *path = s2x_option_text(context, "report");
-    s2x_buffer out = {.context = context};
     if (!path) {
         return S2X_OK;
     }
-    if (is_an_input(context->run, path)) {
+    struct stat status;
+    const struct stat *old = stat(path, &status) ? NULL : &status;
+    if (old && is_an_input(context->run, old)) {
         return fail(context, "cannot write the report %s: it is an input file", path);
     }
+    s2x_buffer out = {.context = context};
     if (report_render(&out, s2x_option_text(context, "report-format"))) {
         return S2X_FAILED;
     }
-    struct stat status;
-    int error = 0;
-    if (lstat(path, &status) || S_ISREG(status.st_mode)) {
-        error = file_make_parents(context, AT_FDCWD, path);
-        error = error ? error : file_replace(context, path, s2x_buffer_text(&out));
-    } else {
-        /* A link or a device, such as /dev/stdout, is written through and not replaced. */
-        int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-        error = descriptor < 0 ? errno : file_fill(descriptor, s2x_buffer_text(&out));
-    }
+    int error = write_report(context, path, old, s2x_buffer_text(&out));
     return error ? fail(context, "cannot write the report %s: %s", path, strerror(error)) : S2X_OK;
 }
