@@ -1,0 +1,51 @@
+/* What lineage passes add to the model. The rules of model.h hold for these records too. */
+#ifndef SQL2SQLX_LINEAGE_H
+#define SQL2SQLX_LINEAGE_H
+
+#include "model.h"
+
+/* One row of a statement's block hierarchy. No text is NULL. */
+typedef struct s2x_block s2x_block;
+struct s2x_block {
+    s2x_block *next;
+    const char *parent;
+    const char *table;
+    const char *alias;
+    const char *query_alias;
+    const char *joins; /* "table|alias,table|alias" */
+    const char *operation;
+    uint32_t level;
+};
+
+/* Flow kinds. */
+enum {
+    S2X_FLOW_DIRECT = 0,   /* the source's value flows into the column */
+    S2X_FLOW_INDIRECT = 1, /* it picks the value: a CASE condition, a window key */
+    S2X_FLOW_FILTER = 2,   /* it picks the rows: WHERE, ON and the like */
+    S2X_FLOW_UNKNOWN = 3   /* something flows in that could not be resolved */
+};
+
+/* One edge of column lineage. */
+typedef struct s2x_flow s2x_flow;
+struct s2x_flow {
+    s2x_flow *next;
+    const s2x_object *table;
+    s2x_text column;                /* "*" for all of them: a filter, or columns not known */
+    const s2x_object *source_table; /* may be NULL in an unknown flow */
+    s2x_text source_column;         /* in an unknown flow, the name that was not resolved */
+    const char *reason;             /* why an unknown flow is unknown */
+    uint32_t kind;
+};
+
+struct s2x_lineage {
+    s2x_block *blocks; /* on top-level statements only */
+    s2x_flow *flows;
+};
+
+struct s2x_column {
+    s2x_column *next;
+    s2x_text name;
+    s2x_text type; /* as DDL spells it; empty when it is not known */
+};
+
+#endif

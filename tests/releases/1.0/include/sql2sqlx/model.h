@@ -1,0 +1,338 @@
+/* What stages know about an estate: files, statements, mentions, objects and actions.
+ *
+ * The host allocates every record, and it lives until the run's result is freed. Records grow at
+ * the end in later minor versions, so hold them by pointer: never copy one, embed one or take its
+ * size. Each group of fields names the stage that fills it; all other stages only read it. Lists
+ * are linked through `next`, in the order in which they were added.
+ *
+ * Spans are offsets into a file's `text`. A text that points into that `text` carries the
+ * variables that were substituted there, so prefer a slice of it to a copy. */
+#ifndef SQL2SQLX_MODEL_H
+#define SQL2SQLX_MODEL_H
+
+#include "base.h"
+
+typedef struct s2x_file s2x_file;
+typedef struct s2x_statement s2x_statement;
+typedef struct s2x_mention s2x_mention;
+typedef struct s2x_object s2x_object;
+typedef struct s2x_action s2x_action;
+typedef struct s2x_lineage s2x_lineage; /* lineage.h */
+typedef struct s2x_column s2x_column;   /* lineage.h */
+
+/* ---- Files ---------------------------------------------------------------------------------- */
+
+/* Substitution kinds. */
+enum {
+    S2X_SUBSTITUTION_TEXT = 0,      /* an escape or a comment of the template language */
+    S2X_SUBSTITUTION_LOGIC = 1,     /* a construct that is not interpreted */
+    S2X_SUBSTITUTION_VARIABLE = 2,  /* a template placeholder */
+    S2X_SUBSTITUTION_PARAMETER = 3, /* a query parameter */
+};
+
+/* Substitution flags. */
+enum {
+    S2X_SUBSTITUTION_UNSET = 1 << 0,   /* the user gave no value */
+    S2X_SUBSTITUTION_INACTIVE = 1 << 1 /* found, but not to become a variable in any output */
+};
+
+/* One difference between a file as it was saved and the SQL that ran. Its layout is frozen. */
+typedef struct s2x_substitution {
+    s2x_span span;      /* the value, in `text`; it may be empty or cover many tokens */
+    s2x_span original;  /* the placeholder, in `original` */
+    s2x_text name;      /* of a variable or parameter */
+    const char *syntax; /* as the `templates` option names it; NULL for a parameter */
+    uint32_t kind;
+    uint32_t flags;
+} s2x_substitution;
+
+/* File flags. */
+enum {
+    S2X_FILE_FAILED = 1 << 0, /* unreadable or refused: it has no statements and no actions */
+    /* `text` is only a guess at the SQL, good for finding names. The file becomes one disabled
+     * action whose body is all of `original`, and invalid tokens do not fail it. */
+    S2X_FILE_UNRENDERED = 1 << 1
+};
+
+struct s2x_file {
+    /* The host. */
+    const char *path;  /* relative to the input folder, with forward slashes */
+    s2x_text original; /* as saved, in UTF-8, without a byte order mark; a NUL follows */
+    uint32_t index;    /* in `run->files` */
+    uint32_t flags;
+
+    /* Preprocessors. Without one, `text` is `original`. */
+    s2x_text text;                         /* the SQL that ran; a NUL follows */
+    const s2x_substitution *substitutions; /* in source order */
+    uint32_t substitution_count;
+
+    /* The host, from what the stages found. */
+    uint32_t comment_count;
+    const s2x_span *comments;  /* in source order */
+    s2x_statement *statements; /* in source order: a block, then what it holds at any depth */
+    s2x_action *actions;
+};
+
+/* ---- Statements ----------------------------------------------------------------------------- */
+
+/* Statement kinds. A strategy subscribes with S2X_KIND(kind). */
+enum {
+    S2X_STATEMENT_UNKNOWN = 0,
+    S2X_STATEMENT_QUERY = 1,
+    S2X_STATEMENT_CREATE_TABLE = 2,
+    S2X_STATEMENT_CREATE_VIEW = 3,
+    S2X_STATEMENT_CREATE_FUNCTION = 4, /* table and aggregate functions too */
+    S2X_STATEMENT_CREATE_PROCEDURE = 5,
+    S2X_STATEMENT_CREATE_MODEL = 6,
+    S2X_STATEMENT_CREATE_DATASET = 7,
+    S2X_STATEMENT_INSERT = 8,
+    S2X_STATEMENT_MERGE = 9,
+    S2X_STATEMENT_UPDATE = 10,
+    S2X_STATEMENT_DELETE = 11,
+    S2X_STATEMENT_TRUNCATE = 12,
+    S2X_STATEMENT_LOAD = 13,
+    S2X_STATEMENT_EXPORT = 14,
+    S2X_STATEMENT_ALTER = 15,
+    S2X_STATEMENT_DROP = 16,
+    S2X_STATEMENT_INDEX = 17,
+    S2X_STATEMENT_POLICY = 18,
+    S2X_STATEMENT_GRANT = 19, /* REVOKE too */
+    S2X_STATEMENT_DECLARE = 20,
+    S2X_STATEMENT_SET = 21,
+    S2X_STATEMENT_CALL = 22,
+    S2X_STATEMENT_EXECUTE = 23,
+    S2X_STATEMENT_ASSERT = 24,
+    S2X_STATEMENT_TRANSACTION = 25,
+    S2X_STATEMENT_BLOCK = 26,     /* BEGIN, IF, a loop: its parts follow it as inner statements */
+    S2X_STATEMENT_CONDITION = 27, /* the part of a block that decides, such as `IF x > 0` */
+    S2X_STATEMENT_JUMP = 28,      /* RETURN, RAISE, BREAK and the like */
+    S2X_STATEMENT_OTHER = 29      /* understood, and touches no object: a reservation, say */
+};
+
+#define S2X_KIND(kind) (UINT64_C(1) << (kind))
+
+/* Statement flags. */
+enum {
+    S2X_STATEMENT_OR_REPLACE = 1 << 0,
+    S2X_STATEMENT_GUARDED = 1 << 1,   /* IF EXISTS or IF NOT EXISTS */
+    S2X_STATEMENT_TEMPORARY = 1 << 2, /* it makes something that ends with the script */
+    /* It only prepares later statements: DECLARE, SET of a script variable, CREATE TEMP. */
+    S2X_STATEMENT_SETUP = 1 << 3,
+    S2X_STATEMENT_DEFERRED = 1 << 4, /* in a procedure's body: it runs when that is called */
+    S2X_STATEMENT_OPAQUE = 1 << 5    /* not fully understood: its mentions may be incomplete */
+};
+
+struct s2x_statement {
+    /* The host. */
+    s2x_statement *next;
+    s2x_statement *outer; /* the top-level statement that holds it; NULL at the top level */
+    s2x_action *action;
+    s2x_mention *mentions; /* what it names itself, without its inner statements */
+    uint32_t line;
+    uint32_t first_token; /* among the file's tokens without its comments: `context->tokens` */
+    uint32_t token_count;
+    s2x_span span; /* first token to last, without the terminator */
+    /* At the top level: `span` with its terminator and its comments. Extents tile the file. A
+     * comment after the terminator on the same line belongs to the statement before it. */
+    s2x_span extent;
+
+    /* The classifier. The scanner may add flags. */
+    uint16_t kind;
+    uint16_t flags;
+    s2x_span query;      /* the query that it runs or stores; empty when it has none */
+    const char *label;   /* its kind in words, for people: "CREATE TABLE" */
+    s2x_mention *target; /* the one of its mentions that it creates or changes, or NULL */
+
+    /* Lineage passes; NULL without them. */
+    s2x_lineage *lineage;
+};
+
+/* ---- Mentions and objects ------------------------------------------------------------------- */
+
+/* Object kinds. Each is a namespace of its own. */
+enum {
+    S2X_OBJECT_TABLE = 0, /* views too */
+    S2X_OBJECT_ROUTINE = 1,
+    S2X_OBJECT_MODEL = 2,
+    S2X_OBJECT_DATASET = 3
+};
+
+/* Mention roles. From S2X_ROLE_WRITE up, the statement changes the object. */
+enum {
+    S2X_ROLE_NONE = 0,    /* withdrawn; every stage ignores it */
+    S2X_ROLE_READ = 1,    /* reads a table, uses a model or calls a routine */
+    S2X_ROLE_REQUIRE = 2, /* needs it to exist, as REFERENCES does */
+    S2X_ROLE_WRITE = 3,   /* changes its rows */
+    S2X_ROLE_CREATE = 4,
+    S2X_ROLE_ALTER = 5,
+    S2X_ROLE_DROP = 6,
+    S2X_ROLE_ATTACH = 7 /* changes an index, a policy or a grant on it */
+};
+
+/* Mention flags. */
+enum {
+    S2X_MENTION_TEMPORARY = 1 << 0, /* local to its script; it has no object */
+    S2X_MENTION_WILDCARD = 1 << 1,  /* the leaf ends in `*` */
+    S2X_MENTION_METADATA = 1 << 2,  /* INFORMATION_SCHEMA and the like */
+    S2X_MENTION_FIXED = 1 << 3,     /* no other spelling is known to be equal: never rewrite it */
+    S2X_MENTION_DOUBTFUL = 1 << 4,  /* it could also be a path into a column */
+    S2X_MENTION_GUESSED = 1 << 5,   /* the name depends on what is not known; it is fixed too */
+    S2X_MENTION_IMPLIED = 1 << 6    /* a rule gave it, not the SQL: its span is empty */
+};
+
+/* How an output spells a mention. */
+enum {
+    S2X_BINDING_LITERAL = 0,   /* as written */
+    S2X_BINDING_REFERENCE = 1, /* through its object's owner, which it then waits for */
+    S2X_BINDING_SELF = 2,      /* as the output of its own action */
+    S2X_BINDING_RESOLVED = 3   /* through its object's owner, without waiting for it */
+};
+
+/* One place where a statement names an object. */
+struct s2x_mention {
+    /* The host. */
+    s2x_mention *next;
+    s2x_statement *statement;
+
+    /* The classifier, for targets, and the scanner. */
+    s2x_name name; /* as spelled */
+    s2x_span span;
+    const char *alias; /* SQL for the implicit alias that a rewrite must keep, or NULL */
+    uint8_t role;
+    uint8_t kind; /* of object */
+    uint16_t flags;
+
+    /* Passes. */
+    uint32_t binding;
+    s2x_object *object;
+    s2x_mention *next_of_object;
+};
+
+/* Object flags. */
+enum {
+    S2X_OBJECT_CREATED = 1 << 0, /* some statement creates it */
+    S2X_OBJECT_CHANGED = 1 << 1, /* some statement creates or changes it */
+    S2X_OBJECT_DECLARE = 1 << 2, /* if it is external, declare it whatever the options say */
+    S2X_OBJECT_NEVER_DECLARE = 1 << 3
+};
+
+/* A persistent table, routine, model or dataset, however its mentions spell it. */
+struct s2x_object {
+    uint32_t index; /* in `run->objects`; set by the host */
+    uint16_t kind;
+    uint16_t flags;
+    s2x_name name;         /* with the default project and dataset, where they were given */
+    s2x_mention *mentions; /* in corpus order, through `next_of_object` */
+    s2x_action *owner;     /* the one action whose output it is, or NULL */
+    s2x_column *columns;   /* what lineage passes know of them */
+};
+
+/* ---- Actions -------------------------------------------------------------------------------- */
+
+/* Setting keys. A key may repeat; its settings then form a list or, with names, a map. */
+enum {
+    S2X_SETTING_CUSTOM = 0, /* `name` is "<plugin>.<key>", for the emitter that knows it */
+    S2X_SETTING_DESCRIPTION = 1,
+    S2X_SETTING_COLUMN = 2, /* the description of the column `name` */
+    S2X_SETTING_TAG = 3,
+    S2X_SETTING_LABEL = 4,
+    S2X_SETTING_PARTITION_BY = 5,
+    S2X_SETTING_CLUSTER_BY = 6,
+    S2X_SETTING_UNIQUE_KEY = 7,
+    S2X_SETTING_OPTION = 8, /* the warehouse's option `name`, as SQL */
+    S2X_SETTING_INCREMENTAL_STRATEGY = 9
+};
+
+/* What a setting's value is. */
+enum {
+    S2X_FORM_TEXT = 0,
+    S2X_FORM_SQL = 1 /* a slice of the file may hold comments and line ends */
+};
+
+typedef struct s2x_setting s2x_setting;
+struct s2x_setting {
+    s2x_setting *next;
+    uint32_t key;
+    uint32_t form;
+    s2x_text name;
+    s2x_text value;
+};
+
+/* Replaces a span of an action's setup or body with SQL; an empty span inserts. */
+typedef struct s2x_edit s2x_edit;
+struct s2x_edit {
+    s2x_edit *next;
+    s2x_span span;
+    s2x_text replacement;
+};
+
+/* Action types. */
+enum {
+    S2X_ACTION_OPERATION = 0, /* runs its statements as they were written */
+    S2X_ACTION_TABLE = 1,
+    S2X_ACTION_VIEW = 2,
+    S2X_ACTION_INCREMENTAL = 3,
+    S2X_ACTION_ASSERTION = 4, /* fails if its query gives a row */
+    S2X_ACTION_DECLARATION = 5
+};
+
+/* Action flags. */
+enum {
+    S2X_ACTION_SCRIPT = 1 << 0, /* a whole file whose statements share state */
+    S2X_ACTION_DISABLED = 1 << 1,
+    S2X_ACTION_MATERIALIZED = 1 << 2,
+    S2X_ACTION_PROTECTED = 1 << 3, /* a full refresh must not rebuild it */
+    S2X_ACTION_MAY_OWN = 1 << 4    /* an operation that does nothing but create its target */
+};
+
+/* One node of the graph: consecutive statements of one file, and what to make of them. Until the
+ * passes start it is called a draft. */
+struct s2x_action {
+    /* The host. A declaration that a pass adds has no file and no statements. */
+    s2x_action *next;
+    s2x_file *file;
+    s2x_statement *first;
+    s2x_statement *last;  /* the last at any depth */
+    const char *strategy; /* the name of the stage that gave it this form */
+    s2x_setting *settings;
+    s2x_edit *edits;
+    uint32_t index; /* in `run->actions` */
+
+    /* The classifier and strategies. */
+    uint16_t type;
+    uint16_t flags;
+    const char *label;   /* what it was, for people: "CREATE TABLE", "SCRIPT" */
+    s2x_mention *target; /* what it builds or changes, or NULL */
+    s2x_span setup;      /* statements to run first, in the same script, without the last `;` */
+    s2x_span body;       /* an operation's statements, or the query of any other type */
+
+    /* Passes. */
+    uint32_t position; /* in `run->schedule` */
+    uint32_t need_count;
+    s2x_action **needs;      /* all that must finish first; each has an earlier position */
+    const char *name;        /* in the output */
+    const char *output_path; /* relative to the output folder */
+};
+
+/* ---- The run -------------------------------------------------------------------------------- */
+
+/* Corpus order is by path, comparing bytes, and then by position in the file. The arrays are
+ * filled once every file has been through its own stages. */
+typedef struct s2x_run {
+    /* The host. */
+    const char *version;       /* of sql2sqlx */
+    const char *input_path;    /* as the user gave it */
+    const char *output_folder; /* as the user gave it; NULL when there is none */
+    s2x_file **files;          /* in corpus order */
+    s2x_action **actions;      /* in corpus order, then the declarations that passes added */
+    s2x_object **objects;      /* in the order of their first mentions */
+    uint32_t file_count;
+    uint32_t action_count;
+    uint32_t object_count;
+
+    /* The pass that provides "schedule": the actions that come from files, as one program. */
+    uint32_t schedule_count;
+    s2x_action **schedule;
+} s2x_run;
+
+#endif
