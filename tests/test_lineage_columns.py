@@ -38,6 +38,8 @@ SELECT k, MAX(a) m FROM d.s WHERE b GROUP BY 1 HAVING m > 0 ORDER BY c
     => k: s.k; m: s.a; *: !s.a !s.b !s.c !s.k
 SELECT A AS x, a AS y FROM d.k => x: k.a; y: k.a
 SELECT _TABLE_SUFFIX AS day FROM `d.events_*` => day: events_*._TABLE_SUFFIX
+SELECT s FROM `d.s` => s: s.s
+SELECT s FROM d.s => s: ?s.*
 SELECT `d.s`.a, s.b FROM `d.s` => a: s.a; b: s.b
 """
 
@@ -216,7 +218,14 @@ def test_long_chains_in_one_query(lineage):
     assert column_sources(lineage(sql)) == {"a": "s.a"}
 
 
-DOUBLING = ", ".join(f"c{n + 1} AS (SELECT *, * FROM c{n})" for n in range(40))
+def test_deep_forward_references_end_as_unknown(lineage):
+    calls = "ABS(" * 900 + "(SELECT a FROM c{})" + ")" * 900
+    ctes = ", ".join(f"c{n} AS (SELECT {calls.format(n + 1)} AS a)" for n in range(100))
+    document = lineage(f"CREATE TABLE d.t AS WITH RECURSIVE {ctes} SELECT a FROM c0")
+    assert "too deeply" in document["unknown_columns"][0]["reason"]
+
+
+DOUBLING =  ", ".join(f"c{n + 1} AS (SELECT *, * FROM c{n})" for n in range(40))
 
 
 @pytest.mark.parametrize(

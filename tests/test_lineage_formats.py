@@ -53,6 +53,11 @@ def test_temporary_tables_and_variables_are_followed(lineage):
     assert sources(document) == {"d.t": ["d.a", "d.limits"]}
 
 
+def test_dynamic_sql_is_marked_as_incomplete(lineage):
+    document = lineage("SELECT 1; EXECUTE IMMEDIATE 'DROP TABLE d.' || 't'")
+    assert [entry["complete"] for entry in document["statements"]] == [True, False]
+
+
 def test_routines_and_models_have_their_own_keys(lineage):
     document = lineage("""CREATE SCHEMA d;
         CREATE FUNCTION d.f(x INT64) AS ((SELECT MAX(y) FROM d.a));

@@ -235,7 +235,8 @@ static const s2x_statement *add_step(builder *build, const s2x_file *file,
         add_reads(build, current, statement);
         add_writes(build, current, statement);
         add_flows(build, current, statement);
-        current->complete &= !(statement->flags & S2X_STATEMENT_OPAQUE);
+        current->complete &=
+            !(statement->flags & S2X_STATEMENT_OPAQUE) && statement->kind != S2X_STATEMENT_EXECUTE;
     }
     drop_repeats(lineage, &current->reads);
     drop_repeats(lineage, &current->writes);

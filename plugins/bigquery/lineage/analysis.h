@@ -17,8 +17,9 @@ typedef struct relation {
 typedef struct scope scope;
 struct scope {
     const scope *outer;
-    shape
-        *ranges; /* aliases of FROM items; parameters of a lambda. May be NULL, like the next two */
+    shape *ranges;  /* aliases of FROM items; parameters of a lambda. May be NULL, like the next
+                       three */
+    shape *leaves;  /* `t` of `p.d.t` in one pair of backticks, whose alias is the whole path */
     shape *aliases; /* of the select list, for the clauses that see them */
     shape *windows;
     shape *columns; /* what `*` gives */
@@ -49,7 +50,7 @@ typedef struct analysis {
     const node *select;       /* whose FROM is being traced, or NULL */
     int64_t tokens_to_search; /* for uses of aliases; it keeps the work linear */
     with_clause *with;
-    uint32_t query_depth;
+    uint32_t depth;   /* of queries, FROM clauses and expressions */
     bool conditional; /* it may not run, so what it replaces may stay */
 } analysis;
 
@@ -79,6 +80,7 @@ static inline shape *columns_of(analysis *state, relation source) {
 
 scope scope_new(analysis *state, const scope *outer);
 void scope_add_range(analysis *state, scope *names, s2x_text alias, origin *value);
+void scope_add_ranges_of(analysis *state, scope *names, const scope *other);
 void scope_add_columns(analysis *state, scope *names, shape *columns);
 void scope_set_columns(scope *names, shape *columns);
 
@@ -92,6 +94,9 @@ relation scope_relation(analysis *state, const scope *names);
 /* Whether `name` is surely an alias or a column here. */
 bool scope_knows(analysis *state, const scope *names, s2x_text name);
 origin *scope_resolve(analysis *state, const scope *names, s2x_text name);
+
+/* A name that a dot follows. */
+origin *scope_resolve_qualifier(analysis *state, const scope *names, s2x_text name);
 
 /* The names among the children of `list`, as a shape of constants. */
 shape *names_in(analysis *state, const node *list);
@@ -149,8 +154,8 @@ origin *row_of_use(analysis *state, const use *table);
 /* A table, CTE or temporary table, or a path into an array. */
 relation trace_path(analysis *state, const scope *names, const node *path);
 
-/* The name that a path gives a FROM item that has no alias. */
-s2x_text implicit_alias(const analysis *state, const node *path);
+/* The last name of a path, however it is quoted. */
+s2x_text path_leaf(const analysis *state, const node *path);
 
 /* ---- reshapes.c ---- */
 

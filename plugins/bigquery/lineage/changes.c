@@ -79,10 +79,7 @@ static void trace_merge(analysis *state, const node *merge, scope *target, s2x_t
     trace_from(state, &source, node_child(merge, NODE_FROM));
     scope both = scope_of(state, NULL, (relation){target->only_row, source.filters, false}, alias);
     scope_add_columns(state, &both, source.columns);
-    for (uint32_t index = 0; source.ranges && index < source.ranges->fields.count; index++) {
-        const field *range = &source.ranges->fields.items[index];
-        scope_add_range(state, &both, range->name, range->value);
-    }
+    scope_add_ranges_of(state, &both, &source);
     origin_add(&state->work, result->filters, both.filters, S2X_FLOW_FILTER);
     trace_clause(state, &both, node_child(merge, NODE_ON), result->filters, S2X_FLOW_FILTER);
     for (const node *when = node_child(merge, NODE_WHEN); when; when = when->next) {
@@ -111,7 +108,7 @@ change trace_change(analysis *state, const node *statement, origin *target) {
     }
     const node *named = node_child(statement, NODE_TARGET);
     s2x_text alias = alias_of(state, named);
-    alias = alias.size ? alias : implicit_alias(state, named->children);
+    alias = alias.size ? alias : path_leaf(state, named->children);
     scope names = scope_of(state, NULL, (relation){target, work->constant, false}, alias);
     if (statement->detail == S2X_STATEMENT_MERGE) {
         trace_merge(state, statement, &names, alias, &result);

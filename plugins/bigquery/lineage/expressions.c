@@ -14,7 +14,9 @@ static origin *trace_column(analysis *state, const scope *names, const node *col
         !scope_knows(state, names, name)) {
         return state->work.constant;
     }
-    origin *value = scope_resolve(state, names, name);
+    bool qualifies = state->at.tokens[column->tokens.first + 1].code == '.';
+    origin *value =
+        qualifies ? scope_resolve_qualifier(state, names, name) : scope_resolve(state, names, name);
     for (uint32_t index = column->tokens.first + 2; index < column->tokens.end; index += 2) {
         value = origin_member(&state->work, value, cursor_name(&state->at, index));
         value->proven = true;
@@ -106,7 +108,9 @@ static origin *trace_chain(analysis *state, const scope *names, const node **par
     workspace *work = &state->work;
     origin *value = work->constant;
     if (!is_suffix(*part)) {
+        state->depth++;
         value = trace_operand(state, names, *part);
+        state->depth--;
         *part = (*part)->next;
     }
     for (; is_suffix(*part); *part = (*part)->next) {
@@ -114,7 +118,9 @@ static origin *trace_chain(analysis *state, const scope *names, const node **par
             value = origin_member(work, value, name_of(state, *part));
         } else {
             value = origin_wrap(work, ORIGIN_CARRIED, value);
+            state->depth++;
             trace_clause(state, names, *part, value, S2X_FLOW_INDIRECT);
+            state->depth--;
         }
     }
     return value;

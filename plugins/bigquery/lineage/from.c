@@ -16,13 +16,17 @@ origin *row_of_use(analysis *state, const use *table) {
     return *slot;
 }
 
-s2x_text implicit_alias(const analysis *state, const node *path) {
+static s2x_text last_segment(const analysis *state, const node *path) {
     cursor rest = cursor_within(&state->at, path->tokens);
     token_range last = take_segment(&rest);
     while (!at_end(&rest)) {
         last = take_segment(&rest);
     }
-    return s2x_name_parse(segment_name(&state->at, last)).leaf;
+    return segment_name(&state->at, last);
+}
+
+s2x_text path_leaf(const analysis *state, const node *path) {
+    return s2x_name_parse(last_segment(state, path)).leaf;
 }
 
 static relation elements_of(analysis *state, origin *array) {
@@ -31,7 +35,7 @@ static relation elements_of(analysis *state, origin *array) {
 
 static relation trace_array_path(analysis *state, const scope *names, const node *path) {
     cursor rest = cursor_within(&state->at, path->tokens);
-    origin *array = scope_resolve(state, names, segment_name(&rest, take_segment(&rest)));
+    origin *array = scope_resolve_qualifier(state, names, segment_name(&rest, take_segment(&rest)));
     while (!at_end(&rest)) {
         array = origin_member(&state->work, array, segment_name(&rest, take_segment(&rest)));
         array->proven = true;
@@ -52,7 +56,7 @@ relation trace_path(analysis *state, const scope *names, const node *path) {
         found.row = row_of_use(state, table);
         return found;
     }
-    const relation *temporary = s2x_map_get(&state->temporary_tables, implicit_alias(state, path));
+    const relation *temporary = s2x_map_get(&state->temporary_tables, path_leaf(state, path));
     if (temporary && (table ? !doubtful : single)) {
         return *temporary;
     }
@@ -113,11 +117,11 @@ static scope trace_item(analysis *state, const scope *left, const node *item) {
     relation source = trace_source(state, left, item);
     s2x_text alias = alias_of(state, item);
     if (!alias.size && item->kind == NODE_TABLE) {
-        alias = implicit_alias(state, item->children);
-        s2x_text whole = name_of(state, item->children);
-        if (s2x_text_has(whole, '.')) { /* SELECT `p.d.t`.x FROM `p.d.t` */
-            scope_add_range(state, &own, whole, source.row);
-        }
+        alias = last_segment(state, item->children);
+    }
+    if (s2x_text_has(alias, '.')) {
+        own.leaves = shape_new(&state->work);
+        shape_add_named(&state->work, own.leaves, s2x_name_parse(alias).leaf, source.row);
     }
     scope_add_relation(state, &own, source, alias);
     const node *offset = node_child(item, NODE_OFFSET);
@@ -171,10 +175,7 @@ static void join(analysis *state, scope *left, const scope *right, const node *u
     } else {
         scope_add_columns(state, left, right->columns);
     }
-    for (uint32_t index = 0; right->ranges && index < right->ranges->fields.count; index++) {
-        const field *range = &right->ranges->fields.items[index];
-        scope_add_range(state, left, range->name, range->value);
-    }
+    scope_add_ranges_of(state, left, right);
     origin_add(&state->work, left->filters, right->filters, S2X_FLOW_FILTER);
     left->only_row = first ? right->only_row : NULL;
     left->only_value = right->only_value;
@@ -201,6 +202,7 @@ static const node *join_item(analysis *state, scope *names, const node *part, ui
 
 void trace_from(analysis *state, scope *names, const node *from) {
     uint16_t sides = 0;
+    state->depth++;
     for (const node *part = from->children; part;) {
         if (part->kind == NODE_JOIN) {
             sides = part->flags;
@@ -218,4 +220,5 @@ void trace_from(analysis *state, scope *names, const node *from) {
         }
         part = part->next;
     }
+    state->depth--;
 }

@@ -80,6 +80,12 @@ bool find_cte(analysis *state, s2x_text name, relation *found) {
         if (!table) {
             continue;
         }
+        /* The parser limits nesting, but recursive CTEs may refer forward in a chain of any length.
+         */
+        if (!table->started && state->depth >= NESTING_LIMIT) {
+            *found = unknown_relation(state, "its CTEs refer to each other too deeply");
+            return true;
+        }
         if (!table->started) {
             trace_cte(state, clause, table);
         }
@@ -211,19 +217,15 @@ static relation trace_terms(analysis *state, const scope *outer, const node *ter
 }
 
 static relation trace_query_of(analysis *state, const scope *outer, const node *query, cte *self) {
-    /* The parser limits nesting, but recursive CTEs may refer forward in a chain of any length. */
-    if (state->query_depth >= NESTING_LIMIT) {
-        return unknown_relation(state, "its CTEs refer to each other too deeply");
-    }
     with_clause *with = state->with;
     const node *first = query->children;
-    state->query_depth++;
+    state->depth++;
     if (first->kind == NODE_WITH) {
         enter_with(state, outer, first);
         first = first->next;
     }
     relation result = trace_terms(state, outer, first, self);
-    state->query_depth--;
+    state->depth--;
     state->with = with;
     return result;
 }

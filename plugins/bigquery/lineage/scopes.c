@@ -12,6 +12,19 @@ void scope_add_range(analysis *state, scope *names, s2x_text alias, origin *valu
     }
 }
 
+static shape *with_all(analysis *state, shape *names, const shape *added) {
+    if (added) {
+        names = names ? names : shape_new(&state->work);
+        shape_add_all(&state->work, names, added);
+    }
+    return names;
+}
+
+void scope_add_ranges_of(analysis *state, scope *names, const scope *other) {
+    names->ranges = with_all(state, names->ranges, other->ranges);
+    names->leaves = with_all(state, names->leaves, other->leaves);
+}
+
 void scope_set_columns(scope *names, shape *columns) {
     names->columns = columns;
     names->owns_columns = false;
@@ -200,6 +213,16 @@ origin *scope_resolve(analysis *state, const scope *names, s2x_text name) {
     return is_pseudocolumn(name)
                ? state->work.constant
                : origin_unknown(&state->work, name, "nothing in scope has this name");
+}
+
+origin *scope_resolve_qualifier(analysis *state, const scope *names, s2x_text name) {
+    for (const scope *level = names; level; level = level->outer) {
+        origin *table = find_in(state, level->leaves, name);
+        if (table && !scope_knows(state, names, name)) {
+            return table;
+        }
+    }
+    return scope_resolve(state, names, name);
 }
 
 shape *names_in(analysis *state, const node *list) {

@@ -53,7 +53,8 @@ static json_t *inputs_of(const graph *lineage, json_t *facet, const s2x_flow *fl
 static void gather_flows(const graph *lineage, const step *current, json_t **facets) {
     for (uint32_t index = 0; index < current->flow_count; index++) {
         const column_flow *entry = &lineage->flows.items[current->first_flow + index];
-        if (!entry->selected || entry->flow->kind == S2X_FLOW_UNKNOWN) {
+        if (!entry->selected || entry->flow->kind == S2X_FLOW_UNKNOWN ||
+            entry->flow->table->kind != S2X_OBJECT_TABLE) {
             continue;
         }
         json_t **facet = &facets[graph_vertex(lineage, entry->flow->table)->index];

@@ -9,11 +9,11 @@
  * @param {(Node | string)[]} children
  */
 function fill(element, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) {
-    element.setAttribute(name, String(value));
-  }
-  children.forEach((child) => element.append(child));
-  return element;
+    for (const [name, value] of Object.entries(attributes)) {
+        element.setAttribute(name, String(value));
+    }
+    children.forEach((child) => element.append(child));
+    return element;
 }
 
 /**
@@ -23,7 +23,7 @@ function fill(element, attributes, children) {
  * @param {(Node | string)[]} children
  */
 export function html(tag, attributes = {}, children = []) {
-  return fill(document.createElement(tag), attributes, children);
+    return fill(document.createElement(tag), attributes, children);
 }
 
 /**
@@ -33,7 +33,7 @@ export function html(tag, attributes = {}, children = []) {
  * @param {(Node | string)[]} children
  */
 export function svg(tag, attributes = {}, children = []) {
-  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+    return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
 /**
@@ -43,11 +43,11 @@ export function svg(tag, attributes = {}, children = []) {
  * @returns {T}
  */
 export function byId(id, type) {
-  const element = document.getElementById(id);
-  if (!(element instanceof type)) {
-    throw new Error(`the page has no #${id}`);
-  }
-  return element;
+    const element = document.getElementById(id);
+    if (!(element instanceof type)) {
+        throw new Error(`the page has no #${id}`);
+    }
+    return element;
 }
 
 /**
@@ -55,9 +55,9 @@ export function byId(id, type) {
  * @param {string} name
  */
 export function visible(name) {
-  return name.replace(/[\p{Cc}\ufffe\uffff]/gu, (character) =>
-    character < " " ? String.fromCharCode(0x2400 + character.charCodeAt(0)) : "\ufffd",
-  );
+    return name.replace(/[\p{Cc}\ufffe\uffff]/gu, (character) =>
+        character < " " ? String.fromCharCode(0x2400 + character.charCodeAt(0)) : "\ufffd",
+    );
 }
 
 /**
@@ -66,7 +66,7 @@ export function visible(name) {
  * @param {string} noun
  */
 export function counted(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+    return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /**
@@ -75,5 +75,5 @@ export function counted(count, noun) {
  * @param {Record<string, string>} parameters
  */
 export function linkTo(parameters) {
-  return `#${new URLSearchParams(parameters)}`;
+    return `#${new URLSearchParams(parameters)}`;
 }

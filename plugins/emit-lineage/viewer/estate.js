@@ -44,7 +44,7 @@ export const WAYS = ["up", "down"];
 
 /** @param {Table} table */
 export function isRelation(table) {
-  return ["source", "table", "view"].includes(table.type);
+    return ["source", "table", "view"].includes(table.type);
 }
 
 /**
@@ -52,8 +52,10 @@ export function isRelation(table) {
  * @param {Table[]} tables
  */
 export function countedTables(tables) {
-  const relations = tables.filter(isRelation).length;
-  return relations || !tables.length ? counted(relations, "table") : counted(tables.length, "routine");
+    const relations = tables.filter(isRelation).length;
+    return relations || !tables.length
+        ? counted(relations, "table")
+        : counted(tables.length, "routine");
 }
 
 /**
@@ -62,10 +64,10 @@ export function countedTables(tables) {
  * @returns {Column}
  */
 function listColumn(table, name, list = table.columns) {
-  const key = name.toLowerCase();
-  const column = list.get(key) ?? { table, name, type: "", up: [], down: [], unknown: new Set() };
-  list.set(key, column);
-  return column;
+    const key = name.toLowerCase();
+    const column = list.get(key) ?? { table, name, type: "", up: [], down: [], unknown: new Set() };
+    list.set(key, column);
+    return column;
 }
 
 /**
@@ -73,11 +75,11 @@ function listColumn(table, name, list = table.columns) {
  * @param {string} [column]
  */
 export function linkToTable(table, column) {
-  return linkTo({
-    table: table.name,
-    ...(isRelation(table) ? {} : { type: table.type }),
-    ...(column === undefined ? {} : { column }),
-  });
+    return linkTo({
+        table: table.name,
+        ...(isRelation(table) ? {} : { type: table.type }),
+        ...(column === undefined ? {} : { column }),
+    });
 }
 
 /**
@@ -85,38 +87,43 @@ export function linkToTable(table, column) {
  * @param {Map<string, Dataset>} datasets
  */
 function loadTables(rows, datasets) {
-  const tables = rows.tables.map(([name, leaf, type, written, , columns]) => {
-    const datasetName = name.slice(0, Math.max(0, name.length - leaf.length - 1)) || "(no dataset)";
-    const dataset = datasets.get(datasetName) ?? { name: datasetName, label: datasetName, tables: [] };
-    /** @type {Table} */
-    const table = {
-      name,
-      leaf,
-      type: type === "table" && !written ? "source" : type,
-      dataset,
-      up: [],
-      down: [],
-      columns: new Map(),
-      unlisted: new Map(),
-      writers: [],
-      readers: [],
-      carriesData: false,
-    };
-    columns.forEach((column) => (listColumn(table, column.name).type = column.type ?? ""));
-    datasets.set(datasetName, dataset);
-    dataset.tables.push(table);
-    return table;
-  });
-  tables.forEach((table, number) => {
-    table.up = rows.tables[number][4].map((source) => tables[source]);
-    table.up.forEach((source) => source.down.push(table));
-  });
-  const fed = new Set(tables.filter(isRelation));
-  for (const table of fed) {
-    table.carriesData = true;
-    table.down.forEach((next) => fed.add(next));
-  }
-  return tables;
+    const tables = rows.tables.map(([name, leaf, type, written, , columns]) => {
+        const datasetName =
+            name.slice(0, Math.max(0, name.length - leaf.length - 1)) || "(no dataset)";
+        const dataset = datasets.get(datasetName) ?? {
+            name: datasetName,
+            label: datasetName,
+            tables: [],
+        };
+        /** @type {Table} */
+        const table = {
+            name,
+            leaf,
+            type: type === "table" && !written ? "source" : type,
+            dataset,
+            up: [],
+            down: [],
+            columns: new Map(),
+            unlisted: new Map(),
+            writers: [],
+            readers: [],
+            carriesData: false,
+        };
+        columns.forEach((column) => (listColumn(table, column.name).type = column.type ?? ""));
+        datasets.set(datasetName, dataset);
+        dataset.tables.push(table);
+        return table;
+    });
+    tables.forEach((table, number) => {
+        table.up = rows.tables[number][4].map((source) => tables[source]);
+        table.up.forEach((source) => source.down.push(table));
+    });
+    const fed = new Set(tables.filter(isRelation));
+    for (const table of fed) {
+        table.carriesData = true;
+        table.down.forEach((next) => fed.add(next));
+    }
+    return tables;
 }
 
 /**
@@ -124,17 +131,17 @@ function loadTables(rows, datasets) {
  * @param {Table[]} tables
  */
 function loadFlows(rows, tables) {
-  for (const [table, name, sourceTable, sourceName, kind, reason] of rows.flows) {
-    const down = listColumn(tables[table], name);
-    if (reason) {
-      down.unknown.add(`${sourceName}: ${reason}`);
+    for (const [table, name, sourceTable, sourceName, kind, reason] of rows.flows) {
+        const down = listColumn(tables[table], name);
+        if (reason) {
+            down.unknown.add(`${sourceName}: ${reason}`);
+        }
+        if (sourceTable >= 0) {
+            const flow = { up: listColumn(tables[sourceTable], sourceName), down, kind };
+            flow.up.down.push(flow);
+            down.up.push(flow);
+        }
     }
-    if (sourceTable >= 0) {
-      const flow = { up: listColumn(tables[sourceTable], sourceName), down, kind };
-      flow.up.down.push(flow);
-      down.up.push(flow);
-    }
-  }
 }
 
 /**
@@ -142,12 +149,12 @@ function loadFlows(rows, tables) {
  * @param {Dataset[]} largestFirst
  */
 function shortenLabels(largestFirst) {
-  const taken = new Set(largestFirst.map((dataset) => dataset.name));
-  for (const dataset of largestFirst) {
-    const short = dataset.name.slice(dataset.name.lastIndexOf(".") + 1);
-    dataset.label = taken.has(short) ? dataset.name : short;
-    taken.add(short);
-  }
+    const taken = new Set(largestFirst.map((dataset) => dataset.name));
+    for (const dataset of largestFirst) {
+        const short = dataset.name.slice(dataset.name.lastIndexOf(".") + 1);
+        dataset.label = taken.has(short) ? dataset.name : short;
+        taken.add(short);
+    }
 }
 
 /**
@@ -155,19 +162,19 @@ function shortenLabels(largestFirst) {
  * @returns {Estate}
  */
 export function loadEstate(rows) {
-  /** @type {Map<string, Dataset>} */
-  const datasets = new Map();
-  const tables = loadTables(rows, datasets);
-  loadFlows(rows, tables);
-  const statements = rows.statements.map(([path, line, sql, reads, writes, complete]) => {
-    const statement = { path, line, sql, complete };
-    reads.forEach((table) => tables[table].readers.push(statement));
-    writes.forEach((table) => tables[table].writers.push(statement));
-    return statement;
-  });
-  const largestFirst = [...datasets.values()].sort((a, b) => b.tables.length - a.tables.length);
-  shortenLabels(largestFirst);
-  return { tables, datasets: largestFirst, statements };
+    /** @type {Map<string, Dataset>} */
+    const datasets = new Map();
+    const tables = loadTables(rows, datasets);
+    loadFlows(rows, tables);
+    const statements = rows.statements.map(([path, line, sql, reads, writes, complete]) => {
+        const statement = { path, line, sql, complete };
+        reads.forEach((table) => tables[table].readers.push(statement));
+        writes.forEach((table) => tables[table].writers.push(statement));
+        return statement;
+    });
+    const largestFirst = [...datasets.values()].sort((a, b) => b.tables.length - a.tables.length);
+    shortenLabels(largestFirst);
+    return { tables, datasets: largestFirst, statements };
 }
 
 /**
@@ -178,16 +185,16 @@ export function loadEstate(rows) {
  * @param {number} depth
  */
 export function reachFrom(start, neighbours, depth = Infinity) {
-  const distances = new Map([[start, 0]]);
-  for (const [from, distance] of distances) {
-    for (const next of distance < depth ? neighbours(from) : []) {
-      if (!distances.has(next)) {
-        distances.set(next, distance + 1);
-      }
+    const distances = new Map([[start, 0]]);
+    for (const [from, distance] of distances) {
+        for (const next of distance < depth ? neighbours(from) : []) {
+            if (!distances.has(next)) {
+                distances.set(next, distance + 1);
+            }
+        }
     }
-  }
-  distances.delete(start);
-  return distances;
+    distances.delete(start);
+    return distances;
 }
 
 /**
@@ -196,7 +203,7 @@ export function reachFrom(start, neighbours, depth = Infinity) {
  * @param {string} name
  */
 export function findColumn(table, name) {
-  return table.columns.get(name.toLowerCase()) ?? listColumn(table, name, table.unlisted);
+    return table.columns.get(name.toLowerCase()) ?? listColumn(table, name, table.unlisted);
 }
 
 /**
@@ -207,17 +214,17 @@ export function findColumn(table, name) {
  * @returns {Flow[]}
  */
 export function flowsOf(column, way) {
-  const stars = column.name === "*" ? [] : (column.table.columns.get("*")?.[way] ?? []);
-  const carried = stars.flatMap((flow) => {
-    const byName = flow[way].name === "*";
-    if (flow.kind !== "unknown" || (way === "down" && !byName)) {
-      return [];
-    }
-    const other = byName ? findColumn(flow[way].table, column.name) : flow[way];
-    const [up, down] = way === "up" ? [other, column] : [column, other];
-    return down.up.length ? [] : [{ up, down, kind: flow.kind }];
-  });
-  return column[way].concat(carried);
+    const stars = column.name === "*" ? [] : (column.table.columns.get("*")?.[way] ?? []);
+    const carried = stars.flatMap((flow) => {
+        const byName = flow[way].name === "*";
+        if (flow.kind !== "unknown" || (way === "down" && !byName)) {
+            return [];
+        }
+        const other = byName ? findColumn(flow[way].table, column.name) : flow[way];
+        const [up, down] = way === "up" ? [other, column] : [column, other];
+        return down.up.length ? [] : [{ up, down, kind: flow.kind }];
+    });
+    return column[way].concat(carried);
 }
 
 /**
@@ -228,13 +235,13 @@ export function flowsOf(column, way) {
  * @param {number} [depth]
  */
 export function traceColumn(start, way, depth) {
-  /** @type {Flow[]} */
-  const flows = [];
-  /** @type {(from: Column) => Column[]} */
-  const neighbours = (from) => {
-    const found = from.name === "*" && from !== start ? [] : flowsOf(from, way);
-    found.forEach((flow) => flows.push(flow));
-    return found.map((flow) => flow[way]);
-  };
-  return { distances: reachFrom(start, neighbours, depth), flows };
+    /** @type {Flow[]} */
+    const flows = [];
+    /** @type {(from: Column) => Column[]} */
+    const neighbours = (from) => {
+        const found = from.name === "*" && from !== start ? [] : flowsOf(from, way);
+        found.forEach((flow) => flows.push(flow));
+        return found.map((flow) => flow[way]);
+    };
+    return { distances: reachFrom(start, neighbours, depth), flows };
 }
