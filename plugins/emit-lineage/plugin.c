@@ -94,11 +94,19 @@ static void add_figures(const graph *lineage) {
         const column_flow *entry = &lineage->flows.items[index];
         flows[entry->flow->kind == S2X_FLOW_UNKNOWN] += entry->selected;
     }
+    uint64_t bare_queries = 0;
+    for (uint32_t index = 0; index < lineage->steps.count; index++) {
+        const step *current = &lineage->steps.items[index];
+        bare_queries += current->selected && current->statement->kind == S2X_STATEMENT_QUERY &&
+                        !current->writes.count;
+    }
     s2x_context *context = lineage->context;
     context->host->add_figure(context, "lineage_tables", "tables in the lineage", tables);
     context->host->add_figure(context, "lineage_column_edges", "column edges", flows[0]);
     context->host->add_figure(context, "lineage_unknown_columns", "unknown column sources",
                               flows[1]);
+    context->host->add_figure(context, "lineage_bare_queries", "queries with no destination",
+                              bare_queries);
 }
 
 static s2x_status emit(s2x_context *context) {
