@@ -105,7 +105,7 @@ def test_warnings_about_conversion_stay_out(estate, sql2sqlx):
     assert "SCRIPT_FILE" in summary and "ORPHAN_SELECT" in summary
     summary = sql2sqlx(folder, "--pipeline", "lineage", "-v").stderr
     assert "SCRIPT_FILE" not in summary and "ORPHAN_SELECT" not in summary
-    assert "queries with no destination: 2" in summary
+    assert "queries with no destination: 2" in summary and "actions" not in summary
 
 
 @pytest.mark.parametrize("form", FORMATS)

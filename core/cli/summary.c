@@ -81,10 +81,7 @@ static void say_outputs(s2x_result *result, bool verbose, bool checking) {
     }
 }
 
-static void say_totals(s2x_result *result, const s2x_totals *totals) {
-    say(BOLD, "Read %" PRIu64 " file%s", totals->files_read, plural(totals->files_read));
-    say(PLAIN, " with %" PRIu64 " statement%s in %.2f s.\n", totals->statements,
-        plural(totals->statements), totals->elapsed_seconds);
+static void say_actions(const s2x_totals *totals) {
     say(PLAIN, "  actions     %" PRIu64, totals->actions);
     const char *separator = ": ";
     for (uint32_t type = 0; type < S2X_COUNT(totals->actions_by_type); type++) {
@@ -96,6 +93,16 @@ static void say_totals(s2x_result *result, const s2x_totals *totals) {
     }
     say(PLAIN, "\n  references  %" PRIu64 " rewritten, %" PRIu64 " external table%s\n",
         totals->refs_rewritten, totals->refs_unresolved, plural(totals->refs_unresolved));
+}
+
+static void say_totals(s2x_result *result, const s2x_totals *totals) {
+    say(BOLD, "Read %" PRIu64 " file%s", totals->files_read, plural(totals->files_read));
+    say(PLAIN, " with %" PRIu64 " statement%s in %.2f s.\n", totals->statements,
+        plural(totals->statements), totals->elapsed_seconds);
+    const s2x_run *run = s2x_result_run(result);
+    if (!run->action_count || run->actions[0]->name) { /* lineage, for one, names no action */
+        say_actions(totals);
+    }
     say(PLAIN, "  warnings    %" PRIu64 "\n", totals->warnings);
     if (totals->outputs_written || totals->outputs_unchanged || totals->outputs_pruned) {
         say(PLAIN,
