@@ -103,6 +103,8 @@ WRONG = [
     ("options:\n  include: *.sql", "2:13: invalid YAML"),
     ("options:\n  jobs: 1\n  jobs: 2", "3:3: 'jobs' is already given on line 2"),
     ("options:\n\tjobs: 1", "indent with spaces, not tabs"),
+    ("extends:\u00a0migrate\noptions: {}", "the no-break space at 1:9 is not a space"),
+    ("```yaml\nextends: migrate", "remove a Markdown fence"),
     ("options: {}\n---\noptions: {}", "3:1: a second YAML document"),
     ("stages: [link.egdes]", "1:10: no loaded plugin has the stage 'link.egdes'; did you mean"),
     ("stages: [{use: link.edges, befor: x}]", "unknown key 'befor'; did you mean 'before'?"),

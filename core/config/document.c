@@ -37,6 +37,24 @@ static s2x_status fail_here(reader *in, const char *message) {
     return fail_at(in->context, &place, "%s", message);
 }
 
+/* libyaml's words for what comes of pasting from a web page don't name the cause. */
+static const char *guess_cause(reader *in) {
+    if (in->parser.error == YAML_SCANNER_ERROR && *in->parser.buffer.pointer == '\t') {
+        return "; indent with spaces, not tabs";
+    }
+    if (in->parser.error == YAML_SCANNER_ERROR && *in->parser.buffer.pointer == '`') {
+        return "; remove a Markdown fence, or put quotes around a value in backticks";
+    }
+    const char *space = memmem(in->text.data, in->text.size, "\xc2\xa0", 2);
+    if (!space) {
+        return "";
+    }
+    s2x_position at =
+        utf8_advance((s2x_position){1, 1}, in->text.data, (size_t)(space - in->text.data));
+    return s2x_format(in->context, "; the no-break space at %u:%u is not a space to YAML", at.line,
+                      at.column);
+}
+
 static s2x_status next_event(reader *in) {
     yaml_event_delete(&in->event);
     const yaml_parser_t *parser = &in->parser;
@@ -54,9 +72,8 @@ static s2x_status next_event(reader *in) {
                              ? s2x_format(in->context, " %s from line %zu", parser->context,
                                           parser->context_mark.line + 1)
                              : "";
-    bool tab = parser->error == YAML_SCANNER_ERROR && *parser->buffer.pointer == '\t';
     return fail_at(in->context, &place, "invalid YAML: %s%s%s", parser->problem, within,
-                   tab ? "; indent with spaces, not tabs" : "");
+                   guess_cause(in));
 }
 
 static s2x_status weigh(reader *in, size_t weight, uint32_t depth) {
