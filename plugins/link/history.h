@@ -27,7 +27,7 @@ bool history_has_change(const history *past, uint32_t resource);
 
 /* Each records what the action at `position` does, and adds to `waits` the positions of the
  * actions that it must wait for. Those may repeat, and may include its own. */
-void history_read(history *past, uint32_t resource, uint32_t position, position_list *waits);
+void history_read(history *past, uint32_t index, uint32_t position, position_list *waits);
 void history_change(history *past, const use_list *uses, uint32_t index, uint32_t position,
                     position_list *waits);
 

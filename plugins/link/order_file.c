@@ -60,7 +60,8 @@ static void read_lines(order_reader *reader, s2x_text text) {
 
 s2x_status read_file_order(s2x_context *context, s2x_file **files, bool *listed) {
     const s2x_value *option = context->host->option(context, "order");
-    order_reader reader = {.context = context, .files = files, .listed = listed};
+    order_reader reader = {.context = context, .files = files};
+    reader.listed = listed;
     if (option) {
         s2x_text text;
         const char *problem = context->host->read_text(context, option->text, &text);

@@ -4,7 +4,7 @@
 
 void s2x_buffer_reserve(s2x_buffer *buffer, size_t extra) {
     size_t needed = buffer->size + extra + 1;
-    if (needed <= buffer->capacity) {
+    if (buffer->data && needed <= buffer->capacity) {
         return;
     }
     size_t capacity = buffer->capacity ? 2 * buffer->capacity : 64;

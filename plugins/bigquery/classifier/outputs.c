@@ -26,7 +26,11 @@ static const char *find_naming_select(s2x_context *context, const node *query,
             }
         }
         found->own_query = combined ? NULL : query;
-        query = query->children->kind == NODE_WITH ? query->children->next : query->children;
+        query = query->children;
+        query = query && query->kind == NODE_WITH ? query->next : query;
+        if (!query) {
+            return "its query is empty";
+        }
     }
     if (query->kind != NODE_SELECT || node_child(query->children, NODE_STAR)) {
         return "`*` hides its columns";

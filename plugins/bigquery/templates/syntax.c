@@ -64,7 +64,10 @@ static construct read_delimited(const char *at, const char *close, syntax langua
 
 /* {{ '{{' }} in Jinja and {{"{{"}} in Go are how each writes its own opener. */
 static bool read_quoted_text(s2x_text inside, s2x_text *text) {
-    char quote = inside.size >= 2 ? inside.data[0] : '\0';
+    if (inside.size < 2) {
+        return false;
+    }
+    char quote = inside.data[0];
     if ((quote != '\'' && quote != '"') || inside.data[inside.size - 1] != quote) {
         return false;
     }

@@ -72,7 +72,7 @@ static s2x_status emit(s2x_context *context) {
     for (uint32_t index = 0; index < count; index++) {
         const char *page = pages + (size_t)index * PAGE_SIZE;
         size_t page_size = strlen(page);
-        memmove(pages + size, page, page_size);
+        memmove(pages + size, page, page_size + 1);
         size += page_size;
     }
     context->host->add_figure(context, "census_objects", "objects", context->run->object_count);
