@@ -77,6 +77,8 @@ SELECT i.* FROM d.j, j.items i => sku: j.items; tags: j.items
 SELECT v FROM d.s, UNNEST([STRUCT('a' AS k, a AS v), ('b', b)]) => v: s.a s.b
 SELECT v FROM d.s, UNNEST(ARRAY<STRUCT<k STRING, v INT64>>[('a', a), ('b', b)]) => v: s.a s.b
 SELECT tag FROM (SELECT * FROM d.s, UNNEST(tags) tag) => tag: s.tags
+SELECT p FROM (SELECT *, e FROM d.s, UNNEST(xs) e) => p: ?s.p ?s.xs
+SELECT p FROM (SELECT xs FROM d.s), UNNEST(COALESCE(xs, [])) => p: s.xs
 SELECT key, e.value FROM d.s, UNNEST(pairs) e => key: ?s.key ?s.pairs; value: s.pairs
 SELECT a, n FROM d.s, UNNEST(GENERATE_ARRAY(1, 3)) n => a: s.a
 SELECT x FROM ML.PREDICT(MODEL d.m, (SELECT a FROM d.s)) => x: ?ML.PREDICT ?s.a
@@ -143,6 +145,7 @@ INSERT d.t (p, q) VALUES (1, (SELECT MAX(a) FROM d.s)), ((SELECT b FROM d.u), DE
     => p: u.b; q: s.a
 UPDATE d.t SET a = b + 1, home.city = c WHERE k => a: t.b; home: t.c; *: !t.k
 UPDATE d.t x SET x.a = y.b FROM d.s y WHERE x.k = y.k => a: s.b; *: !s.k !t.k
+UPDATE `d.t` SET t.a = `d.t`.b + t.c WHERE TRUE => a: t.b t.c
 DELETE d.t WHERE k IN (SELECT id FROM d.k) => *: !k.id !t.k
 CREATE TABLE d.t (p INT64, q INT64); MERGE d.t USING (SELECT a, b FROM d.s) ON FALSE
     WHEN NOT MATCHED THEN INSERT ROW => p: s.a; q: s.b

@@ -252,6 +252,12 @@ def test_openlineage_events(lineage):
     assert (row_filter["field"], row_filter["transformations"][0]["subtype"]) == ("valid", "FILTER")
 
 
+def test_openlineage_has_no_dataset_for_a_table_function(lineage):
+    sql = "CREATE TABLE FUNCTION d.f() AS SELECT a FROM d.s"
+    [event] = events(lineage(sql, form="openlineage"))
+    assert ([entry["name"] for entry in event["inputs"]], event["outputs"]) == (["d.s"], [])
+
+
 @pytest.mark.parametrize("time", ["today", "2025-02-30T00:00:00Z", "2025-01-31T09:00:00"])
 def test_a_bad_event_time_is_refused(estate, sql2sqlx, time):
     run = sql2sqlx(estate(SHOP), "--pipeline", "lineage", "--event-time", time, expect=2)

@@ -154,8 +154,8 @@ origin *row_of_use(analysis *state, const use *table);
 /* A table, CTE or temporary table, or a path into an array. */
 relation trace_path(analysis *state, const scope *names, const node *path);
 
-/* The last name of a path, however it is quoted. */
-s2x_text path_leaf(const analysis *state, const node *path);
+/* The alias of a table that is given none. In backticks, it may hold dots. */
+s2x_text last_segment(const analysis *state, const node *path);
 
 /* ---- reshapes.c ---- */
 

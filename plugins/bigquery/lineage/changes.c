@@ -64,7 +64,8 @@ static void trace_assignments(analysis *state, const scope *names, const node *p
         token_range place = part->children->tokens;
         s2x_text name = name_of(state, part->children);
         if (place.end > place.first + 2 && state->at.tokens[place.first + 1].code == '.' &&
-            s2x_text_equal_folded(name, alias)) {
+            (s2x_text_equal_folded(name, alias) ||
+             s2x_text_equal_folded(name, s2x_name_parse(alias).leaf))) {
             name = cursor_name(&state->at, place.first + 2);
         }
         origin *value = trace_expression(state, names, part->last_child);
@@ -108,7 +109,7 @@ change trace_change(analysis *state, const node *statement, origin *target) {
     }
     const node *named = node_child(statement, NODE_TARGET);
     s2x_text alias = alias_of(state, named);
-    alias = alias.size ? alias : path_leaf(state, named->children);
+    alias = alias.size ? alias : last_segment(state, named->children);
     scope names = scope_of(state, NULL, (relation){target, work->constant, false}, alias);
     if (statement->detail == S2X_STATEMENT_MERGE) {
         trace_merge(state, statement, &names, alias, &result);

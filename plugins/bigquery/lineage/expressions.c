@@ -51,7 +51,10 @@ static origin *trace_alternatives(analysis *state, const scope *names, const nod
         origin_add(&state->work, value, trace_expression(state, names, part),
                    part->flags & FLAG_CONDITION ? S2X_FLOW_INDIRECT : S2X_FLOW_DIRECT);
     }
-    value->scalar |= parent->kind == NODE_ARRAY && !value->inputs;
+    /* [1, 2] holds scalars, but [] and [NULL] take any type. */
+    uint16_t last = state->at.tokens[parent->tokens.end - 2].kind;
+    value->scalar |=
+        parent->kind == NODE_ARRAY && (last == S2X_TOKEN_NUMBER || last == S2X_TOKEN_STRING);
     return value;
 }
 

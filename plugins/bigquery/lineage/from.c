@@ -16,17 +16,13 @@ origin *row_of_use(analysis *state, const use *table) {
     return *slot;
 }
 
-static s2x_text last_segment(const analysis *state, const node *path) {
+s2x_text last_segment(const analysis *state, const node *path) {
     cursor rest = cursor_within(&state->at, path->tokens);
     token_range last = take_segment(&rest);
     while (!at_end(&rest)) {
         last = take_segment(&rest);
     }
     return segment_name(&state->at, last);
-}
-
-s2x_text path_leaf(const analysis *state, const node *path) {
-    return s2x_name_parse(last_segment(state, path)).leaf;
 }
 
 static relation elements_of(analysis *state, origin *array) {
@@ -56,7 +52,8 @@ relation trace_path(analysis *state, const scope *names, const node *path) {
         found.row = row_of_use(state, table);
         return found;
     }
-    const relation *temporary = s2x_map_get(&state->temporary_tables, path_leaf(state, path));
+    const relation *temporary =
+        s2x_map_get(&state->temporary_tables, s2x_name_parse(last_segment(state, path)).leaf);
     if (temporary && (table ? !doubtful : single)) {
         return *temporary;
     }
@@ -118,10 +115,6 @@ static scope trace_item(analysis *state, const scope *left, const node *item) {
     s2x_text alias = alias_of(state, item);
     if (!alias.size && item->kind == NODE_TABLE) {
         alias = last_segment(state, item->children);
-    }
-    if (s2x_text_has(alias, '.')) {
-        own.leaves = shape_new(&state->work);
-        shape_add_named(&state->work, own.leaves, s2x_name_parse(alias).leaf, source.row);
     }
     scope_add_relation(state, &own, source, alias);
     const node *offset = node_child(item, NODE_OFFSET);

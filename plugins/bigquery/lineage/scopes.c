@@ -46,16 +46,19 @@ void scope_add_columns(analysis *state, scope *names, shape *columns) {
     shape_add_all(&state->work, names->columns, columns);
 }
 
-/* Whether the select list takes `alias` as a value, and its SELECT never takes a field from it. */
+/* Whether the select list takes `alias` as a value, and neither a dot nor a `*` takes its fields.
+ */
 static bool is_used_whole(analysis *state, s2x_text alias) {
     if (!state->select || !alias.size) {
         return false;
     }
     token_range tokens = state->select->tokens;
     state->tokens_to_search -= tokens.end - tokens.first;
+    if (state->tokens_to_search < 0 || node_child(state->select->children, NODE_STAR)) {
+        return false;
+    }
     bool used = false;
-    for (uint32_t index = tokens.first + 1; index < tokens.end && state->tokens_to_search >= 0;
-         index++) {
+    for (uint32_t index = tokens.first + 1; index < tokens.end; index++) {
         const s2x_token *token = &state->at.tokens[index];
         bool is_name = token->kind == S2X_TOKEN_WORD || token->kind == S2X_TOKEN_QUOTED_NAME;
         if (!is_name || token[-1].code == '.' || token[-1].code == KEYWORD_AS ||
@@ -87,6 +90,10 @@ static shape *value_columns(analysis *state, origin *value, s2x_text alias) {
 void scope_add_relation(analysis *state, scope *names, relation added, s2x_text alias) {
     bool first = !names->columns;
     scope_add_range(state, names, alias, added.row);
+    if (s2x_text_has(alias, '.')) {
+        names->leaves = names->leaves ? names->leaves : shape_new(&state->work);
+        shape_add_named(&state->work, names->leaves, s2x_name_parse(alias).leaf, added.row);
+    }
     scope_add_columns(state, names,
                       added.value_table ? value_columns(state, added.row, alias)
                                         : columns_of(state, added));
