@@ -1,5 +1,5 @@
-# Joins the files in VIEWER and the LAYOUT_LIBRARY into one page, and writes it to OUTPUT as the
-# two C arrays of formats/page.h.
+# Joins the files in VIEWER and the layout library in PACKAGES into one page, and writes it to
+# OUTPUT as the two C arrays of formats/page.h.
 cmake_minimum_required(VERSION 3.20)
 
 function(append_array name text)
@@ -8,12 +8,12 @@ function(append_array name text)
     file(APPEND ${OUTPUT} "const unsigned char ${name}[] = {${bytes}0};\n")
 endfunction()
 
-if(LAYOUT_LIBRARY)
+if(PACKAGES)
     file(READ ${VIEWER}/page.css PAGE_STYLE)
     file(READ ${VIEWER}/graph.css GRAPH_STYLE)
-    file(READ ${VIEWER}/node_modules/@dagrejs/dagre/LICENSE DAGRE_LICENCE)
-    file(READ ${VIEWER}/node_modules/@dagrejs/graphlib/LICENSE GRAPHLIB_LICENCE)
-    file(READ ${LAYOUT_LIBRARY} DAGRE)
+    file(READ ${PACKAGES}/@dagrejs/dagre/LICENSE DAGRE_LICENCE)
+    file(READ ${PACKAGES}/@dagrejs/graphlib/LICENSE GRAPHLIB_LICENCE)
+    file(READ ${PACKAGES}/@dagrejs/dagre/dist/dagre.min.js DAGRE)
     string(REGEX REPLACE "//# sourceMappingURL=[^\n]*" "" DAGRE "${DAGRE}")
     # The modules become one, each after those that it imports.
     foreach(module dom estate scenes canvas panel search main)

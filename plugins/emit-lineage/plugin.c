@@ -73,7 +73,7 @@ static s2x_status start(s2x_context *context) {
     if (s2x_option_is(context, "format", "html") && !viewer_is_built()) {
         return s2x_reject(context, context->host->option(context, "format"),
                           "this build has no viewer, because its layout library was not installed; "
-                          "run `npm ci` in plugins/emit-lineage/viewer and build again");
+                          "install npm, then configure and build again");
     }
     const s2x_value *time = context->host->option(context, "event-time");
     if (!is_event_time(time->text)) {
