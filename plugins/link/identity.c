@@ -19,8 +19,9 @@ static const s2x_option options[] = {
 typedef struct {
     s2x_context *context;
     s2x_name defaults;
-    name_table table;
-    S2X_ARRAY(s2x_mention *) last_mentions; /* by object */
+    s2x_map by_leaf;      /* the first object with each leaf, which is most often the only one */
+    name_table namesakes; /* all that share a leaf; there is no table until two do */
+    S2X_ARRAY(s2x_mention **) last_links; /* by object: the end of its list of mentions */
 } linker;
 
 static size_t count_mentions(const s2x_run *run) {
@@ -40,21 +41,41 @@ static s2x_name with_defaults(s2x_name name, const s2x_name *defaults) {
     return name;
 }
 
+static s2x_object *add_object(linker *state, uint32_t kind, const s2x_name *name, uint16_t flags) {
+    s2x_object *object = state->context->host->add_object(state->context);
+    object->kind = (uint16_t)kind;
+    object->name = *name;
+    object->flags = flags;
+    S2X_PUSH(state->context, state->last_links) = &object->mentions;
+    return object;
+}
+
+static s2x_object *find_namesake(linker *state, s2x_object *first, uint32_t kind,
+                                 const s2x_name *name) {
+    if (!state->namesakes.objects) {
+        state->namesakes = name_table_new(state->context, count_mentions(state->context->run));
+    }
+    if (first->flags & S2X_OBJECT_UNIQUE_LEAF) {
+        first->flags &= (uint16_t)~S2X_OBJECT_UNIQUE_LEAF;
+        *name_table_slot(&state->namesakes, first->kind, &first->name) = first;
+    }
+    s2x_object **slot = name_table_slot(&state->namesakes, kind, name);
+    return *slot = *slot ? *slot : add_object(state, kind, name, 0);
+}
+
+static s2x_object *find_object(linker *state, uint32_t kind, const s2x_name *name) {
+    void **first = s2x_map_slot(state->context, &state->by_leaf, name->leaf);
+    if (!*first) {
+        return *first = add_object(state, kind, name, S2X_OBJECT_UNIQUE_LEAF);
+    }
+    return object_has_name(*first, kind, name) ? *first : find_namesake(state, *first, kind, name);
+}
+
 static void link_mention(linker *state, s2x_mention *mention) {
     s2x_name name = with_defaults(mention->name, &state->defaults);
-    s2x_object **slot = name_table_slot(&state->table, mention->kind, &name);
-    s2x_object *object = *slot;
-    if (object) {
-        state->last_mentions.items[object->index]->next_of_object = mention;
-        state->last_mentions.items[object->index] = mention;
-    } else {
-        object = *slot = state->context->host->add_object(state->context);
-        object->kind = mention->kind;
-        object->name = name;
-        object->mentions = mention;
-        S2X_PUSH(state->context, state->last_mentions) = mention;
-    }
-    mention->object = object;
+    s2x_object *object = mention->object = find_object(state, mention->kind, &name);
+    *state->last_links.items[object->index] = mention;
+    state->last_links.items[object->index] = &mention->next_of_object;
     object->flags |= (s2x_mention_changes(mention) ? S2X_OBJECT_CHANGED : 0) |
                      (mention->role == S2X_ROLE_CREATE ? S2X_OBJECT_CREATED : 0);
 }
@@ -65,8 +86,8 @@ static s2x_status link_identities(s2x_context *context) {
         .context = context,
         .defaults = {.project = s2x_text_from(s2x_option_text(context, "default-project")),
                      .dataset = s2x_text_from(s2x_option_text(context, "default-dataset"))},
-        .table = name_table_new(context, count_mentions(run)),
     };
+    s2x_map_reserve(context, &state.by_leaf, run->action_count);
     for (uint32_t index = 0; index < run->action_count; index++) {
         for (s2x_mention *mention = NULL;
              (mention = s2x_next_mention(run->actions[index], mention));) {

@@ -9,7 +9,7 @@ name_table name_table_new(s2x_context *context, size_t most_objects) {
                         S2X_SCRATCH(context, uint8_t, capacity), capacity - 1};
 }
 
-static bool has_name(const s2x_object *object, uint32_t kind, const s2x_name *name) {
+bool object_has_name(const s2x_object *object, uint32_t kind, const s2x_name *name) {
     return object->kind == kind && s2x_text_equal(object->name.leaf, name->leaf) &&
            s2x_text_equal(object->name.dataset, name->dataset) &&
            s2x_text_equal(object->name.project, name->project);
@@ -21,7 +21,7 @@ static size_t probe(const name_table *table, uint32_t kind, const s2x_name *name
     *mark = (uint8_t)(hash >> 56 | 1);
     size_t index = hash & table->mask;
     while (table->marks[index] &&
-           (table->marks[index] != *mark || !has_name(table->objects[index], kind, name))) {
+           (table->marks[index] != *mark || !object_has_name(table->objects[index], kind, name))) {
         index = (index + 1) & table->mask;
     }
     return index;

@@ -10,6 +10,8 @@ typedef struct name_table {
     size_t mask;
 } name_table;
 
+bool object_has_name(const s2x_object *object, uint32_t kind, const s2x_name *name);
+
 name_table name_table_new(s2x_context *context, size_t most_objects);
 
 /* Where the object is; or else a NULL, which the caller must replace with it. */

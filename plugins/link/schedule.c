@@ -106,7 +106,8 @@ static const s2x_mention *find_last_change(const s2x_object *object) {
 }
 
 /* That a reader follows the only writer is no guess. That a change follows another file's is. */
-static void warn_of_assumed_order(const program *whole, const s2x_object *object) {
+static void warn_of_assumed_order(s2x_context *context, const program *whole,
+                                  const s2x_object *object) {
     const s2x_mention *last = find_last_change(object);
     const s2x_action *changer = last ? last->statement->action : NULL;
     const s2x_mention *moved_for = changer ? whole->moved_for[changer->file->index] : NULL;
@@ -119,14 +120,22 @@ static void warn_of_assumed_order(const program *whole, const s2x_object *object
         if (earlier && earlier->position < changer->position && earlier->file != changer->file &&
             !(whole->listed[earlier->file->index] && whole->listed[changer->file->index]) &&
             (s2x_mention_changes(mention) || last->role != S2X_ROLE_CREATE)) {
-            s2x_warn(whole->context, "ORDER_ASSUMED", s2x_at(changer->file, last->span.start),
+            s2x_warn(context, "ORDER_ASSUMED", s2x_at(changer->file, last->span.start),
                      "this change to %s is taken to come after %s:%u, which %s it",
-                     s2x_name_string(whole->context, &object->name), earlier->file->path,
+                     s2x_name_string(context, &object->name), earlier->file->path,
                      mention->statement->line,
                      s2x_mention_changes(mention) ? "also changes" : "reads");
             return;
         }
     }
+}
+
+static s2x_status review_object(s2x_context *context, uint32_t index, void *whole) {
+    const s2x_object *object = context->run->objects[index];
+    if ((object->flags & S2X_OBJECT_CHANGED) && object->kind != S2X_OBJECT_DATASET) {
+        warn_of_assumed_order(context, whole, object);
+    }
+    return S2X_OK;
 }
 
 static void list_actions(program *whole, s2x_file *const *files) {
@@ -159,13 +168,7 @@ static s2x_status schedule(s2x_context *context) {
     run->schedule = whole.actions;
     run->schedule_count = whole.count;
     warn_of_twins(&whole);
-    for (uint32_t index = 0; index < run->object_count; index++) {
-        const s2x_object *object = run->objects[index];
-        if ((object->flags & S2X_OBJECT_CHANGED) && object->kind != S2X_OBJECT_DATASET) {
-            warn_of_assumed_order(&whole, object);
-        }
-    }
-    return S2X_OK;
+    return context->host->run_tasks(context, run->object_count, review_object, &whole);
 }
 
 const s2x_stage schedule_stage = {

@@ -33,18 +33,6 @@ static s2x_text describe_action(s2x_buffer *out, const s2x_action *action) {
     return s2x_buffer_text(out);
 }
 
-/* Returns how many actions are left without a name. */
-static uint32_t name_owners(s2x_context *context) {
-    uint32_t unnamed = 0;
-    for (uint32_t index = 0; index < context->run->action_count; index++) {
-        s2x_action *action = context->run->actions[index];
-        bool owns = s2x_action_owns(action);
-        action->name = owns ? s2x_keep(context, action->target->name.leaf).data : NULL;
-        unnamed += !owns;
-    }
-    return unnamed;
-}
-
 static void name_others(s2x_context *context) {
     const s2x_run *run = context->run;
     s2x_map taken = {0};
@@ -77,32 +65,56 @@ static void append_folder(s2x_buffer *out, s2x_text folder) {
     }
 }
 
+/* The path that an action has unless another took it first, without the extension. */
+static void append_wanted_path(s2x_buffer *out, const s2x_action *action, bool mirror) {
+    if (!action->file) {
+        s2x_append(out, "sources/");
+    } else if (mirror) {
+        append_folder(out, source_folder(action->file));
+    }
+    append_file_stem(out, s2x_text_from(action->name));
+}
+
+/* An owner's name, and the path that it wants, depend on no other action. */
+static s2x_status name_owner(s2x_context *context, uint32_t index, void *mirror) {
+    s2x_action *action = context->run->actions[index];
+    action->name = action->output_path = NULL;
+    if (s2x_action_owns(action)) {
+        s2x_buffer path = {.context = context};
+        action->name = s2x_keep(context, action->target->name.leaf).data;
+        append_wanted_path(&path, action, *(const bool *)mirror);
+        s2x_append(&path, EXTENSION);
+        action->output_path = s2x_keep(context, s2x_buffer_text(&path)).data;
+    }
+    return S2X_OK;
+}
+
 static void place_actions(s2x_context *context, bool mirror) {
     s2x_map taken = {.folded = true};
     s2x_map_reserve(context, &taken, context->run->action_count);
-    s2x_buffer folder = {.context = context};
     s2x_buffer path = {.context = context};
-    const s2x_file *file = NULL;
     for (uint32_t index = 0; index < context->run->action_count; index++) {
         s2x_action *action = context->run->actions[index];
-        if (mirror && action->file && action->file != file) {
-            file = action->file;
-            folder.size = 0;
-            append_folder(&folder, source_folder(file));
+        if (!action->name) {
+            name_others(context); /* all of them, so this happens once */
         }
-        s2x_append_text(&path, action->file ? (s2x_text){folder.data, folder.size}
-                                            : s2x_text_from("sources/"));
-        append_file_stem(&path, s2x_text_from(action->name));
-        action->output_path = claim_word(&path, &taken, EXTENSION);
+        const char *wanted = action->output_path;
+        if (!wanted || !reserve_word(context, &taken,
+                                     (s2x_text){wanted, strlen(wanted) - strlen(EXTENSION)})) {
+            append_wanted_path(&path, action, mirror);
+            action->output_path = claim_word(&path, &taken, EXTENSION);
+        }
     }
 }
 
 static s2x_status name_actions(s2x_context *context) {
-    if (name_owners(context)) {
-        name_others(context);
+    bool mirror = s2x_option_is(context, "layout", "mirror");
+    s2x_status status =
+        context->host->run_tasks(context, context->run->action_count, name_owner, &mirror);
+    if (status == S2X_OK) {
+        place_actions(context, mirror);
     }
-    place_actions(context, s2x_option_is(context, "layout", "mirror"));
-    return S2X_OK;
+    return status;
 }
 
 static const s2x_option options[] = {

@@ -1,12 +1,10 @@
 /* An object is filed under its leaf alone until a namesake arrives; then both move one depth down.
- * So the usual estate costs one look-up an object, and any estate three at most. */
+ * So an object costs three look-ups at most, and the usual one, with a leaf of its own, none. */
 #include "graph/roster.h"
 
 name_roster roster_create(s2x_context *context) {
     uint32_t count = context->run->object_count;
-    name_roster roster = {.context = context, .depths = S2X_SCRATCH(context, uint8_t, count)};
-    s2x_map_reserve(context, &roster.holders[0], count);
-    return roster;
+    return (name_roster){.context = context, .depths = S2X_SCRATCH(context, uint8_t, count)};
 }
 
 name_roster roster_of_owners(s2x_context *context) {
@@ -40,6 +38,10 @@ static void **find_slot(name_roster *roster, const s2x_object *object, uint8_t d
 }
 
 const s2x_object *roster_add(name_roster *roster, s2x_object *object) {
+    if (object->flags & S2X_OBJECT_UNIQUE_LEAF) {
+        roster->depths[object->index] = DEPTH_LEAF;
+        return NULL;
+    }
     for (uint8_t depth = DEPTH_LEAF;; depth++) {
         void **slot = find_slot(roster, object, depth);
         s2x_object *holder = *slot;
@@ -72,16 +74,28 @@ const char *roster_describe_clash(s2x_context *context, const s2x_object *object
                       same_project ? "--default-dataset" : "--default-project");
 }
 
+enum { HOLDS_UNESCAPED = 1 << 0, HOLDS_DOT = 1 << 1 };
+
+static unsigned inspect_part(s2x_text part) {
+    unsigned found = 0;
+    for (size_t index = 0; index < part.size; index++) {
+        char byte = part.data[index];
+        found |=
+            (byte == '`' || byte == '\\' ? HOLDS_UNESCAPED : 0) | (byte == '.' ? HOLDS_DOT : 0);
+    }
+    return found;
+}
+
 const char *find_name_fault(const s2x_name *name, bool project_may_hold_dot) {
-    if (s2x_text_has(name->project, '`') || s2x_text_has(name->dataset, '`') ||
-        s2x_text_has(name->leaf, '`') || s2x_text_has(name->project, '\\') ||
-        s2x_text_has(name->dataset, '\\') || s2x_text_has(name->leaf, '\\')) {
+    unsigned in_project = inspect_part(name->project);
+    unsigned in_rest = inspect_part(name->dataset) | inspect_part(name->leaf);
+    if ((in_project | in_rest) & HOLDS_UNESCAPED) {
         return "Dataform does not escape a backtick or a backslash in a name";
     }
-    if (s2x_text_has(name->dataset, '.') || s2x_text_has(name->leaf, '.')) {
+    if (in_rest & HOLDS_DOT) {
         return "Dataform refuses a dot inside a part of a name";
     }
-    if (!project_may_hold_dot && s2x_text_has(name->project, '.')) {
+    if (!project_may_hold_dot && (in_project & HOLDS_DOT)) {
         return "Dataform takes a project with a dot only as --default-project";
     }
     return NULL;

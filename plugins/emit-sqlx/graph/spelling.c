@@ -83,8 +83,8 @@ static bool take_word(s2x_context *context, s2x_map *taken, s2x_text word, uint3
     return was_free;
 }
 
-void reserve_word(s2x_context *context, s2x_map *taken, s2x_text word) {
-    take_word(context, taken, word, NULL);
+bool reserve_word(s2x_context *context, s2x_map *taken, s2x_text word) {
+    return take_word(context, taken, word, NULL);
 }
 
 const char *claim_word(s2x_buffer *word, s2x_map *taken, const char *ending) {

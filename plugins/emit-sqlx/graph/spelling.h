@@ -14,8 +14,8 @@ void append_word(s2x_buffer *out, s2x_text text, const char *fallback);
 /* The same, and safe as a file name on any system. */
 void append_file_stem(s2x_buffer *out, s2x_text text);
 
-/* Records a word that must stay as it is. The map borrows it. */
-void reserve_word(s2x_context *context, s2x_map *taken, s2x_text word);
+/* Records a word as it is, and says whether it was free. The map borrows it. */
+bool reserve_word(s2x_context *context, s2x_map *taken, s2x_text word);
 
 /* The buffer's text, with _2, _3 and so on if it is taken, and then `ending`. The result lasts for
  * the run, and the buffer is left empty. */

@@ -213,7 +213,8 @@ enum {
     S2X_OBJECT_CREATED = 1 << 0, /* some statement creates it */
     S2X_OBJECT_CHANGED = 1 << 1, /* some statement creates or changes it */
     S2X_OBJECT_DECLARE = 1 << 2, /* if it is external, declare it whatever the options say */
-    S2X_OBJECT_NEVER_DECLARE = 1 << 3
+    S2X_OBJECT_NEVER_DECLARE = 1 << 3,
+    S2X_OBJECT_UNIQUE_LEAF = 1 << 4 /* no other object, of any kind, has the same leaf */
 };
 
 /* A persistent table, routine, model or dataset, however its mentions spell it. */
