@@ -27,20 +27,17 @@ s2x_text cursor_name(const cursor *at, uint32_t index) {
     return literal_name(at->context, cursor_token_text(at, index));
 }
 
-bool skip_balanced(cursor *at) {
-    uint32_t depth = 0;
-    while (!at_end(at)) {
-        uint32_t code = at->tokens[at->index++].code;
-        if (code == '(' || code == '[' || code == '{') {
-            depth++;
-        } else if (depth && (code == ')' || code == ']' || code == '}')) {
-            depth--;
-        }
-        if (!depth) {
-            return true;
-        }
-    }
-    return false;
+bool skip_brackets(cursor *at) {
+    static const int8_t steps[CODE_COUNT] = {
+        ['('] = 1, ['['] = 1, ['{'] = 1, [')'] = -1, [']'] = -1, ['}'] = -1};
+    const s2x_token *token = at->tokens + at->index;
+    const s2x_token *end = at->tokens + at->end;
+    int64_t depth = 0;
+    do {
+        depth += steps[token++->code];
+    } while (depth && token < end);
+    at->index = (uint32_t)(token - at->tokens);
+    return !depth;
 }
 
 bool take_group(cursor *at, token_range *inside) {

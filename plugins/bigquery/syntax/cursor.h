@@ -99,8 +99,18 @@ static inline bool take_pair(cursor *at, uint32_t first, uint32_t second) {
     return found;
 }
 
-/* Steps over one token, or over a bracket and all that it holds. False if it is never closed. */
-bool skip_balanced(cursor *at);
+/* At an opening bracket: steps over it and all that it holds. False if it is never closed. */
+bool skip_brackets(cursor *at);
+
+/* The same, or else steps over one token. */
+static inline bool skip_balanced(cursor *at) {
+    uint32_t code = peek(at);
+    if (code == '(' || code == '[' || code == '{') {
+        return skip_brackets(at);
+    }
+    advance(at, 1);
+    return code != CODE_END;
+}
 
 /* At `(`: steps over the group and gives what is between the parentheses. */
 bool take_group(cursor *at, token_range *inside);

@@ -313,6 +313,8 @@ void lexer_ensure_codes(s2x_context *context, s2x_text text, s2x_tokens tokens) 
         } else if (token->kind == S2X_TOKEN_SYMBOL) {
             token->code = spelling.size == 1 ? (unsigned char)spelling.data[0]
                                              : pair_code(spelling.data[0], spelling.data[1]);
+        } else {
+            token->code = CODE_NONE;
         }
     }
     tokens.items[tokens.count].code = CODE_END;
