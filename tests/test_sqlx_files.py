@@ -100,6 +100,12 @@ def test_what_dataforms_own_keys_cannot_hold_is_an_additional_option(convert, he
     assert result.compile()["t"].raw["bigquery"]["additionalOptions"] == {option: value}
 
 
+def test_a_setting_that_the_type_cannot_have_is_reported(convert):
+    result = convert("CREATE OR REPLACE VIEW d.v CLUSTER BY id AS SELECT 1 AS id")
+    assert "clustering" in result.warning("SETTING_DROPPED")["message"]
+    assert result.compile().types == {"v": "view"}
+
+
 def test_sql_in_config_is_one_line_without_comments(convert):
     action = convert(
         "CREATE OR REPLACE TABLE d.t PARTITION BY DATE_TRUNC(d, -- monthly }\n  MONTH)"

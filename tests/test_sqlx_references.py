@@ -59,7 +59,11 @@ def test_dependencies_leave_out_what_a_ref_gives(convert):
     ],
 )
 def test_a_rewritten_path_keeps_its_alias_and_its_neighbours(convert, source, compiled):
-    assert convert(table("d.t") + table("d.u", source), *DEFAULTS).compile()["u"].sql.endswith(compiled)
+    assert (
+        convert(table("d.t") + table("d.u", source), *DEFAULTS)
+        .compile()["u"]
+        .sql.endswith(compiled)
+    )
 
 
 @pytest.mark.parametrize("dataset", ["d", "{{ d }}"])
@@ -75,7 +79,9 @@ def test_an_alias_that_is_the_whole_name_appears_only_with_a_suffix(convert, dat
 
 
 def test_an_operation_that_creates_a_routine_owns_it(convert):
-    result = convert("CREATE OR REPLACE FUNCTION d.f(x INT64) AS (x);" + table("d.t", "SELECT d.f(1)"))
+    result = convert(
+        "CREATE OR REPLACE FUNCTION d.f(x INT64) AS (x);" + table("d.t", "SELECT d.f(1)")
+    )
     assert "  hasOutput: true\n" in result.files["f.sqlx"]
     graph = result.compile(suffix="dev")
     assert "FUNCTION `your-gcp-project.d_dev.f`(x INT64)" in graph["f"].sql
@@ -129,9 +135,9 @@ def test_a_write_to_a_table_that_no_action_builds_is_unsafe_with_a_suffix(conver
 
 def test_only_plain_external_tables_are_declared(convert):
     sources = ["raw.a", "`example.com:q.raw.b`", "raw.events_*", "raw.INFORMATION_SCHEMA.TABLES"]
-    sources += ["`raw.a$20240101`", "d.scripted"]
+    sources += ["`raw.a$20240101`", "d.scripted", "d.filled"]
     files = {
-        "a.sql": "BEGIN CREATE TABLE d.scripted AS SELECT 1; END",
+        "a.sql": "BEGIN CREATE TABLE d.scripted AS SELECT 1; INSERT d.filled SELECT 1; END",
         "b.sql": reader(" CROSS JOIN ".join(sources)),
     }
     result = convert(files, "--declare-external", "--tags", "x", *DEFAULTS)

@@ -91,6 +91,13 @@ def test_a_variable_may_hold_several_parts_of_a_name(templated):
     assert graph["input"].sql.endswith("FROM `r.e.t`")
 
 
+def test_a_variable_may_hold_a_quoted_name(templated):
+    result = templated("SELECT * FROM {{ source }}", "--declare-external", source="`q.d.t`")
+    graph = result.compile(variables={"source": "`r`.e.`u`"})
+    assert graph["input"].sql.endswith("FROM `r.e.u`")
+    assert "VARIABLE_INLINED" not in result.codes
+
+
 def test_an_alias_and_a_declaration_follow_their_variable(templated):
     result = templated("SELECT {{ t }}.x FROM raw.{{ t }}", "--declare-external", t="a")
     graph = result.compile(variables={"t": "b"})
@@ -108,6 +115,8 @@ def test_a_path_that_a_variable_reaches_past_stays_literal(templated):
     ("sql", "value"),
     [
         ("CREATE {{ v }} d.t AS SELECT 1", "OR REPLACE TABLE"),
+        ("{{ v }}\nCREATE OR REPLACE TABLE d.t AS SELECT 1", ""),
+        ("CREATE TABLE {{ v }} (x INT64) AS\nSELECT 1", "d . t"),
         ("CREATE OR REPLACE TABLE d.{{ v }} 1", "t AS SELECT"),
     ],
 )
@@ -143,4 +152,7 @@ def test_variables_that_the_projects_settings_lack_are_reported(convert):
     options = {"templates": ["jinja"], "vars": {"a": "1", "b": "2"}}
     result = convert("SELECT {{ a }}, {{ b }}", options=options, beside=settings)
     assert result.warning("VARIABLES_UNDEFINED")["message"].endswith(": b")
-    assert "VARIABLES_UNDEFINED" not in convert("SELECT {{ a }}", options=options, beside=settings).codes
+    assert (
+        "VARIABLES_UNDEFINED"
+        not in convert("SELECT {{ a }}", options=options, beside=settings).codes
+    )

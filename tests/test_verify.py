@@ -29,7 +29,7 @@ INSERT INTO raw.log (level) VALUES (n);
 CREATE OR REPLACE TABLE shop.window AS SELECT days;
 """,
 }
-FLAGS = ("--pre-operations", "--default-project", "p")
+FLAGS = ("--pre-operations", "--tags", "old", "--default-project", "p")
 
 
 def verify_only(folder, *flags, expect, output="project/definitions", **settings):
@@ -84,9 +84,23 @@ def test_a_fresh_project_is_proved_and_nothing_is_left_behind(convert, tmp_path)
 @pytest.mark.parametrize(
     ("name", "old", "new", "code", "source", "words"),
     [
-        ("orders", "100", "1000", "SQL_DIFFERS", "orders.sql:6", '"1000" where the source has "100"'),
+        (
+            "orders",
+            "100",
+            "1000",
+            "SQL_DIFFERS",
+            "orders.sql:6",
+            '"1000" where the source has "100"',
+        ),
         ("script", "SET n = 1;\n", "", "SQL_DIFFERS", "script.sql:2", "is missing"),
-        ("script", "SET n = 1;", "SELECT 2; SET n = 1;", "SQL_DIFFERS", "script.sql:2", "not in the"),
+        (
+            "script",
+            "SET n = 1;",
+            "SELECT 2; SET n = 1;",
+            "SQL_DIFFERS",
+            "script.sql:2",
+            "not in the",
+        ),
         ("recent", '"orders")', '"other")', "SQL_DIFFERS", "orders.sql:11", "`p.shop.other`"),
         ("recent", " AS orders", "", "SQL_DIFFERS", "orders.sql:11", "lacks the alias"),
         ("window", "DEFAULT 7", "DEFAULT 8", "SQL_DIFFERS", "setup.sql:1", '"8"'),
@@ -94,6 +108,7 @@ def test_a_fresh_project_is_proved_and_nothing_is_left_behind(convert, tmp_path)
         ("orders", '"day"', '"DATE(day)"', "CONFIG_DIFFERS", "orders.sql:1", "partitionBy"),
         ("orders", '["id"]', '["id", "day"]', "CONFIG_DIFFERS", "orders.sql:1", "clusterBy"),
         ("orders", ": 30", ": 3", "CONFIG_DIFFERS", "orders.sql:1", "partitionExpirationDays"),
+        ("other", '["old"]', "[]", "CONFIG_DIFFERS", "orders.sql:7", 'without "old"'),
         ("other", '"table"', '"view"', "CONFIG_DIFFERS", "orders.sql:7", "type is view"),
         ("other", '"other"', '"another"', "CONFIG_DIFFERS", "orders.sql:7", "p.shop.another"),
     ],
@@ -135,9 +150,11 @@ def test_each_of_many_differences_is_reported(convert):
 
 def test_edits_that_change_nothing_pass(convert):
     result = convert(ESTATE, *FLAGS)
-    edit(result, "orders.sqlx", "WHERE total > 100", "-- large ones\nWHERE\n  total>${limits.large}")
+    edit(
+        result, "orders.sqlx", "WHERE total > 100", "-- large ones\nWHERE\n  total>${limits.large}"
+    )
     edit(result, "orders.sqlx", "FROM raw.orders", 'FROM ${ref("raw", "orders")}')
-    edit(result, "other.sqlx", 'name: "other"', 'name: "other", description: "New", tags: ["a"]')
+    edit(result, "other.sqlx", '["old"]', '["new", "old"], description: "New"')
     settings = (result.project / "workflow_settings.yaml").read_text()
     write_tree(
         result.project,

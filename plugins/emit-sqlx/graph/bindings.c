@@ -17,7 +17,7 @@ typedef struct binder {
 } binder;
 
 static bool is_edited(const binder *state, s2x_span span) {
-    uint32_t index = find_rewrite(&state->edits, span.start);
+    uint32_t index = find_rewrite(&state->edits, span.start + 1);
     return index < state->edits.count && state->edits.items[index].span.start < span.end;
 }
 

@@ -19,6 +19,18 @@ static bool is_external(const s2x_object *object) {
            !s2x_text_has(object->name.leaf, '$') && !s2x_text_has(object->name.leaf, '@');
 }
 
+/* A script that fills a table stands as its producer, even if the table was made elsewhere. */
+static bool is_written_by_script(const s2x_object *object) {
+    for (const s2x_mention *mention = object->mentions; mention;
+         mention = mention->next_of_object) {
+        if (mention->role == S2X_ROLE_WRITE &&
+            (mention->statement->action->flags & S2X_ACTION_SCRIPT)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* The read whose spelling the declaration takes: the first that could become a ref(). */
 static s2x_mention *find_read(const s2x_object *object) {
     for (s2x_mention *mention = object->mentions; mention; mention = mention->next_of_object) {
@@ -86,7 +98,8 @@ static s2x_status declare_externals(s2x_context *context) {
     declarer state = {.context = context};
     for (uint32_t index = 0; index < context->run->object_count; index++) {
         s2x_object *object = context->run->objects[index];
-        bool wanted = declare_all || (object->flags & S2X_OBJECT_DECLARE);
+        bool wanted =
+            (object->flags & S2X_OBJECT_DECLARE) || (declare_all && !is_written_by_script(object));
         s2x_mention *read = wanted && is_external(object) ? find_read(object) : NULL;
         if (read) {
             declare(&state, object, read);

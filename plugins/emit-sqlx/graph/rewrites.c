@@ -35,7 +35,7 @@ uint32_t find_rewrite(const rewrite_list *list, uint32_t offset) {
     uint32_t low = 0;
     for (uint32_t high = list->count; low < high;) {
         uint32_t middle = low + (high - low) / 2;
-        if (list->items[middle].span.end <= offset) {
+        if (list->items[middle].span.end < offset) {
             low = middle + 1;
         } else {
             high = middle;

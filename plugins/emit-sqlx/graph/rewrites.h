@@ -18,7 +18,7 @@ typedef S2X_ARRAY(const s2x_action *) action_list;
 /* Replaces the list with an action's edits and bound mentions, in source order. */
 void collect_rewrites(s2x_context *context, const s2x_action *action, rewrite_list *list);
 
-/* The index of the first rewrite that ends after `offset`. */
+/* The index of the first rewrite that ends at or after `offset`. */
 uint32_t find_rewrite(const rewrite_list *list, uint32_t offset);
 
 /* Replaces the list with the actions that a ref() in `action` names, once each and by index. */

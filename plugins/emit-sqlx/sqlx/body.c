@@ -53,7 +53,7 @@ static bool is_unsafe_ending(s2x_text sql) {
             holds_pair((s2x_text){line, sql.size - (size_t)(line - sql.data)}, '-', '-'));
 }
 
-/* Where the last comment or variable of a span ends; its start if it has neither. */
+/* Where the last comment or variable of a span ends. Without either, that is its start. */
 static uint32_t end_of_content(const sqlx_page *page, s2x_span span, bool *has_content) {
     const s2x_file *file = page->action->file;
     uint32_t end = span.end;

@@ -5,7 +5,7 @@
 #include "sqlx/javascript.h"
 #include "sqlx/page.h"
 
-enum { LONGEST_LIST_LINE = 72, LONGEST_DAY_COUNT = 9 };
+enum { DEEPEST = 3, LONGEST_LIST_LINE = 72, LONGEST_DAY_COUNT = 9 };
 
 #define CUSTOM_PREFIX "dataform."
 
@@ -22,11 +22,12 @@ typedef struct config_writer {
 
 /* ---- Layout. Every entry ends in a comma, and whatever closes takes the last one back. */
 
-static void start_line(config_writer *writer) {
-    s2x_append_text(writer->out, (s2x_text){"\n        ", 1 + 2 * (size_t)writer->depth});
+static inline void start_line(config_writer *writer) {
+    s2x_append(writer->out, "\n      "); /* a fixed size is the quicker copy */
+    writer->out->size -= 2 * (size_t)(DEEPEST - writer->depth);
 }
 
-static void start_entry(config_writer *writer, const char *key) {
+static inline void start_entry(config_writer *writer, const char *key) {
     start_line(writer);
     s2x_append(writer->out, key);
     s2x_append(writer->out, ": ");

@@ -4,7 +4,12 @@
 #include "sqlx/workflow.h"
 #include "stages.h"
 
-enum { ACTIONS_PER_TASK = 128, MOST_VARIABLES_LISTED = 8 };
+enum {
+    ACTIONS_PER_TASK = 128,
+    MOST_VARIABLES_LISTED = 8,
+    CACHE_LINE = 64,
+    PREFETCHED_BYTES = 1024
+};
 
 /* The SQL whose variables the page must carry. A declaration keeps nothing but its name. */
 static s2x_span accountable_span(const s2x_action *action) {
@@ -21,7 +26,8 @@ static void expect_variables(sqlx_page *page) {
         return;
     }
     s2x_span span = accountable_span(page->action);
-    page->first_substitution = s2x_find_substitution(file, span.start + 1);
+    /* An empty variable between two actions belongs to the first. */
+    page->first_substitution = span.start ? s2x_find_substitution(file, span.start + 1) : 0;
     for (uint32_t index = page->first_substitution;
          index < file->substitution_count && (file->substitutions[index].span.start < span.end ||
                                               file->substitutions[index].span.end == span.end);
@@ -61,6 +67,18 @@ static void report_lost_variables(sqlx_page *page) {
     }
 }
 
+/* A page reads its source in scattered pieces, and would otherwise wait for memory at each. */
+static void prefetch_source(const s2x_action *action) {
+    if (!action->first) {
+        return;
+    }
+    s2x_text source = s2x_file_slice(action->file, action->first->extent);
+    for (size_t offset = 0; offset < source.size && offset < PREFETCHED_BYTES;
+         offset += CACHE_LINE) {
+        __builtin_prefetch(source.data + offset);
+    }
+}
+
 static s2x_status write_actions(s2x_context *context, uint32_t task, void *project) {
     const s2x_run *run = context->run;
     sqlx_page page = {
@@ -74,6 +92,9 @@ static s2x_status write_actions(s2x_context *context, uint32_t task, void *proje
     for (uint32_t index = first;
          status == S2X_OK && index < run->action_count && index < first + ACTIONS_PER_TASK;
          index++) {
+        if (index + 1 < run->action_count) {
+            prefetch_source(run->actions[index + 1]);
+        }
         page.action = run->actions[index];
         page.out.size = 0;
         expect_variables(&page);

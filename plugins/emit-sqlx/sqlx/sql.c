@@ -218,10 +218,15 @@ static void replace_mention(sql_copier *copier, const s2x_mention *mention) {
     if (text[span.end] == '`' || (mention->alias && s2x_is_word_part(text[span.end]))) {
         s2x_append_byte(&page->out, ' ');
     }
+    /* Other spellings give way to the owner's, whose variables are marked as they are written. */
+    bool gives_way = mention != mention->object->owner->target;
     const s2x_span *value = NULL;
     while ((value = peek_variable(copier)) && value->end <= span.end &&
            (value->start < span.end || text[span.end - 1] != '`')) {
-        mark_carried(page, copier->substitution++);
+        if (gives_way) {
+            mark_carried(page, copier->substitution);
+        }
+        copier->substitution++;
     }
     copier->position = span.end;
 }
@@ -246,7 +251,9 @@ void write_source(sqlx_page *page, s2x_span span) {
     if (peek_variable(&copier) || may_hold_hazard(s2x_file_slice(file, span))) {
         find_tokens(&copier);
     }
-    for (uint32_t index = 0; index < page->rewrites.count; index++) {
+    for (uint32_t index = find_rewrite(&page->rewrites, span.start);
+         index < page->rewrites.count && page->rewrites.items[index].span.start <= span.end;
+         index++) {
         const rewrite *next = &page->rewrites.items[index];
         if (!s2x_span_holds(span, next->span)) {
             continue;

@@ -25,12 +25,17 @@ static bool find_span(const sqlx_page *page, const s2x_file *file, s2x_text text
     return offset <= file->text.size;
 }
 
-/* Which dotted part of a variable's value `inner` is, from 1; or 0 if it is not exactly one. */
+/* Which dotted part of a variable's value `inner` is, from 1 and backticks apart; or 0. */
 static uint32_t find_segment(const s2x_file *file, s2x_span value, s2x_span inner) {
     const char *text = file->text.data;
+    if (inner.start >= inner.end || s2x_text_has(s2x_file_slice(file, inner), '.') ||
+        s2x_text_has(s2x_file_slice(file, inner), '`')) {
+        return 0;
+    }
+    inner.start -= inner.start > value.start && text[inner.start - 1] == '`';
+    inner.end += inner.end < value.end && text[inner.end] == '`';
     if ((inner.start > value.start && text[inner.start - 1] != '.') ||
-        (inner.end < value.end && text[inner.end] != '.') || s2x_span_empty(inner) ||
-        s2x_text_has(s2x_file_slice(file, inner), '.')) {
+        (inner.end < value.end && text[inner.end] != '.')) {
         return 0;
     }
     uint32_t segment = 1;
@@ -78,6 +83,9 @@ static void add_pieces(sqlx_page *page, const s2x_file *file, s2x_text text) {
 
 static void write_variable_piece(sqlx_page *page, const value_piece *piece) {
     write_variable(page, piece->variable);
+    if (piece->segment && s2x_text_has(piece->variable->value, '`')) {
+        s2x_append(&page->out, ".replace(/\\x60/g, \"\")");
+    }
     if (piece->segment) {
         s2x_append_format(&page->out, ".split(\".\")[%u]", piece->segment - 1);
     }
