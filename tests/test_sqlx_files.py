@@ -5,6 +5,7 @@ import re
 
 import pytest
 import yaml
+from harness import built_plugin, dataform_cli
 
 
 def table(name, query="SELECT 1 AS x"):
@@ -100,10 +101,16 @@ def test_what_dataforms_own_keys_cannot_hold_is_an_additional_option(convert, he
     assert result.compile()["t"].raw["bigquery"]["additionalOptions"] == {option: value}
 
 
-def test_a_setting_that_the_type_cannot_have_is_reported(convert):
-    result = convert("CREATE OR REPLACE VIEW d.v CLUSTER BY id AS SELECT 1 AS id")
-    assert "clustering" in result.warning("SETTING_DROPPED")["message"]
-    assert result.compile().types == {"v": "view"}
+def test_a_plugins_settings_arrive_or_are_reported(convert):
+    plugins = [str(built_plugin("settler"))]
+    pipeline = {"extends": "convert", "plugins": plugins, "stages": ["settler.assert"]}
+    sql = "SELECT * FROM d.t; DELETE d.t WHERE TRUE"
+    result = convert(sql, "--verify", "--dataform", dataform_cli(), pipeline=pipeline)
+    assert "labels" in result.warning("SETTING_DROPPED")["message"]
+    assert result.files["input.sqlx"].startswith(
+        'config {\n  type: "assertion",\n  name: "input",\n  reservation: "none"\n}\n'
+    )
+    assert result.compile().edges == {("input", "t_delete")}
 
 
 def test_sql_in_config_is_one_line_without_comments(convert):

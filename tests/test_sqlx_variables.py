@@ -1,4 +1,4 @@
-"""Placeholders become project variables: changing one in Dataform changes what it changed before."""
+"""Placeholders become project variables: a new value in Dataform has the effect that it had."""
 
 import pytest
 import yaml

@@ -188,7 +188,7 @@ def test_a_folder_without_settings_is_verified_with_this_runs(sql2sqlx, estate):
 
 def test_rebuilt_statements_and_templates_are_counted_apart(convert):
     files = {
-        "a.sql": "INSERT INTO d.log (id) SELECT x FROM raw.t;\nCREATE VIEW d.v (y) AS SELECT 1 AS x;",
+        "a.sql": "INSERT d.log (id) SELECT x FROM raw.t;\nCREATE VIEW d.v (y) AS SELECT 1 AS x;",
         "b.sql": "{% if a %}SELECT 'open\r\n{% endif %}",
     }
     flags = ("--insert-strategy", "incremental", "--templates", "jinja")

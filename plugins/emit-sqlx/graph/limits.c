@@ -126,9 +126,10 @@ static const s2x_code codes[] = {
     {.name = "SETTING_DROPPED",
      .severity = S2X_SEVERITY_WARNING,
      .title = "setting that this type of action can't have",
-     .meaning = "A rule or a plugin gave an action a setting that Dataform refuses for its type, "
+     .meaning = "A plugin gave an action a setting that Dataform refuses for its type, "
                 "such as partitioning for a view. It is left out of the config.",
-     .example = "CREATE VIEW sales.recent CLUSTER BY id AS SELECT 1 AS id;",
+     .example = "-- with a plugin that gives this operation a label\n"
+                "DELETE FROM sales.orders WHERE id IS NULL;",
      .remedy = "Remove the setting, or give the action a type that takes it."},
     {0},
 };
