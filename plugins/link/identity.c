@@ -22,6 +22,8 @@ typedef struct {
     s2x_map by_leaf;      /* the first object with each leaf, which is most often the only one */
     name_table namesakes; /* all that share a leaf; there is no table until two do */
     S2X_ARRAY(s2x_mention **) last_links; /* by object: the end of its list of mentions */
+    s2x_mention *queue[64];
+    uint32_t queued;
 } linker;
 
 static size_t count_mentions(const s2x_run *run) {
@@ -80,6 +82,22 @@ static void link_mention(linker *state, s2x_mention *mention) {
                      (mention->role == S2X_ROLE_CREATE ? S2X_OBJECT_CREATED : 0);
 }
 
+static void link_queue(linker *state) {
+    for (uint32_t index = 0; index < state->queued; index++) {
+        link_mention(state, state->queue[index]);
+    }
+    state->queued = 0;
+}
+
+/* Names lie scattered over the source. Asking for many at once overlaps the waits. */
+static void queue_mention(linker *state, s2x_mention *mention) {
+    __builtin_prefetch(mention->name.leaf.data);
+    state->queue[state->queued++] = mention;
+    if (state->queued == S2X_COUNT(state->queue)) {
+        link_queue(state);
+    }
+}
+
 static s2x_status link_identities(s2x_context *context) {
     const s2x_run *run = context->run;
     linker state = {
@@ -92,10 +110,11 @@ static s2x_status link_identities(s2x_context *context) {
         for (s2x_mention *mention = NULL;
              (mention = s2x_next_mention(run->actions[index], mention));) {
             if (mention->role != S2X_ROLE_NONE && !(mention->flags & S2X_MENTION_TEMPORARY)) {
-                link_mention(&state, mention);
+                queue_mention(&state, mention);
             }
         }
     }
+    link_queue(&state);
     return S2X_OK;
 }
 

@@ -130,10 +130,12 @@ static void warn_of_assumed_order(s2x_context *context, const program *whole,
     }
 }
 
-static s2x_status review_object(s2x_context *context, uint32_t index, void *whole) {
-    const s2x_object *object = context->run->objects[index];
-    if ((object->flags & S2X_OBJECT_CHANGED) && object->kind != S2X_OBJECT_DATASET) {
-        warn_of_assumed_order(context, whole, object);
+static s2x_status review_objects(s2x_context *context, uint32_t first, uint32_t end, void *whole) {
+    for (uint32_t index = first; index < end; index++) {
+        const s2x_object *object = context->run->objects[index];
+        if ((object->flags & S2X_OBJECT_CHANGED) && object->kind != S2X_OBJECT_DATASET) {
+            warn_of_assumed_order(context, whole, object);
+        }
     }
     return S2X_OK;
 }
@@ -168,7 +170,7 @@ static s2x_status schedule(s2x_context *context) {
     run->schedule = whole.actions;
     run->schedule_count = whole.count;
     warn_of_twins(&whole);
-    return context->host->run_tasks(context, run->object_count, review_object, &whole);
+    return s2x_run_ranges(context, run->object_count, review_objects, &whole);
 }
 
 const s2x_stage schedule_stage = {

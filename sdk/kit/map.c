@@ -1,5 +1,5 @@
-/* Open addressing with linear probing, at most three quarters full. A probe reads the marks, which
- * stay in the cache when the entries do not, and visits an entry only when its mark fits. */
+/* Entries lie in the order of their arrival. The table that finds them is open addressing with
+ * linear probing, at most half full, and small enough to stay in the cache when they do not. */
 #include <sql2sqlx/kit/map.h>
 #include <sql2sqlx/kit/text.h>
 
@@ -10,13 +10,18 @@ typedef struct s2x_map_entry {
     void *value;
 } map_entry;
 
-/* One byte for each entry, after the entries: zero if it is free, else some bits of its hash. */
-static uint8_t *marks_of(const s2x_map *map) {
-    return (uint8_t *)(map->entries + map->capacity);
+/* The table follows the entries. A cell is zero if it is free. Otherwise its bits under the mask
+ * number an entry from 1, and the rest are those of that entry's hash. */
+static uint32_t *cells_of(const s2x_map *map) {
+    return (uint32_t *)(map->entries + map->capacity);
 }
 
-static uint8_t mark_for(uint32_t hash) {
-    return (uint8_t)(hash >> 24 | 1);
+static uint32_t mask_of(const s2x_map *map) {
+    return 2 * map->capacity - 1;
+}
+
+static map_entry *entry_in(const s2x_map *map, uint32_t cell) {
+    return &map->entries[(cell & mask_of(map)) - 1];
 }
 
 static bool entry_has(const s2x_map *map, const map_entry *entry, s2x_text key) {
@@ -24,57 +29,53 @@ static bool entry_has(const s2x_map *map, const map_entry *entry, s2x_text key) 
     return map->folded ? s2x_text_equal_folded(held, key) : s2x_text_equal(held, key);
 }
 
-/* The index of the key's entry, or of the free one where it belongs. */
-static uint32_t probe(const s2x_map *map, s2x_text key, uint32_t hash) {
-    const uint8_t *marks = marks_of(map);
-    uint32_t mask = map->capacity - 1;
+/* The key's cell, or the free one where it belongs. */
+static uint32_t *probe(const s2x_map *map, s2x_text key, uint32_t hash) {
+    uint32_t *cells = cells_of(map);
+    uint32_t mask = mask_of(map);
     uint32_t index = hash & mask;
-    while (marks[index] &&
-           (marks[index] != mark_for(hash) || !entry_has(map, &map->entries[index], key))) {
+    while (cells[index] &&
+           ((cells[index] ^ hash) > mask || !entry_has(map, entry_in(map, cells[index]), key))) {
         index = (index + 1) & mask;
     }
-    return index;
+    return &cells[index];
 }
 
-static void occupy(s2x_map *map, uint32_t index, map_entry entry) {
-    marks_of(map)[index] = mark_for(entry.hash);
-    map->entries[index] = entry;
+static void occupy(s2x_map *map, uint32_t *cell, map_entry entry) {
+    map->entries[map->count++] = entry;
+    *cell = (entry.hash & ~mask_of(map)) | map->count;
 }
 
 void s2x_map_reserve(s2x_context *context, s2x_map *map, uint32_t count) {
-    if (map->capacity && count <= map->capacity / 4 * 3) {
+    if (count <= map->capacity) {
         return;
     }
     s2x_map old = *map;
-    map->capacity = old.capacity ? old.capacity : 16;
-    while (count > map->capacity / 4 * 3) {
-        map->capacity *= 2;
+    size_t capacity = 8;
+    while (capacity < count) {
+        capacity *= 2;
     }
-    map->entries =
-        context->host->allocate(context, map->lifetime, map->capacity * (sizeof(map_entry) + 1));
-    for (uint32_t index = 0; index < old.capacity; index++) {
+    map->entries = context->host->allocate(context, map->lifetime,
+                                           capacity * (sizeof(map_entry) + 2 * sizeof(uint32_t)));
+    map->capacity = (uint32_t)capacity;
+    map->count = 0;
+    for (uint32_t index = 0; index < old.count; index++) {
         map_entry entry = old.entries[index];
-        if (marks_of(&old)[index]) {
-            occupy(map, probe(map, (s2x_text){entry.key, entry.key_size}, entry.hash), entry);
-        }
+        occupy(map, probe(map, (s2x_text){entry.key, entry.key_size}, entry.hash), entry);
     }
 }
 
 void *s2x_map_get(const s2x_map *map, s2x_text key) {
-    if (!map->count) {
-        return NULL;
-    }
-    uint32_t index = probe(map, key, (uint32_t)s2x_text_hash(key, 0));
-    return marks_of(map)[index] ? map->entries[index].value : NULL;
+    uint32_t cell = map->count ? *probe(map, key, (uint32_t)s2x_text_hash(key, 0)) : 0;
+    return cell ? entry_in(map, cell)->value : NULL;
 }
 
 void **s2x_map_slot(s2x_context *context, s2x_map *map, s2x_text key) {
     s2x_map_reserve(context, map, map->count + 1);
     uint32_t hash = (uint32_t)s2x_text_hash(key, 0);
-    uint32_t index = probe(map, key, hash);
-    if (!marks_of(map)[index]) {
-        occupy(map, index, (map_entry){key.data, (uint32_t)key.size, hash, NULL});
-        map->count++;
+    uint32_t *cell = probe(map, key, hash);
+    if (!*cell) {
+        occupy(map, cell, (map_entry){key.data, (uint32_t)key.size, hash, NULL});
     }
-    return &map->entries[index].value;
+    return &entry_in(map, *cell)->value;
 }

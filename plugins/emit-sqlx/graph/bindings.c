@@ -3,17 +3,12 @@
 #include "graph/rewrites.h"
 #include "stages.h"
 
-/* What the action in hand has done with one object: each field is that action, or an older one. */
-typedef struct object_marks {
-    const s2x_action *changed_by;
-    const s2x_action *warned_for;
-} object_marks;
-
 typedef struct binder {
     s2x_context *context;
     bool resolve_targets;
-    object_marks *marks; /* by object index */
-    rewrite_list edits;  /* of the action in hand */
+    s2x_map changed; /* marks */
+    s2x_map warned_of;
+    rewrite_list edits; /* of the action in hand */
 } binder;
 
 static bool is_edited(const binder *state, s2x_span span) {
@@ -31,8 +26,8 @@ static uint32_t choose_binding(const binder *state, const s2x_action *action,
         return S2X_BINDING_SELF;
     }
     bool declared = owner->type == S2X_ACTION_DECLARATION;
-    if (state->marks[mention->object->index].changed_by != action &&
-        (declared || owner->position < action->position)) {
+    if ((declared || owner->position < action->position) &&
+        marked_by(&state->changed, mention->object) != action) {
         return S2X_BINDING_REFERENCE;
     }
     /* No suffix moves a declaration, so resolve() would gain nothing. */
@@ -41,13 +36,11 @@ static uint32_t choose_binding(const binder *state, const s2x_action *action,
 
 static void warn_of_literal_write(binder *state, const s2x_action *action,
                                   const s2x_mention *mention) {
-    object_marks *marks = &state->marks[mention->object->index];
     if (mention->binding != S2X_BINDING_LITERAL || !s2x_mention_changes(mention) ||
         mention->kind == S2X_OBJECT_DATASET || !is_in_output(action, mention) ||
-        marks->warned_for == action) {
+        !mark_object(state->context, &state->warned_of, mention->object, action)) {
         return;
     }
-    marks->warned_for = action;
     const s2x_action *owner = mention->object->owner;
     s2x_warn(state->context, "SUFFIX_UNSAFE", s2x_at(action->file, mention->span.start),
              "a run with a dataset suffix still changes %s itself: %s",
@@ -64,7 +57,7 @@ static void bind_action(binder *state, const s2x_action *action) {
     for (const s2x_mention *mention = s2x_next_mention(action, NULL); mention;
          mention = s2x_next_mention(action, mention)) {
         if (mention->object && s2x_mention_changes(mention)) {
-            state->marks[mention->object->index].changed_by = action;
+            mark_object(state->context, &state->changed, mention->object, action);
         }
     }
     for (s2x_mention *mention = s2x_next_mention(action, NULL); mention;
@@ -79,16 +72,19 @@ static void bind_action(binder *state, const s2x_action *action) {
     }
 }
 
-static s2x_status bind_mentions(s2x_context *context) {
-    binder state = {
-        .context = context,
-        .resolve_targets = s2x_option_on(context, "resolve-targets"),
-        .marks = S2X_SCRATCH(context, object_marks, context->run->object_count),
-    };
-    for (uint32_t index = 0; index < context->run->action_count; index++) {
+static s2x_status bind_actions(s2x_context *context, uint32_t first, uint32_t end,
+                               void *resolve_targets) {
+    binder state = {.context = context, .resolve_targets = *(const bool *)resolve_targets};
+    s2x_map_reserve(context, &state.changed, end - first);
+    for (uint32_t index = first; index < end; index++) {
         bind_action(&state, context->run->actions[index]);
     }
     return S2X_OK;
+}
+
+static s2x_status bind_mentions(s2x_context *context) {
+    bool resolve_targets = s2x_option_on(context, "resolve-targets");
+    return s2x_run_ranges(context, context->run->action_count, bind_actions, &resolve_targets);
 }
 
 static const s2x_option options[] = {

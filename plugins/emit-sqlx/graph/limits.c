@@ -15,7 +15,7 @@ enum {
 typedef struct inspector {
     s2x_context *context;
     action_list referenced;
-    const s2x_action **warned_for; /* by object index: the last action that left it bare */
+    s2x_map left_bare; /* marks */
 } inspector;
 
 static void check_dependencies(inspector *state, const s2x_action *action) {
@@ -44,8 +44,7 @@ static void check_mention(inspector *state, const s2x_action *action, const s2x_
     } else if (mention->kind == S2X_OBJECT_TABLE && !mention->name.dataset.size &&
                mention->object && mention->binding == S2X_BINDING_LITERAL &&
                !(mention->flags & NOT_PLAINLY_BARE) && is_in_output(action, mention) &&
-               state->warned_for[mention->object->index] != action) {
-        state->warned_for[mention->object->index] = action;
+               mark_object(context, &state->left_bare, mention->object, action)) {
         s2x_warn(context, "BARE_TABLE_NAME", place,
                  "%s has no dataset, and Dataform runs SQL without a default one",
                  s2x_name_string(context, &mention->name));
@@ -64,19 +63,11 @@ static void check_settings(s2x_context *context, const s2x_action *action) {
     }
 }
 
-static s2x_status check_limits(s2x_context *context) {
-    const s2x_run *run = context->run;
-    if (run->action_count > MOST_ACTIONS) {
-        s2x_warn(context, "TOO_MANY_ACTIONS", s2x_at(NULL, 0),
-                 "the project has %u actions; hosted Dataform compiles %d", run->action_count,
-                 MOST_ACTIONS);
-    }
-    inspector state = {
-        .context = context,
-        .warned_for = S2X_SCRATCH(context, const s2x_action *, run->object_count),
-    };
-    for (uint32_t index = 0; index < run->action_count; index++) {
-        const s2x_action *action = run->actions[index];
+static s2x_status check_actions(s2x_context *context, uint32_t first, uint32_t end, void *data) {
+    (void)data;
+    inspector state = {.context = context};
+    for (uint32_t index = first; index < end; index++) {
+        const s2x_action *action = context->run->actions[index];
         check_settings(context, action);
         check_dependencies(&state, action);
         for (const s2x_mention *mention = s2x_next_mention(action, NULL); mention;
@@ -85,6 +76,16 @@ static s2x_status check_limits(s2x_context *context) {
         }
     }
     return S2X_OK;
+}
+
+static s2x_status check_limits(s2x_context *context) {
+    const s2x_run *run = context->run;
+    if (run->action_count > MOST_ACTIONS) {
+        s2x_warn(context, "TOO_MANY_ACTIONS", s2x_at(NULL, 0),
+                 "the project has %u actions; hosted Dataform compiles %d", run->action_count,
+                 MOST_ACTIONS);
+    }
+    return s2x_run_ranges(context, run->action_count, check_actions, NULL);
 }
 
 static const s2x_code codes[] = {

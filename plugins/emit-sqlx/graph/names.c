@@ -76,15 +76,25 @@ static void append_wanted_path(s2x_buffer *out, const s2x_action *action, bool m
 }
 
 /* An owner's name, and the path that it wants, depend on no other action. */
-static s2x_status name_owner(s2x_context *context, uint32_t index, void *mirror) {
-    s2x_action *action = context->run->actions[index];
-    action->name = action->output_path = NULL;
-    if (s2x_action_owns(action)) {
-        s2x_buffer path = {.context = context};
-        action->name = s2x_keep(context, action->target->name.leaf).data;
-        append_wanted_path(&path, action, *(const bool *)mirror);
-        s2x_append(&path, EXTENSION);
-        action->output_path = s2x_keep(context, s2x_buffer_text(&path)).data;
+static s2x_status name_owners(s2x_context *context, uint32_t first, uint32_t end, void *mirror) {
+    s2x_action *const *actions = context->run->actions;
+    /* Names lie scattered over the source. Asking for them all at once overlaps the waits. */
+    for (uint32_t index = first; index < end; index++) {
+        if (actions[index]->target) {
+            __builtin_prefetch(actions[index]->target->name.leaf.data);
+        }
+    }
+    s2x_buffer path = {.context = context};
+    for (uint32_t index = first; index < end; index++) {
+        s2x_action *action = actions[index];
+        action->name = action->output_path = NULL;
+        if (s2x_action_owns(action)) {
+            action->name = s2x_keep(context, action->target->name.leaf).data;
+            path.size = 0;
+            append_wanted_path(&path, action, *(const bool *)mirror);
+            s2x_append(&path, EXTENSION);
+            action->output_path = s2x_keep(context, s2x_buffer_text(&path)).data;
+        }
     }
     return S2X_OK;
 }
@@ -109,8 +119,7 @@ static void place_actions(s2x_context *context, bool mirror) {
 
 static s2x_status name_actions(s2x_context *context) {
     bool mirror = s2x_option_is(context, "layout", "mirror");
-    s2x_status status =
-        context->host->run_tasks(context, context->run->action_count, name_owner, &mirror);
+    s2x_status status = s2x_run_ranges(context, context->run->action_count, name_owners, &mirror);
     if (status == S2X_OK) {
         place_actions(context, mirror);
     }

@@ -75,6 +75,22 @@ bool is_referenced(const action_list *referenced, const s2x_action *action) {
            bsearch(&action, referenced->items, referenced->count, sizeof action, compare_actions);
 }
 
+static s2x_text key_of(const s2x_object *object) {
+    return (s2x_text){(const char *)&object->index, sizeof object->index};
+}
+
+const s2x_action *marked_by(const s2x_map *marks, const s2x_object *object) {
+    return s2x_map_get(marks, key_of(object));
+}
+
+bool mark_object(s2x_context *context, s2x_map *marks, const s2x_object *object,
+                 const s2x_action *action) {
+    void **mark = s2x_map_slot(context, marks, key_of(object));
+    bool fresh = *mark != action;
+    *mark = (void *)action;
+    return fresh;
+}
+
 bool is_in_output(const s2x_action *action, const s2x_mention *mention) {
     return mention->role != S2X_ROLE_NONE && !s2x_span_empty(mention->span) &&
            action->type != S2X_ACTION_DECLARATION && !is_unrendered(action) &&

@@ -35,6 +35,12 @@ static inline bool is_variable(const s2x_substitution *substitution) {
            !(substitution->flags & S2X_SUBSTITUTION_INACTIVE);
 }
 
+/* A map of marks holds, for each object, the action that marked it last. mark_object returns
+ * whether this action had not marked it yet. */
+bool mark_object(s2x_context *context, s2x_map *marks, const s2x_object *object,
+                 const s2x_action *action);
+const s2x_action *marked_by(const s2x_map *marks, const s2x_object *object);
+
 /* Whether a mention lies in SQL that reaches the output, and not in a header that became config. */
 bool is_in_output(const s2x_action *action, const s2x_mention *mention);
 

@@ -4,12 +4,7 @@
 #include "sqlx/workflow.h"
 #include "stages.h"
 
-enum {
-    ACTIONS_PER_TASK = 128,
-    MOST_VARIABLES_LISTED = 8,
-    CACHE_LINE = 64,
-    PREFETCHED_BYTES = 1024
-};
+enum { MOST_VARIABLES_LISTED = 8, CACHE_LINE = 64, PREFETCHED_BYTES = 1024 };
 
 /* The SQL whose variables the page must carry. A declaration keeps nothing but its name. */
 static s2x_span accountable_span(const s2x_action *action) {
@@ -79,7 +74,7 @@ static void prefetch_source(const s2x_action *action) {
     }
 }
 
-static s2x_status write_actions(s2x_context *context, uint32_t task, void *project) {
+static s2x_status write_actions(s2x_context *context, uint32_t first, uint32_t end, void *project) {
     const s2x_run *run = context->run;
     sqlx_page page = {
         .context = context,
@@ -87,12 +82,9 @@ static s2x_status write_actions(s2x_context *context, uint32_t task, void *proje
         .out = {.context = context},
         .spare = {.context = context},
     };
-    uint32_t first = task * ACTIONS_PER_TASK;
     s2x_status status = S2X_OK;
-    for (uint32_t index = first;
-         status == S2X_OK && index < run->action_count && index < first + ACTIONS_PER_TASK;
-         index++) {
-        if (index + 1 < run->action_count) {
+    for (uint32_t index = first; status == S2X_OK && index < end; index++) {
+        if (index + 1 < end) {
             prefetch_source(run->actions[index + 1]);
         }
         page.action = run->actions[index];
@@ -157,8 +149,8 @@ static s2x_status emit_project(s2x_context *context) {
     if (project.variables.all.count) {
         check_variables_defined(context, &project.variables);
     }
-    uint32_t task_count = (context->run->action_count + ACTIONS_PER_TASK - 1) / ACTIONS_PER_TASK;
-    s2x_status status = context->host->run_tasks(context, task_count, write_actions, &project);
+    s2x_status status =
+        s2x_run_ranges(context, context->run->action_count, write_actions, &project);
     if (status == S2X_OK && s2x_option_on(context, "init-project")) {
         status = write_workflow(context, &project.variables);
     }

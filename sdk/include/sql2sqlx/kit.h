@@ -7,6 +7,7 @@
 #include "kit/memory.h"
 #include "kit/messages.h"
 #include "kit/options.h"
+#include "kit/ranges.h"
 #include "kit/records.h"
 #include "kit/text.h"
 #include "plugin.h"
