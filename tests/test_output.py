@@ -164,6 +164,8 @@ def test_something_in_the_way_is_an_error(again, sql2sqlx, tmp_path, out):
 
 def run_with(tmp_path, *arguments, prefix=(), limits=(), **settings):
     def limit():
+        # A shell that runs the tests in the background hands them SIGINT ignored.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
         for kind, size in limits:
             resource.setrlimit(kind, (size, size))
 
