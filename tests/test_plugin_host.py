@@ -90,6 +90,10 @@ def test_a_plugin_is_found_by_flag_variable_or_option_but_never_unasked(sql2sqlx
         ("probe.first", "stray-edit", "an edit that leaves its statement's body at a.sql:1:1"),
         ("probe.first", "stray-body", "a body or a setup that leaves the statements"),
         ("probe.first", "claim-without-trial", "without calling begin_trial"),
+        ("probe.first", "no-such-type", "a type that does not exist at a.sql:1:1"),
+        ("probe.first", "no-target", "no target to an action that needs one at a.sql:1:1"),
+        ("probe.pass", "empty-declaration", "no target to an action that needs one"),
+        ("probe.pass", "need-later", "not earlier in the schedule, at a.sql:1:1"),
         ("probe.pass", "pass-edit", "an edit that leaves its statement's body"),
         ("probe.pass", "silent-failure", "returned 2 and gave no reason"),
         ("probe.pass", "unknown-code", "PROBE_UNHEARD_OF, which no plugin declares"),
@@ -101,6 +105,19 @@ def test_a_stage_that_goes_wrong_is_named_and_nothing_is_written(convert, stage,
     assert f"the stage {stage} of the plugin 'probe' failed" in result.stderr
     assert message in result.stderr
     assert read_tree(result.project) == {}
+
+
+def test_a_pass_can_add_an_edge(convert):
+    result = convert(QUERIES, pipeline=probe("probe.pass", do="need"))
+    assert result.compile().edges == {("a", "a_2")}
+
+
+def test_an_edit_brings_its_edge_with_an_implied_mention_and_may_be_scratch(convert):
+    files = {"a.sql": "SELECT 1 AS x", "b.sql": "CREATE TABLE d.joined AS SELECT 1 AS y"}
+    result = convert(files, "-j", "1", pipeline=probe("probe.first", do="join"))
+    assert "SELECT 1 AS x FROM d.joined" in result.files["a.sqlx"]
+    assert 'tags: ["line1"]' in result.files["a.sqlx"]
+    assert result.compile().edges == {("joined", "a")}
 
 
 @pytest.mark.parametrize("path", ["../out.txt", "/out.txt", "a/../../out.txt", "a//b", "a/"])

@@ -7,7 +7,7 @@
 #include <sql2sqlx/sql2sqlx.h>
 
 typedef struct loaded_plugin {
-    s2x_plugin_info info;
+    s2x_plugin_info info; /* first, so that it leads here */
     void *handle;
     bool builtin;
 } loaded_plugin;

@@ -1,4 +1,4 @@
-/* Adds and demotes actions, and holds stages to the rules that keep their SQL whole. */
+/* Adds, demotes and lists actions. */
 #include "run/run.h"
 
 void actions_adopt_statements(s2x_action *action) {
@@ -81,86 +81,6 @@ void actions_demote(s2x_context *context, s2x_action *action) {
         s2x_add_setting(context, action, settings->key, settings->form, settings->name,
                         settings->value);
     }
-}
-
-static int compare_spans(const void *left, const void *right) {
-    const s2x_span *one = left;
-    const s2x_span *other = right;
-    return one->start != other->start ? COMPARE(one->start, other->start)
-                                      : COMPARE(one->end, other->end);
-}
-
-static s2x_status refuse_span(s2x_context *context, const s2x_action *action, s2x_span span,
-                              const char *problem) {
-    s2x_position at = position_locate(context, action->file, span.start);
-    return step_fail(context,
-                     s2x_format(context, "%s at %s:%u:%u", problem,
-                                action->file ? action->file->path : "", at.line, at.column));
-}
-
-static bool is_inside(s2x_span outer, s2x_span inner) {
-    return inner.start <= inner.end && s2x_span_holds(outer, inner);
-}
-
-s2x_status actions_check_edits(s2x_context *context, const s2x_action *action) {
-    if (action->file && !(action->file->flags & S2X_FILE_UNRENDERED)) {
-        s2x_span whole = {action->first->extent.start, s2x_main_statement(action)->extent.end};
-        if ((!s2x_span_empty(action->body) && !is_inside(whole, action->body)) ||
-            (!s2x_span_empty(action->setup) && !is_inside(whole, action->setup))) {
-            return refuse_span(context, action, action->first->span,
-                               "it gave a body or a setup that leaves the statements");
-        }
-    }
-    S2X_ARRAY(s2x_span) spans = {0};
-    for (const s2x_edit *edit = action->edits; edit; edit = edit->next) {
-        if (!action->file ||
-            !(is_inside(action->body, edit->span) ||
-              (!s2x_span_empty(action->setup) && is_inside(action->setup, edit->span)))) {
-            return refuse_span(context, action, edit->span,
-                               "it made an edit that leaves its statement's body");
-        }
-        S2X_PUSH(context, spans) = edit->span;
-    }
-    sort_items(spans.items, spans.count, sizeof *spans.items, compare_spans);
-    for (uint32_t index = 1; index < spans.count; index++) {
-        if (spans.items[index].start < spans.items[index - 1].end) {
-            return refuse_span(context, action, spans.items[index], "it made edits that overlap");
-        }
-    }
-    return S2X_OK;
-}
-
-/* After the classifier and the scanner: the drafts must run each statement once, in order. */
-s2x_status actions_check_drafts(s2x_context *context) {
-    const s2x_statement *expected = context->file->statements;
-    const s2x_action *draft = context->file->actions;
-    for (; draft && draft->first == expected && draft->last->action == draft; draft = draft->next) {
-        if (actions_check_edits(context, draft)) {
-            return S2X_FAILED;
-        }
-        expected = draft->last->next;
-    }
-    worker_of(context)->edited = false;
-    return draft || expected
-               ? step_fail(context, "its drafts do not hold each statement once, in order")
-               : S2X_OK;
-}
-
-/* After a pass. */
-s2x_status actions_check_new_edits(s2x_context *context) {
-    s2x_result *result = result_of(context);
-    bool edited = false;
-    for (uint32_t index = 0; index < worker_count(result); index++) {
-        worker *each = worker_at(result, index);
-        edited |= each->edited;
-        each->edited = false;
-    }
-    for (uint32_t index = 0; edited && index < result->run.action_count; index++) {
-        if (actions_check_edits(context, result->run.actions[index])) {
-            return S2X_FAILED;
-        }
-    }
-    return S2X_OK;
 }
 
 /* Fills `run->actions` anew from the files, and keeps the declarations at its end. */

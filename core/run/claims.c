@@ -75,7 +75,7 @@ static s2x_status offer_draft(s2x_context *context, s2x_action *draft) {
     s2x_status status = step_judge(context, self->step->stage->claim(context, draft));
     self->offered = NULL;
     if (status == S2X_OK) {
-        status = self->trial ? actions_check_edits(context, self->trial)
+        status = self->trial ? integrity_check_action(context, self->trial)
                              : step_fail(context, "it claimed a draft without calling begin_trial");
     }
     if (status != S2X_OK) {
@@ -141,7 +141,7 @@ static s2x_status confirm_claim(s2x_context *context, claim *made) {
     step_enter(context, made->strategy);
     s2x_status status = step_judge(context, made->strategy->stage->confirm(context, action));
     if (status == S2X_OK) {
-        status = actions_check_edits(context, action);
+        status = integrity_check_action(context, action);
     }
     while (status == S2X_DECLINED && !made->undone) {
         undo_claim(standing_claim(made));

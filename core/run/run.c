@@ -78,7 +78,7 @@ static s2x_status run_step(s2x_context *context, const step *next) {
     if (status == S2X_GATE_FAILED) {
         LASTING_PUSH(context, result->failed_checks) = next;
     }
-    if (status == S2X_FAILED || actions_check_new_edits(context)) {
+    if (status == S2X_FAILED || integrity_check_graph(context, next)) {
         return S2X_FAILED;
     }
     arena_release(&actor_of(context)->scratch);
@@ -113,8 +113,9 @@ static void report_blocks(const s2x_result *result) {
     for (; statement && wanted->on_block; statement = statement->next) {
         for (const s2x_block *block = statement->lineage ? statement->lineage->blocks : NULL; block;
              block = block->next) {
-            wanted->on_block(block->parent, block->table, block->alias, block->query_alias,
-                             block->joins, block->operation, block->level, wanted->block_data);
+            if (wanted->on_block(statement, block, wanted->block_data) != S2X_OK) {
+                return;
+            }
         }
     }
 }

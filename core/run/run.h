@@ -211,10 +211,12 @@ s2x_action *actions_add(s2x_context *context, s2x_statement *first, s2x_statemen
 void actions_demote(s2x_context *context, s2x_action *action);
 void actions_adopt_statements(s2x_action *action);
 void actions_withdraw_implied_target(s2x_action *action);
-s2x_status actions_check_drafts(s2x_context *context);
-s2x_status actions_check_edits(s2x_context *context, const s2x_action *action);
-s2x_status actions_check_new_edits(s2x_context *context);
 void actions_gather(s2x_context *context);
+
+/* integrity.c: each fails the run in the name of the stage that has just worked. */
+s2x_status integrity_check_action(s2x_context *context, const s2x_action *action);
+s2x_status integrity_check_drafts(s2x_context *context);
+s2x_status integrity_check_graph(s2x_context *context, const step *done);
 
 /* claims.c */
 s2x_action *claims_begin_trial(s2x_context *context, const s2x_action *first,

@@ -157,7 +157,7 @@ void destination_add_settings(s2x_context *context, const destination *rule, s2x
         const s2x_value *value = s2x_value_find(rule->rule, key->name);
         for (const s2x_value *item = form_first(value); item; item = form_next(value, item)) {
             s2x_add_setting(context, action, key->key, key->form, (s2x_text){0},
-                            s2x_keep(context, s2x_text_from(item->text)));
+                            s2x_text_from(item->text));
         }
     }
 }

@@ -36,19 +36,38 @@ const char *s2x_action_type_name(uint32_t type) {
     return type < S2X_COUNT(names) ? names[type] : "unknown";
 }
 
+/* A slice of the file lasts already, and carries its variables only while it stays one. */
+static s2x_text make_lasting(s2x_context *context, const s2x_action *action, s2x_text text) {
+    bool slice = action->file && (uintptr_t)text.data - (uintptr_t)action->file->text.data <=
+                                     action->file->text.size;
+    return slice || !text.data ? text : s2x_keep(context, text);
+}
+
 void s2x_add_setting(s2x_context *context, s2x_action *action, uint32_t key, uint32_t form,
                      s2x_text name, s2x_text value) {
     s2x_setting *setting = context->host->add_setting(context, action);
     setting->key = key;
     setting->form = form;
-    setting->name = name;
-    setting->value = value;
+    setting->name = make_lasting(context, action, name);
+    setting->value = make_lasting(context, action, value);
 }
 
 void s2x_add_edit(s2x_context *context, s2x_action *action, s2x_span span, s2x_text replacement) {
     s2x_edit *edit = context->host->add_edit(context, action);
     edit->span = span;
-    edit->replacement = replacement;
+    edit->replacement = make_lasting(context, action, replacement);
+}
+
+void s2x_add_need(s2x_context *context, s2x_action *action, s2x_action *needed) {
+    s2x_action **needs = S2X_NEW(context, s2x_action *, action->need_count + 1);
+    for (uint32_t index = 0; index < action->need_count; index++) {
+        if (action->needs[index] == needed) {
+            return;
+        }
+        needs[index] = action->needs[index];
+    }
+    needs[action->need_count++] = needed;
+    action->needs = needs;
 }
 
 const s2x_setting *s2x_find_setting(const s2x_setting *settings, uint32_t key) {

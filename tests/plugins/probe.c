@@ -7,6 +7,18 @@ static bool does(s2x_context *context, const char *what) {
     return s2x_option_is(context, "probe-do", what);
 }
 
+/* Every text is scratch, or a literal. */
+static void join_table(s2x_context *context, s2x_action *trial) {
+    s2x_add_edit(context, trial, (s2x_span){trial->body.end, trial->body.end},
+                 s2x_text_from(s2x_format(context, " FROM %s", "d.joined")));
+    s2x_add_setting(context, trial, S2X_SETTING_TAG, S2X_FORM_TEXT, (s2x_text){0},
+                    s2x_text_from(s2x_format(context, "line%u", trial->first->line)));
+    s2x_mention *mention = context->host->add_mention(context, trial->first);
+    mention->name = s2x_name_parse(s2x_text_from("d.joined"));
+    mention->role = S2X_ROLE_READ;
+    mention->flags = S2X_MENTION_IMPLIED;
+}
+
 static s2x_status claim_query(s2x_context *context, const s2x_action *draft) {
     if (does(context, "claim-without-trial")) {
         return S2X_OK;
@@ -22,6 +34,12 @@ static s2x_status claim_query(s2x_context *context, const s2x_action *draft) {
         s2x_add_edit(context, trial, (s2x_span){start, trial->body.end + 4}, s2x_text_from("a"));
     } else if (does(context, "stray-body")) {
         trial->body.end = UINT32_MAX;
+    } else if (does(context, "no-such-type")) {
+        trial->type = 99;
+    } else if (does(context, "no-target")) {
+        trial->type = S2X_ACTION_TABLE;
+    } else if (does(context, "join")) {
+        join_table(context, trial);
     } else if (does(context, "refuse-file") && draft->file->index == 0) {
         return s2x_fail_file(context, start, "not this one");
     }
@@ -74,6 +92,12 @@ static s2x_status run_pass(s2x_context *context) {
         s2x_warn(context, "PROBE_UNHEARD_OF", s2x_at(NULL, 0), "x");
     } else if (does(context, "pass-edit")) {
         s2x_add_edit(context, first, (s2x_span){0, UINT32_MAX}, s2x_text_from("a"));
+    } else if (does(context, "need")) {
+        s2x_add_need(context, context->run->actions[1], first);
+    } else if (does(context, "need-later")) {
+        s2x_add_need(context, first, context->run->actions[1]);
+    } else if (does(context, "empty-declaration")) {
+        context->host->add_action(context, NULL, NULL);
     } else if (does(context, "reject")) {
         return s2x_reject(context, context->host->option(context, "probe-do"), "not that");
     }

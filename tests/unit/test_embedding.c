@@ -115,21 +115,21 @@ static void tokens_come_with_or_without_comments(void **state) {
     }
 }
 
-static void note_block(const char *parent, const char *table, const char *alias,
-                       const char *query_alias, const char *joins, const char *operation,
-                       uint32_t level, void *data) {
-    (void)query_alias, (void)joins;
-    (void)fprintf(data, "%s %s %s %s %u\n", parent, table, alias, operation, level);
+static s2x_status note_block(const s2x_statement *statement, const s2x_block *block, void *data) {
+    (void)fprintf(data, "%s %s %s %s %u\n", block->parent, block->table, block->alias,
+                  block->operation, block->level);
+    return statement->line == 1 ? S2X_OK : S2X_DECLINED;
 }
 
 static void scanning_calls_back_for_each_block(void **state) {
-    static const char query[] = "SELECT * FROM foo f";
+    static const char query[] = "SELECT * FROM foo f;\nSELECT * FROM stopped_before";
     char rows[256] = "";
     FILE *stream = fmemopen(rows, sizeof rows, "w");
     s2x_session *lineage = s2x_session_open((const char *[]){"lineage", NULL}, NULL);
     s2x_result *result = s2x_scan(lineage, query, sizeof query - 1, note_block, stream);
     assert_int_equal(fclose(stream), 0);
-    assert_string_equal(rows, "ROOT ROOT ROOT NONE 0\nROOT foo f SELECT 1\n");
+    assert_string_equal(rows,
+                        "ROOT ROOT ROOT NONE 0\nROOT foo f SELECT 1\nROOT ROOT ROOT NONE 0\n");
     s2x_result_free(result);
     s2x_session_free(lineage);
     result = s2x_scan(*state, query, sizeof query - 1, NULL, NULL);

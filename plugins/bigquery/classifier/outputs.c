@@ -205,7 +205,6 @@ const char *outputs_rename(cursor query, const token_list *wanted, edit_list *ed
 
 void edits_apply(s2x_context *context, const edit_list *edits, s2x_action *action) {
     for (uint32_t index = 0; index < edits->count; index++) {
-        s2x_add_edit(context, action, edits->items[index].span,
-                     s2x_keep(context, edits->items[index].replacement));
+        s2x_add_edit(context, action, edits->items[index].span, edits->items[index].replacement);
     }
 }

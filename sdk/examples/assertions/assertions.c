@@ -10,7 +10,7 @@
 
 static void replace(s2x_context *context, s2x_action *trial, uint32_t start, uint32_t end,
                     const char *sql) {
-    s2x_add_edit(context, trial, (s2x_span){start, end}, s2x_keep(context, s2x_text_from(sql)));
+    s2x_add_edit(context, trial, (s2x_span){start, end}, s2x_text_from(sql));
 }
 
 static void rewrite(s2x_context *context, s2x_action *trial, const s2x_statement *statement) {

@@ -2,6 +2,12 @@
 #ifndef SQL2SQLX_KIT_H
 #define SQL2SQLX_KIT_H
 
+#include "plugin.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #include "kit/buffer.h"
 #include "kit/map.h"
 #include "kit/memory.h"
@@ -10,6 +16,9 @@
 #include "kit/ranges.h"
 #include "kit/records.h"
 #include "kit/text.h"
-#include "plugin.h"
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

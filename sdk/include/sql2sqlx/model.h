@@ -157,16 +157,17 @@ enum {
     S2X_OBJECT_DATASET = 3
 };
 
-/* Mention roles. From S2X_ROLE_WRITE up, the statement changes the object. */
+/* Mention roles. From S2X_ROLE_WRITE up, the statement changes the object; that will hold for the
+ * roles of later versions too. */
 enum {
     S2X_ROLE_NONE = 0,    /* withdrawn; every stage ignores it */
     S2X_ROLE_READ = 1,    /* reads a table, uses a model or calls a routine */
     S2X_ROLE_REQUIRE = 2, /* needs it to exist, as REFERENCES does */
-    S2X_ROLE_WRITE = 3,   /* changes its rows */
-    S2X_ROLE_CREATE = 4,
-    S2X_ROLE_ALTER = 5,
-    S2X_ROLE_DROP = 6,
-    S2X_ROLE_ATTACH = 7 /* changes an index, a policy or a grant on it */
+    S2X_ROLE_WRITE = 16,  /* changes its rows */
+    S2X_ROLE_CREATE = 17,
+    S2X_ROLE_ALTER = 18,
+    S2X_ROLE_DROP = 19,
+    S2X_ROLE_ATTACH = 20 /* changes an index, a policy or a grant on it */
 };
 
 /* Mention flags. */
@@ -177,7 +178,7 @@ enum {
     S2X_MENTION_FIXED = 1 << 3,     /* no other spelling is known to be equal: never rewrite it */
     S2X_MENTION_DOUBTFUL = 1 << 4,  /* it could also be a path into a column */
     S2X_MENTION_GUESSED = 1 << 5,   /* the name depends on what is not known; it is fixed too */
-    S2X_MENTION_IMPLIED = 1 << 6    /* a rule gave it, not the SQL: its span is empty */
+    S2X_MENTION_IMPLIED = 1 << 6    /* a stage gave it, not the file: its span is empty */
 };
 
 /* How an output spells a mention. */
@@ -259,7 +260,10 @@ struct s2x_setting {
     s2x_text value;
 };
 
-/* Replaces a span of an action's setup or body with SQL; an empty span inserts. */
+/* Replaces a span of an action's setup or body with SQL; an empty span inserts. The SQL is
+ * not scanned. If it names an object, add a mention with S2X_MENTION_IMPLIED, which gives the edge;
+ * if it takes a name away, give that mention S2X_ROLE_NONE. A name that an edit touches stays
+ * literal. */
 typedef struct s2x_edit s2x_edit;
 struct s2x_edit {
     s2x_edit *next;

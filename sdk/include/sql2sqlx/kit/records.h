@@ -61,9 +61,13 @@ void s2x_use_query_as_body(s2x_action *trial);
 /* "operations", "table" and so on. */
 const char *s2x_action_type_name(uint32_t type);
 
+/* Both copy a text that is not a slice of the action's file, so it may be scratch. */
 void s2x_add_setting(s2x_context *context, s2x_action *action, uint32_t key, uint32_t form,
                      s2x_text name, s2x_text value);
 void s2x_add_edit(s2x_context *context, s2x_action *action, s2x_span span, s2x_text replacement);
+
+/* From a pass that needs "edges": makes `action` wait for one that is earlier in the schedule. */
+void s2x_add_need(s2x_context *context, s2x_action *action, s2x_action *needed);
 
 /* The first setting with `key` in a list, or NULL. */
 const s2x_setting *s2x_find_setting(const s2x_setting *settings, uint32_t key);

@@ -118,11 +118,10 @@ S2X_EXPORT s2x_result *s2x_parse(const s2x_session *session, const char *name, c
 S2X_EXPORT s2x_result *s2x_tokenize(const s2x_session *session, const char *sql, size_t size,
                                     uint32_t keep_comments);
 
-/* Calls `callback` for each block of each statement, in order, on the calling thread. The pipeline
- * must provide "blocks", as "lineage" does. */
-typedef void (*s2x_block_callback)(const char *parent, const char *table, const char *alias,
-                                   const char *query_alias, const char *joins,
-                                   const char *operation, uint32_t level, void *data);
+/* Calls `callback` for each block of each statement, in order, on the calling thread, until it
+ * returns anything but S2X_OK. The pipeline must provide "blocks", as "lineage" does. */
+typedef s2x_status (*s2x_block_callback)(const s2x_statement *statement, const s2x_block *block,
+                                         void *data);
 S2X_EXPORT s2x_result *s2x_scan(const s2x_session *session, const char *sql, size_t size,
                                 s2x_block_callback callback, void *data);
 
