@@ -135,3 +135,19 @@ def test_an_output_folder_inside_the_input_is_not_read(sql2sqlx, estate):
     flags = ("-o", folder / "out", "--include", "*", "--overwrite")
     sql2sqlx(folder, *flags)
     assert sql2sqlx(folder, *flags).stderr.startswith("Read 1 file ")
+
+
+def test_a_hidden_file_is_read_with_a_warning(convert):
+    insert = "INSERT INTO d.t SELECT 1"
+    files = {"a.b/load.sql": insert, "a.b/.ipynb_checkpoints/load.sql": insert, ".x.sql": insert}
+    hidden = [warning["path"] for warning in convert(files).warnings("HIDDEN_INPUT")]
+    assert hidden == [".x.sql", "a.b/.ipynb_checkpoints/load.sql"]
+    assert convert(files, "--exclude", r"(^|/)\.").report["files_read"] == 1
+
+
+def test_includes_add_up(convert):
+    files = dict.fromkeys(["a.sql", "b.bq", "c.ddl"], "SELECT 1")
+    assert list(convert(files, "--include", "*.bq", "--include", "*.ddl").files) == [
+        "b.sqlx",
+        "c.sqlx",
+    ]

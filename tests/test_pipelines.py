@@ -134,3 +134,7 @@ def test_no_pipeline_is_picked_up_unasked(sql2sqlx, tmp_path):
     names = ["convert", "convert.yaml", "sql2sqlx.yaml"]
     write_tree(tmp_path, {"a.sql": "SELECT 1", **dict.fromkeys(names, "wrong: [")})
     assert "SELECT 1" in sql2sqlx("a.sql").stdout
+
+
+def test_an_option_of_another_built_in_pipeline_does_nothing(convert):
+    assert list(convert("SELECT 1", options={"format": "dot"}).files) == ["input.sqlx"]

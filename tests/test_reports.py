@@ -160,3 +160,9 @@ def test_the_ci_recipe_works(sql2sqlx, tmp_path):
     assert "sql/new.sql" in (tmp_path / "sql2sqlx.sarif").read_text()
     sql2sqlx(*accept)
     sql2sqlx(*gate)
+
+
+def test_the_report_does_not_share_standard_output(sql2sqlx):
+    refused = sql2sqlx("-", "--report", "-", stdin="SELECT 1", expect=2)
+    assert "both go to standard output" in refused.stderr
+    assert refused.stdout == ""

@@ -156,3 +156,15 @@ def test_variables_that_the_projects_settings_lack_are_reported(convert):
         "VARIABLES_UNDEFINED"
         not in convert("SELECT {{ a }}", options=options, beside=settings).codes
     )
+
+
+def test_a_value_that_the_kept_settings_do_not_have_is_reported(convert, sql2sqlx):
+    flags = ("--templates", "jinja")
+    first = convert("CREATE VIEW d.v AS SELECT '{{ city }}' AS c", *flags, "--var", "city=Leipzig")
+
+    def again(*more):
+        arguments = ("sql", "-o", "project/definitions", "--overwrite", *flags, *more)
+        return sql2sqlx(*arguments, cwd=first.folder).stderr
+
+    assert "keeps city at 'Leipzig', but this run was given 'Halle'" in again("--var", "city=Halle")
+    assert "VARIABLE_DIFFERS" not in again("--var", "city=Leipzig") + again()

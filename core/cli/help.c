@@ -104,7 +104,7 @@ void print_plugins(const s2x_session *session) {
 static void print_code(const s2x_code *code) {
     printf("%s (%s): %s\n\n", code->name, s2x_severity_name(code->severity), code->title);
     print_wrapped(code->meaning, 0, 0);
-    printf("\n\nExample:\n");
+    printf(*code->example ? "\n\nExample:\n" : "\n");
     for (const char *line = code->example; *line; line += *line == '\n') {
         int size = (int)strcspn(line, "\n");
         printf("  %.*s\n", size, line);

@@ -124,7 +124,9 @@ static bool needs_a_person(const s2x_cause *cause) {
 static void say_attention(const s2x_result *result, const s2x_totals *totals) {
     uint64_t needy = totals->files_needing_attention;
     if (!needy) {
-        say(GREEN, "No file needs attention.\n");
+        if (totals->files_read) {
+            say(GREEN, "No file needs attention.\n");
+        }
         return;
     }
     say(BOLD, "%" PRIu64 " of %" PRIu64 " file%s need%s attention", needy, totals->files_read,

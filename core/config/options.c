@@ -186,6 +186,11 @@ static known_option *find_option(s2x_context *context, const s2x_value *value, b
 }
 
 s2x_status options_set_from_file(s2x_context *context, const s2x_value *item) {
+    /* It may belong to another built-in pipeline, with which this one shares the file. */
+    bool known = catalog_option(session_of(context), item->key) || !strncmp(item->key, "no-", 3);
+    if (!known && plugins_load_builtins(context)) {
+        return S2X_FAILED;
+    }
     bool negated = false;
     known_option *option = find_option(context, item, &negated);
     if (!option) {

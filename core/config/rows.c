@@ -7,7 +7,7 @@
 #define RUNNING "Running"
 
 const s2x_option host_options[] = {
-    {"include", S2X_OPTION_TEXT, .fallback = "*.sql", .value_name = "GLOB", .group = INPUT,
+    {"include", S2X_OPTION_LIST, .fallback = "*.sql", .value_name = "GLOB", .group = INPUT,
      .help = "Read the files of a folder whose names match, in any case."},
     {"encoding", S2X_OPTION_TEXT, .fallback = "utf-8", .value_name = "NAME", .group = INPUT,
      .help = "The encoding of the SQL files, such as latin-1 or utf-16."},
@@ -44,6 +44,13 @@ const s2x_code host_codes[] = {
      "No file in the input folder has a name that `include` matches, or all were left out.",
      "sql2sqlx queries --dry-run    # the files are named *.bq",
      "Check the folder, or give the pattern that your files have.", .option = "--include GLOB"},
+    {"HIDDEN_INPUT", S2X_SEVERITY_WARNING, "hidden file was read",
+     "The name of this file, or of a folder above it, starts with a dot. Editors and notebooks "
+     "keep "
+     "copies in such places, and a copy of an INSERT would run as a second one.",
+     "cp load.sql .ipynb_checkpoints/load-checkpoint.sql",
+     "If the file never ran, leave hidden files out with `--exclude '(^|/)\\.'`.",
+     .option = "--exclude '(^|/)\\.'"},
     {"LINK_NOT_FOLLOWED", S2X_SEVERITY_WARNING, "link to a folder outside the input",
      "The input holds a symbolic link to a folder elsewhere. Links to folders are not followed, so "
      "the SQL there was not read.",

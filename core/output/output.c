@@ -64,6 +64,11 @@ s2x_status output_prepare(s2x_context *context) {
                     "nothing",
                     result->run.input_path);
     }
+    if (target->delivery == HOLD && result->request.as_command &&
+        s2x_option_is(context, "report", "-")) {
+        return fail(context, "the report and the output would both go to standard output; give "
+                             "--report a file, or add -o DIR or --dry-run");
+    }
     return S2X_OK;
 }
 

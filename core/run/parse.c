@@ -95,7 +95,7 @@ static s2x_status take_step(s2x_context *context, const step *next) {
         return S2X_FAILED;
     }
     return kind == S2X_STAGE_SPLITTER     ? statements_place(context)
-           : kind >= S2X_STAGE_CLASSIFIER ? actions_check_drafts(context)
+           : kind >= S2X_STAGE_CLASSIFIER ? integrity_check_drafts(context)
                                           : S2X_OK;
 }
 
@@ -109,6 +109,10 @@ s2x_status parse_source(s2x_context *context, uint32_t index, void *data) {
     self->last_draft = NULL;
     if (!own->failure) {
         decode_source(context);
+    }
+    if (result->input_is_folder && (file->path[0] == '.' || strstr(file->path, "/."))) {
+        s2x_warn(context, "HIDDEN_INPUT", s2x_at(file, 0),
+                 "this hidden file is read like any other");
     }
     for (const step *next = result->steps; next < result->steps + result->step_count; next++) {
         uint32_t kind = next->stage->kind;

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 
 typedef struct search {
-    const char *glob;
+    const s2x_value *globs;
     const char *real_input;
     S2X_ARRAY(s2x_file *) files;
     name_list links; /* to folders outside the input */
@@ -45,6 +45,13 @@ static bool include_matches(s2x_context *context, const char *glob, const char *
             glob_matches(s2x_format(context, "%.*s%s", (int)(deep - glob), glob, deep + 3), path));
 }
 
+static bool is_included(s2x_context *context, const s2x_value *globs, const char *path) {
+    while (globs && !include_matches(context, globs->text, path)) {
+        globs = globs->next;
+    }
+    return globs != NULL;
+}
+
 static s2x_status visit_input(s2x_context *context, const FTSENT *entry, const char *path,
                               void *data) {
     search *found = data;
@@ -60,7 +67,7 @@ static s2x_status visit_input(s2x_context *context, const FTSENT *entry, const c
             const char *link = utf8_keep_repaired(context, path);
             LASTING_PUSH(context, found->links) = link;
         }
-    } else if (include_matches(context, found->glob, path) &&
+    } else if (is_included(context, found->globs, path) &&
                !output_is_generated(context, entry->fts_path)) {
         add_source(context, found, path, entry->fts_path);
     }
@@ -71,7 +78,7 @@ static s2x_status search_input(s2x_context *context, search *found) {
     s2x_result *result = result_of(context);
     const request *wanted = &result->request;
     if (result->input_is_folder) {
-        found->glob = s2x_option_text(context, "include");
+        found->globs = s2x_option_items(context, "include");
         found->real_input = path_real(context, wanted->path);
         return found->real_input
                    ? file_walk(context, wanted->path, visit_input, found)
@@ -119,6 +126,17 @@ static s2x_status filter_folder(s2x_context *context, const char *path) {
     return filter_file(context, &folder->file);
 }
 
+static void warn_of_no_input(s2x_context *context, const search *found) {
+    s2x_buffer globs = {.context = context};
+    for (const s2x_value *glob = s2x_option_items(context, "include"); glob; glob = glob->next) {
+        s2x_append_format(&globs, "%s'%s'", globs.size ? " or " : "", glob->text);
+    }
+    s2x_warn(context, "NO_INPUT_FILES", s2x_at(NULL, 0), "%s %s",
+             found->files.count ? "the filters left out every file that matches"
+                                : "no file matches",
+             s2x_buffer_text(&globs).data);
+}
+
 s2x_status sources_find(s2x_context *context) {
     s2x_result *result = result_of(context);
     s2x_run *run = &result->run;
@@ -145,10 +163,7 @@ s2x_status sources_find(s2x_context *context) {
         }
     }
     if (!run->file_count) {
-        s2x_warn(context, "NO_INPUT_FILES", s2x_at(NULL, 0), "%s '%s'",
-                 found.files.count ? "the filters left out every file that matches"
-                                   : "no file matches",
-                 s2x_option_text(context, "include"));
+        warn_of_no_input(context, &found);
     }
     step_enter(context, NULL);
     return actor_of(context)->error ? S2X_FAILED : S2X_OK;

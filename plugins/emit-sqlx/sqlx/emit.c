@@ -101,6 +101,15 @@ static s2x_status write_actions(s2x_context *context, uint32_t first, uint32_t e
     return status;
 }
 
+static void compare_variable(s2x_context *context, const project_variable *variable,
+                             const char *stored) {
+    if (variable->given && !s2x_text_equal(variable->value, s2x_text_from(stored))) {
+        s2x_warn(context, "VARIABLE_DIFFERS", s2x_at(NULL, 0),
+                 WORKFLOW_FILE " keeps %s at '%s', but this run was given '%.*s'", variable->key,
+                 stored, S2X_TEXT_ARGUMENTS(variable->value));
+    }
+}
+
 /* Dataform prints `undefined` for a variable that the project lacks, and says nothing. */
 static void check_variables_defined(s2x_context *context, const variable_table *variables) {
     const char *path = workflow_path(context);
@@ -115,8 +124,10 @@ static void check_variables_defined(s2x_context *context, const variable_table *
     uint32_t count = 0;
     for (uint32_t index = 0; index < variables->all.count; index++) {
         const char *key = variables->all.items[index]->key;
-        if (!s2x_map_get(&facts.variables, s2x_text_from(key)) &&
-            ++count <= MOST_VARIABLES_LISTED) {
+        const char *stored = s2x_map_get(&facts.variables, s2x_text_from(key));
+        if (stored) {
+            compare_variable(context, variables->all.items[index], stored);
+        } else if (++count <= MOST_VARIABLES_LISTED) {
             s2x_append_format(&missing, "%s%s", count > 1 ? ", " : "", key);
         }
     }
@@ -193,6 +204,15 @@ static const s2x_code codes[] = {
      .example = "-- with `kind: OR REPLACE TABLE`\nCREATE {{ kind }} sales.t AS SELECT 1 AS id;",
      .remedy = "If the value never changes, there is nothing to do. Otherwise let the placeholder "
                "stand for one name or one expression."},
+    {.name = "VARIABLE_DIFFERS",
+     .severity = S2X_SEVERITY_WARNING,
+     .title = "variable with another value in the project",
+     .meaning = "The project's " WORKFLOW_FILE
+                " was not replaced, and has another value for this variable "
+                "than the run was given. Dataform uses the project's.",
+     .example = "sql2sqlx sql -o definitions --overwrite --var city=Halle    # it was Leipzig",
+     .remedy = "Change the value in one of the two places, or replace the file with --init-project "
+               "--overwrite."},
     {.name = "VARIABLES_UNDEFINED",
      .severity = S2X_SEVERITY_WARNING,
      .title = "variables that the project must define",

@@ -21,7 +21,7 @@ static s2x_text value_of(s2x_context *context, const s2x_file *file, const s2x_s
     return s2x_text_from(s2x_format(context, "UNSET_%.*s", S2X_TEXT_ARGUMENTS(use->name)));
 }
 
-static const project_variable *intern(collector *state, s2x_text name, s2x_text value) {
+static project_variable *intern(collector *state, s2x_text name, s2x_text value) {
     s2x_context *context = state->key.context;
     state->key.size = 0;
     s2x_append_text(&state->key, name);
@@ -30,7 +30,7 @@ static const project_variable *intern(collector *state, s2x_text name, s2x_text 
     project_variable *variable = s2x_map_get(&state->known, s2x_buffer_text(&state->key));
     if (!variable) {
         variable = S2X_SCRATCH(context, project_variable, 1);
-        *variable = (project_variable){name, value, NULL};
+        *variable = (project_variable){.name = name, .value = value};
         S2X_PUSH(context, state->table.all) = variable;
         *s2x_map_slot(context, &state->known, s2x_buffer_text(&state->key)) = variable;
         state->key = (s2x_buffer){.context = context}; /* the map has the old one now */
@@ -48,7 +48,9 @@ static void collect_file(s2x_context *context, collector *state, const s2x_file 
         if (!*uses) {
             *uses = S2X_SCRATCH(context, const project_variable *, file->substitution_count);
         }
-        (*uses)[index] = intern(state, use->name, value_of(context, file, use));
+        project_variable *variable = intern(state, use->name, value_of(context, file, use));
+        variable->given |= !(use->flags & S2X_SUBSTITUTION_UNSET);
+        (*uses)[index] = variable;
     }
 }
 

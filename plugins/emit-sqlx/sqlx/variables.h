@@ -8,6 +8,7 @@ typedef struct project_variable {
     s2x_text name; /* in the templates */
     s2x_text value;
     const char *key; /* under `vars` */
+    bool given;      /* the value is the user's, and no stand-in */
 } project_variable;
 
 typedef struct variable_table {

@@ -153,7 +153,9 @@ static void read_pair(s2x_context *context, s2x_text yaml, yaml_document_t *docu
         for (const yaml_node_pair_t *variable = value->data.mapping.pairs.start;
              variable < value->data.mapping.pairs.top; variable++) {
             s2x_text name = scalar_text(yaml_document_get_node(document, variable->key));
-            *s2x_map_slot(context, &facts->variables, s2x_keep(context, name)) = context;
+            s2x_text text = scalar_text(yaml_document_get_node(document, variable->value));
+            *s2x_map_slot(context, &facts->variables, s2x_keep(context, name)) =
+                (void *)s2x_keep(context, text).data;
         }
     }
 }

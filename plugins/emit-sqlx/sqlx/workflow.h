@@ -18,7 +18,7 @@ s2x_text render_workflow(s2x_context *context, const variable_table *variables);
 
 /* What is needed of a file on disk. A file that is not valid YAML has none of it. */
 typedef struct workflow_facts {
-    s2x_map variables;          /* the keys of `vars` */
+    s2x_map variables;          /* `vars`, as strings */
     s2x_text core_version;      /* empty when the file pins none */
     s2x_span core_version_line; /* the key and its value */
 } workflow_facts;
