@@ -23,6 +23,8 @@ def compiled(convert, syntax, sql, **options):
         ("go", "{{.mart}}.users{{ .suffix }} {{/* why */}}", "sales.users_v2 /* why */"),
         ("shell", "${mart}.x, '$${mart}', '${1 + 1}', '$.a'", "sales.x, '${mart}', '${1 + 1}', '$.a'"),
         ("format", "{mart}.x, '{{\"a\": {mart}}}', r'\\d{{2}}', '${mart}'", "sales.x, '{\"a\": sales}', r'\\d{2}', '$sales'"),
+        ("format", "'{\"a\": {\"b\": {mart}}}', r'{{\\d{2}}}', '{mart: 1}'", "'{\"a\": {\"b\": sales}}', r'{\\d{2}}', '{mart: 1}'"),
+        ("shell", "$mart.x, `$mart.t$20240101`, `t$__NULL__`, '$other'", "sales.x, `sales.t$20240101`, `t$__NULL__`, '$other'"),
         ("at", "@mart.x@suffix, '@mart', @@error.message", "sales.x_v2, 'sales', @@error.message"),
         ("go shell", "{{.mart}}.${mart}", "sales.sales"),
     ],
@@ -143,3 +145,33 @@ def test_parameters_become_variables_that_hold_sql(convert):
     assert result.codes == []
     graph = result.compile(variables={"day": "x"})
     assert graph["t"].sql.endswith("SELECT x, x, x, '@day', 1- -1 LIMIT -1")
+
+
+@pytest.mark.parametrize(
+    ("syntax", "query", "code"),
+    [
+        ("format", "SELECT '{mart:>8}'", "TEMPLATE_LOGIC"),
+        ("format", "SELECT '{mart!s}'", "TEMPLATE_LOGIC"),
+        ("format", "SELECT '{mart[0]}'", "TEMPLATE_LOGIC"),
+        ("shell", "SELECT '${mart:-x}'", "TEMPLATE_LOGIC"),
+        ("format", "SELECT '{day:%Y}'", "PLACEHOLDER_IN_STRING"),
+        ("format", "SELECT '{0}', '{}'", "PLACEHOLDER_IN_STRING"),
+        ("shell", "SELECT '$mart'", "PLACEHOLDER_IN_STRING"),
+        ("", "FROM `{}.d.t`", "TEMPLATE_DETECTED"),
+        ("", "FROM `{0}.d.t`", "TEMPLATE_DETECTED"),
+        ("", "FROM `$PROJECT.d.t`", "TEMPLATE_DETECTED"),
+        ("", "FROM $DATASET.t", "TEMPLATE_DETECTED"),
+    ],
+)
+def test_no_form_of_placeholder_passes_in_silence(convert, syntax, query, code):
+    options = {"templates": syntax.split(), "vars": VALUES}
+    result = convert(f"CREATE OR REPLACE VIEW d.v AS {query}", options=options)
+    assert result.codes == [code]
+    assert query in result.compile().actions[0].sql
+    assert ("disabled: true" in result.text) == (code != "PLACEHOLDER_IN_STRING")
+
+
+def test_a_parameter_may_not_comment_out_the_rest_of_a_line(convert):
+    refused = convert("SELECT @n, 2", "--parameter", "n=1 -- one", expect=2)
+    assert "the SQL for n ends in a comment" in refused.stderr
+    convert("SELECT @n, 2", "--parameter", "n='--' /* one */")

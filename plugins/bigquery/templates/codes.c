@@ -32,9 +32,11 @@ const s2x_code template_codes[] = {
      .severity = S2X_SEVERITY_WARNING,
      .title = "possible placeholder left in a string",
      .meaning = "A string holds @name, {name} or ${name}, that syntax is on, and the name has no "
-                "value. It may be an address, a pattern or JavaScript, so it stays text.",
+                "value; or it holds a form such as {0} or $name. It may be an address, a pattern "
+                "or JavaScript, so it stays text.",
      .example = "SELECT 'gs://${bucket}/orders.csv' AS uri;",
-     .remedy = "If it is a placeholder, give it a value with `--var name=value`.",
+     .remedy = "If it is a placeholder, write it as a plain one and give it a value with `--var "
+               "name=value`.",
      .option = "--var NAME=VALUE"},
     {.name = "RUN_DATE_VARIABLE",
      .needs = "edges",

@@ -78,6 +78,10 @@ static void warn_of(s2x_context *context, const s2x_substitution *found, finding
         s2x_warn(context, "PLACEHOLDER_IN_STRING", place,
                  "%.*s in a string has no value, and stays text", S2X_TEXT_ARGUMENTS(text));
         break;
+    case FINDING_TEXT_IN_STRING:
+        s2x_warn(context, "PLACEHOLDER_IN_STRING", place,
+                 "%.*s in a string is not filled in, and stays text", S2X_TEXT_ARGUMENTS(text));
+        break;
     case FINDING_PARAMETER_UNSET:
         s2x_warn(context, "PARAMETER_UNSET", place,
                  "%.*s has no value; give one with --parameter %.*s=SQL", S2X_TEXT_ARGUMENTS(text),
@@ -92,7 +96,8 @@ static s2x_text topic_of(const s2x_substitution *found, finding verdict) {
     if (verdict == FINDING_LOGIC) {
         return (s2x_text){0};
     }
-    bool about_syntax = verdict == FINDING_DETECTED || verdict == FINDING_DETECTED_IN_STRING;
+    bool about_syntax = verdict == FINDING_DETECTED || verdict == FINDING_DETECTED_IN_STRING ||
+                        verdict == FINDING_TEXT_IN_STRING;
     return about_syntax ? s2x_text_from(found->syntax) : found->name;
 }
 

@@ -11,6 +11,9 @@ typedef struct {
     s2x_buffer out;
     const char *copied; /* the source before this is in `out` */
     bool changed;
+    /* A bit for each brace that is open and no placeholder's, the innermost lowest. It is set for a
+     * single one: the `}}` of '{"a": {"b": 1}}' is then no escape. */
+    uint64_t single_braces;
     rendering result;
 } renderer;
 
@@ -156,14 +159,29 @@ static bool counts_in_comment(const renderer *state, const construct *found) {
     return false;
 }
 
+/* {} and {0} */
+static bool is_positional(const construct *found) {
+    return found->language == SYNTAX_FORMAT && (!found->text.size || s2x_text_is(found->text, "0"));
+}
+
+/* {day:%Y%m%d}, {day!s}, {days[0]} and ${day:-x}, but not JavaScript's {day: 1}. */
+static bool is_modified_name(const construct *found) {
+    s2x_text name = construct_first_word(found);
+    const char *rest = name.data + name.size;
+    return has_word(found) && *rest &&
+           strchr(found->language == SYNTAX_SHELL ? ":-#%/^," : ":![", *rest) &&
+           !s2x_is_space(rest[1]);
+}
+
 /* Strings hold JSON, patterns and JavaScript, so there it takes more to be a construct. */
 static bool counts_in_string(const renderer *state, const construct *found) {
     bool on = syntax_is_on(state->options->enabled, found->language);
     if (found->kind == CONSTRUCT_VARIABLE) {
-        return true;
+        return !found->unbraced || (on && s2x_map_get(&state->options->variables, found->text));
     }
     if (on) {
-        return found->kind != CONSTRUCT_EXPRESSION || is_braced_twice(found->language);
+        return found->kind != CONSTRUCT_EXPRESSION || is_braced_twice(found->language) ||
+               is_positional(found) || is_modified_name(found);
     }
     /* '{{ macros.ds_add(ds, -1) }}' and '{% if a %}' are hardly anything else. */
     bool is_logic = found->kind == CONSTRUCT_TAG || found->kind == CONSTRUCT_EXPRESSION;
@@ -180,14 +198,51 @@ static bool counts_here(const renderer *state, const construct *found) {
     if (in_comment(&state->place)) {
         return counts_in_comment(state, found);
     }
-    return state->place.region != IN_STRING || counts_in_string(state, found);
+    if (state->place.region == IN_STRING) {
+        return counts_in_string(state, found);
+    }
+    /* Without the option, `a{2}` and `{key: 1}` are GoogleSQL. But no name holds a brace. */
+    bool may_be_sql = found->language == SYNTAX_FORMAT && found->kind == CONSTRUCT_EXPRESSION;
+    return !may_be_sql || syntax_is_on(state->options->enabled, SYNTAX_FORMAT) ||
+           state->place.region == IN_QUOTED_NAME;
+}
+
+/* `found` is the construct at `brace`, or NULL if that is only text. */
+static void count_braces(renderer *state, char brace, const construct *found) {
+    bool doubled = found && found->kind == CONSTRUCT_ESCAPE && found->language == SYNTAX_FORMAT;
+    if (brace == '{' && (doubled || !found)) {
+        state->single_braces = state->single_braces << 1 | !doubled;
+    } else if (brace == '}') {
+        state->single_braces >>= 1;
+    }
+}
+
+/* Whether it may well be the string's own text: '${price:-0}' with no such variable, or '$5'. */
+static bool is_doubtful(const renderer *state, const construct *found) {
+    if (state->place.region != IN_STRING || is_braced_twice(found->language)) {
+        return false;
+    }
+    bool has_value = s2x_map_get(&state->options->variables, construct_first_word(found));
+    return found->unbraced || (found->kind == CONSTRUCT_EXPRESSION && !has_value);
+}
+
+static const char *render_as_text(renderer *state, const char *start, const construct *found) {
+    s2x_text text = {start, (size_t)(found->end - start)};
+    s2x_substitution *made = substitute(state, start, found->end, text, FINDING_TEXT_IN_STRING);
+    made->syntax = syntax_name(found->language);
+    return found->end;
 }
 
 /* Returns where it ends, or NULL if there is no construct at `start`. */
 static const char *render_construct(renderer *state, const char *start) {
     construct found = construct_read(&state->reader, start);
-    if (!counts_here(state, &found)) {
+    bool counts = counts_here(state, &found) && !(*start == '}' && (state->single_braces & 1));
+    count_braces(state, *start, counts ? &found : NULL);
+    if (!counts) {
         return NULL;
+    }
+    if (is_doubtful(state, &found)) {
+        return render_as_text(state, start, &found);
     }
     if (found.kind == CONSTRUCT_VARIABLE) {
         return render_variable(state, start, &found);
@@ -230,8 +285,7 @@ static const char *render_at_sign(renderer *state, const char *start) {
         (start > state->source.data && start[-1] == '@')) {
         return NULL;
     }
-    construct found = {
-        CONSTRUCT_VARIABLE, SYNTAX_AT, end, {first, (size_t)(end - first)}, false, false};
+    construct found = {CONSTRUCT_VARIABLE, SYNTAX_AT, end, .text = {first, (size_t)(end - first)}};
     bool has_value = syntax_is_on(state->options->enabled, SYNTAX_AT) &&
                      s2x_map_get(&state->options->variables, found.text);
     if (!quoted && (has_value || state->place.region == IN_STRING ||

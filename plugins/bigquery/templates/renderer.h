@@ -19,6 +19,7 @@ typedef enum {
     FINDING_LOGIC,
     FINDING_UNSET,
     FINDING_UNSET_IN_STRING,
+    FINDING_TEXT_IN_STRING, /* it is no plain placeholder, and may be the string's own text */
     FINDING_PARAMETER_UNSET
 } finding;
 

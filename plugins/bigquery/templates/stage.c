@@ -35,6 +35,22 @@ static void index_values(s2x_context *context, const char *option, s2x_map *map)
     }
 }
 
+/* A comment at the end of a value would swallow the rest of each line that uses it. */
+static s2x_status check_parameters(s2x_context *context) {
+    for (const s2x_value *item = s2x_option_items(context, "parameters"); item; item = item->next) {
+        s2x_text sql = s2x_text_from(item->text);
+        s2x_tokens tokens =
+            context->host->lex(context, sql, (s2x_span){0, (uint32_t)sql.size}, true);
+        const s2x_token *last = &tokens.items[tokens.count ? tokens.count - 1 : 0];
+        if (last->kind == S2X_TOKEN_COMMENT && last->end == sql.size &&
+            sql.data[last->start] != '/') {
+            return s2x_reject(context, item, "the SQL for %s ends in a comment; remove that",
+                              item->key);
+        }
+    }
+    return S2X_OK;
+}
+
 static s2x_status start(s2x_context *context) {
     template_options *chosen = S2X_NEW(context, template_options, 1);
     for (const s2x_value *item = s2x_option_items(context, "templates"); item; item = item->next) {
@@ -46,7 +62,7 @@ static s2x_status start(s2x_context *context) {
     index_values(context, "vars", &chosen->variables);
     index_values(context, "parameters", &chosen->parameters);
     context->state = chosen;
-    return S2X_OK;
+    return check_parameters(context);
 }
 
 /* `#legacySQL` opens a file that is not GoogleSQL at all, so no stage can trust what it sees. */
@@ -94,7 +110,7 @@ static s2x_status preprocess(s2x_context *context) {
     }
     bool escapes_braces = syntax_is_on(chosen->enabled, SYNTAX_FORMAT);
     if (!s2x_text_has(file->original, '{') && !s2x_text_has(file->original, '@') &&
-        !escapes_braces) {
+        !s2x_text_has(file->original, '$') && !escapes_braces) {
         return S2X_OK;
     }
     rendering result = render_template(context, chosen, file->original);

@@ -41,6 +41,10 @@ static s2x_text first_word(s2x_text text) {
     return (s2x_text){text.data, size};
 }
 
+s2x_text construct_first_word(const construct *found) {
+    return first_word(found->text);
+}
+
 static bool starts_with_one_of(s2x_text text, const char *const *words) {
     while (*words && !s2x_text_equal(first_word(text), s2x_text_from(*words))) {
         words++;
@@ -96,12 +100,8 @@ static construct read_double_braces(construct_reader *reader, const char *at) {
         found.text = (s2x_text){inside.data + 1, inside.size - 1};
         found.kind = is_name(found.text, true) ? CONSTRUCT_VARIABLE : CONSTRUCT_EXPRESSION;
     } else if (inside.size >= 4 && s2x_text_starts_with(inside, s2x_text_from("/*"))) {
-        found = (construct){CONSTRUCT_COMMENT,
-                            SYNTAX_GO,
-                            found.end,
-                            {inside.data + 2, inside.size - 4},
-                            false,
-                            false};
+        found = (construct){CONSTRUCT_COMMENT, SYNTAX_GO, found.end,
+                            .text = {inside.data + 2, inside.size - 4}};
     } else if (starts_with_one_of(inside, go_tags) &&
                (only_go || !is_name(inside, true) || syntax_is_on(reader->enabled, SYNTAX_GO))) {
         found.language = SYNTAX_GO;
@@ -124,7 +124,7 @@ static construct read_raw(construct_reader *reader, construct opener) {
         return opener;
     }
     s2x_text content = {opener.end, (size_t)(open - opener.end)};
-    return (construct){CONSTRUCT_RAW, SYNTAX_JINJA, close + 2, content, false, false};
+    return (construct){CONSTRUCT_RAW, SYNTAX_JINJA, close + 2, .text = content};
 }
 
 static construct read_jinja_tag(construct_reader *reader, const char *at) {
@@ -146,7 +146,7 @@ static construct read_jinja_comment(construct_reader *reader, const char *at) {
         return (construct){0};
     }
     construct found = read_delimited(at, close, SYNTAX_JINJA);
-    return (construct){CONSTRUCT_COMMENT, SYNTAX_JINJA, found.end, found.text, false, false};
+    return (construct){CONSTRUCT_COMMENT, SYNTAX_JINJA, found.end, .text = found.text};
 }
 
 /* {name} and ${name}; {name!r}, {0} and ${name:-default} are logic. */
@@ -156,18 +156,17 @@ static construct read_single_braces(construct_reader *reader, const char *open, 
         return (construct){0};
     }
     s2x_text inside = {open + 1, (size_t)(close - open) - 1};
-    construct found = {CONSTRUCT_VARIABLE, language, close + 1, inside, false, false};
+    construct found = {CONSTRUCT_VARIABLE, language, close + 1, .text = inside};
     if (!is_name(inside, true)) {
-        /* Without the option, `a{2}` and `{key: 1}` are GoogleSQL. */
-        bool possible = syntax_is_on(reader->enabled, language) ||
-                        (language == SYNTAX_SHELL && s2x_is_word_start(open[1]));
+        bool possible = language == SYNTAX_FORMAT || syntax_is_on(reader->enabled, language) ||
+                        s2x_is_word_start(open[1]);
         found.kind = possible ? CONSTRUCT_EXPRESSION : CONSTRUCT_NONE;
     }
     return found;
 }
 
 static construct escape(syntax language, const char *at, size_t size) {
-    return (construct){CONSTRUCT_ESCAPE, language, at + size, {at + 1, size - 1}, false, false};
+    return (construct){CONSTRUCT_ESCAPE, language, at + size, .text = {at + 1, size - 1}};
 }
 
 construct construct_read(construct_reader *reader, const char *at) {
@@ -184,6 +183,12 @@ construct construct_read(construct_reader *reader, const char *at) {
     if (at[0] == '$' && at[1] == '{' && at[2] != '{' &&
         (syntax_is_on(enabled, SYNTAX_SHELL) || !syntax_is_on(enabled, SYNTAX_FORMAT))) {
         return read_single_braces(reader, at + 1, SYNTAX_SHELL);
+    }
+    /* envsubst's $name. The decorators t$20240101 and t$__NULL__ start with no letter. */
+    if (at[0] == '$' && at[1] != '_' && s2x_is_word_start(at[1])) {
+        s2x_text name = first_word((s2x_text){at + 1, (size_t)(reader->limit - at) - 1});
+        return (construct){CONSTRUCT_VARIABLE, SYNTAX_SHELL, name.data + name.size, name,
+                           .unbraced = true};
     }
     if (at[0] == '%' && at[1] == '{' && at[2] != '{' && syntax_is_on(enabled, SYNTAX_SHELL)) {
         /* Terraform's %{ if ... } */

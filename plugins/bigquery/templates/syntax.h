@@ -37,7 +37,11 @@ typedef struct construct {
     s2x_text text;
     bool trims_before; /* {{- name */
     bool trims_after;  /* name -}} */
+    bool unbraced;     /* $name */
 } construct;
+
+/* The word with which its text starts; it may be empty. */
+s2x_text construct_first_word(const construct *found);
 
 /* What construct_read remembers, so that many openers that never close take linear time. */
 typedef struct construct_reader {
