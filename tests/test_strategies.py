@@ -6,6 +6,8 @@ INSERT = ("--insert-strategy", "incremental")
 MERGE = ("--merge-strategy", "incremental-when-safe")
 MIGRATE = ("--pipeline", "migrate")
 DDL = "CREATE TABLE IF NOT EXISTS d.t (a INT64, b STRUCT<x INT64, y INT64>, PRIMARY KEY (a) NOT ENFORCED);"
+TYPES = "CREATE TABLE d.t (n NUMERIC(9, 2), d DATE, s STRING NOT NULL, r ARRAY<INT64>)"
+COPIES = "CREATE TABLE d.u (a INT64, b INT64); CREATE TABLE d.v LIKE d.u; CREATE TABLE d.t CLONE d.v"
 
 
 def test_insert_becomes_a_protected_incremental(convert):
@@ -31,12 +33,22 @@ def test_by_default_nothing_is_rebuilt(convert):
     [
         ("", "SELECT a, s.b FROM d.s", "INSERT_INCREMENTAL INSERT_POSITIONAL"),
         (DDL, "SELECT A, s.b FROM d.s", "INSERT_INCREMENTAL"),
-        (DDL, "(b, a) SELECT NULL, 1", "INSERT_INCREMENTAL"),
+        (DDL, "(b, a) SELECT (1, 2), NULL", "INSERT_INCREMENTAL"),
+        (DDL, "(a, b) SELECT 1, NULL", "INSERT_FALLBACK"),
+        (TYPES, "(n, d, s, r) SELECT 1, DATE '2024-01-01', r'x', []", "INSERT_INCREMENTAL"),
+        (TYPES, "(n, d, s, r) SELECT -1.5, d, s, r FROM d.s", "INSERT_FALLBACK"),
+        (TYPES, "(n, d, s, r) SELECT n, '2024-01-01', s, r FROM d.s", "INSERT_FALLBACK"),
+        (TYPES, "SELECT n, d, NULL AS s, r FROM d.s", "INSERT_FALLBACK"),
+        (COPIES, "SELECT a, b FROM d.s", "INSERT_INCREMENTAL"),
+        (COPIES, "SELECT b, a FROM d.s", "INSERT_FALLBACK"),
+        (DDL + "CREATE OR REPLACE TABLE d.t LIKE raw.t", "SELECT a, b FROM d.s", "INSERT_INCREMENTAL INSERT_POSITIONAL"),
+        ("", "(a) WITH RECURSIVE r AS (SELECT 1 AS a) SELECT a FROM r", "INSERT_FALLBACK"),
+        ("", "(_PARTITIONTIME, a) SELECT t, a FROM d.s", "INSERT_FALLBACK"),
         (DDL, "SELECT b, a FROM d.s", "INSERT_FALLBACK"),
         (DDL, "(a) SELECT 1", "INSERT_FALLBACK"),
-        (DDL, "(a, b, c) SELECT 1, NULL, 3", "INSERT_FALLBACK"),
-        (DDL + "ALTER TABLE d.t ADD COLUMN c INT64", "(a, b) SELECT 1, NULL", "INSERT_FALLBACK"),
-        (DDL + "ALTER TABLE d.t SET OPTIONS (description = '')", "(a, b) SELECT 1, NULL", "INSERT_INCREMENTAL"),
+        (DDL, "(a, b, c) SELECT 1, (1, 2), 3", "INSERT_FALLBACK"),
+        (DDL + "ALTER TABLE d.t ADD COLUMN c INT64", "(a, b) SELECT 1, (1, 2)", "INSERT_FALLBACK"),
+        (DDL + "ALTER TABLE d.t SET OPTIONS (description = '')", "(a, b) SELECT 1, (1, 2)", "INSERT_INCREMENTAL"),
         ("CREATE OR REPLACE TABLE d.t AS SELECT 1 AS a", "(a) SELECT 1", "DUPLICATE_TARGET"),
         ("", "SELECT * FROM d.s", "FALLBACK_SELECT_ALIAS"),
         ("", "SELECT a, b + 1 FROM d.s", "FALLBACK_SELECT_ALIAS"),
@@ -139,6 +151,20 @@ def test_if_not_exists_table(convert):
     graph = result.compile()
     assert graph.types == {"t": "table", "v": "view"}
     assert graph["t"].raw["bigquery"] == {"clusterBy": ["x"]}
+
+
+@pytest.mark.parametrize(
+    ("create", "flags", "code"),
+    [
+        ("IF NOT EXISTS d.t AS SELECT 1 AS x", ("--if-not-exists", "table"), "FALLBACK_OPERATIONS"),
+        ("d.t (x INT64)", ("--plain-create", "declaration"), "DECLARATION_REFUSED"),
+    ],
+)
+def test_no_strategy_changes_whether_rows_pile_up(convert, create, flags, code):
+    replace = "" if "EXISTS" in create else "OR REPLACE"
+    result = convert(f"CREATE {replace} TABLE {create};\nINSERT d.t SELECT 2", *flags)
+    assert "input.sql:2" in result.warning(code)["message"]
+    assert result.report["actions_by_type"] == {"operations": 2}
 
 
 SETUP = "DECLARE n INT64; SET n = 1; CREATE TEMP TABLE s AS SELECT n;"

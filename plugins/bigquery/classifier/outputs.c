@@ -68,6 +68,34 @@ const char *outputs_read(cursor query, name_list *names) {
     return reason;
 }
 
+static const char *literal_type(const cursor *query, const node *item) {
+    cursor at = cursor_within(query, item->children->tokens);
+    take(&at, '-');
+    if (peek(&at) == '[' && peek_at(&at, 1) == ']') {
+        return "ARRAY<INT64>";
+    }
+    if (at.index + 1 != at.end) {
+        return "";
+    }
+    s2x_text text = cursor_token_text(&at, at.index);
+    if (peek_kind(&at) == S2X_TOKEN_STRING) {
+        return s2x_fold(text.data[strcspn(text.data, "bB'\"")]) == 'b' ? "" : "STRING";
+    }
+    return peek(&at) == KEYWORD_NULL                                       ? "INT64"
+           : peek_kind(&at) == S2X_TOKEN_NUMBER && s2x_text_has(text, '.') ? "FLOAT64"
+                                                                           : "";
+}
+
+const char *outputs_read_literals(cursor query, name_list *types) {
+    naming_select found = {0};
+    const char *reason = parse_naming_select(query, &found);
+    for (const node *item = reason ? NULL : found.select->children->children; item;
+         item = item->next) {
+        S2X_PUSH(query.context, *types) = s2x_text_from(literal_type(&query, item));
+    }
+    return reason;
+}
+
 const char *names_check(s2x_context *context, const name_list *names) {
     s2x_map seen = {.folded = true};
     for (uint32_t index = 0; index < names->count; index++) {

@@ -19,6 +19,10 @@ typedef S2X_ARRAY(pending_edit) edit_list;
 /* The output names of a query. */
 const char *outputs_read(cursor query, name_list *names);
 
+/* For each output, the type that it has on its own if it is a literal which would give way to a
+ * column's type, as NULL and '2024-01-01' do; otherwise an empty text. */
+const char *outputs_read_literals(cursor query, name_list *types);
+
 /* The edits after which the outputs have the names that the tokens `wanted` spell, and nothing
  * else about the query has changed. */
 const char *outputs_rename(cursor query, const token_list *wanted, edit_list *edits);

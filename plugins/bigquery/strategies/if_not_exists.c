@@ -33,6 +33,20 @@ static s2x_status claim(s2x_context *context, const s2x_action *draft) {
     return S2X_OK;
 }
 
+static s2x_status confirm(s2x_context *context, s2x_action *action) {
+    const s2x_mention *write = strategy_find_changes(context, action->target->object)->write;
+    if (!write) {
+        return S2X_OK;
+    }
+    s2x_warn(context, "FALLBACK_OPERATIONS",
+             s2x_at(action->file, s2x_main_statement(action)->span.start),
+             "CREATE TABLE stays an operation because rebuilding %s would lose what %s:%u wrote in "
+             "earlier runs",
+             s2x_name_string(context, &action->target->name), write->statement->action->file->path,
+             write->statement->line);
+    return S2X_DECLINED;
+}
+
 static s2x_status start(s2x_context *context) {
     return strategy_start(context, "if-not-exists", "table");
 }
@@ -42,7 +56,9 @@ const s2x_stage if_not_exists_stage = {
     .summary = "Makes a table or view of CREATE ... IF NOT EXISTS ... AS",
     .kind = S2X_STAGE_STRATEGY,
     .options = options,
+    .needs = "objects",
     .start = start,
     .statement_kinds = S2X_KIND(S2X_STATEMENT_CREATE_TABLE) | S2X_KIND(S2X_STATEMENT_CREATE_VIEW),
     .claim = claim,
+    .confirm = confirm,
 };

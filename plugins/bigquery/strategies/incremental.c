@@ -60,9 +60,51 @@ column_verdict check_target_columns(s2x_context *context, const s2x_action *acti
     }
     const char *difference = compare_columns(context, &target->names, written, in_order);
     if (!difference) {
-        return COLUMNS_PROVED;
+        return target->partial ? COLUMNS_UNKNOWN : COLUMNS_PROVED;
     }
     *reason = s2x_format(context, "%s of the table defined at %s:%u", difference, path,
                          target->source->line);
     return COLUMNS_REFUSED;
+}
+
+static bool fits_column(s2x_text literal, s2x_text column) {
+    static const char *const integers[] = {"INT",
+                                           "INTEGER",
+                                           "SMALLINT",
+                                           "BIGINT",
+                                           "TINYINT",
+                                           "BYTEINT",
+                                           /* and what any integer coerces to */ "NUMERIC",
+                                           "BIGNUMERIC",
+                                           "DECIMAL",
+                                           "BIGDECIMAL",
+                                           "FLOAT64"};
+    for (size_t index = 0; index < S2X_COUNT(integers) && s2x_text_is(literal, "INT64"); index++) {
+        if (s2x_text_is(column, integers[index])) {
+            return true;
+        }
+    }
+    return s2x_text_equal_folded(literal, column);
+}
+
+const char *check_literals(const s2x_action *action, const name_list *written, cursor query) {
+    s2x_context *context = query.context;
+    const target_columns *target = find_target_columns(context, action->target->object);
+    s2x_map types = {.folded = true};
+    for (uint32_t index = 0; index < target->types.count; index++) {
+        *s2x_map_slot(context, &types, target->names.items[index]) = &target->types.items[index];
+    }
+    name_list literals = {0};
+    outputs_read_literals(query, &literals);
+    for (uint32_t index = 0; index < literals.count && index < written->count; index++) {
+        const s2x_text *type = s2x_map_get(&types, written->items[index]);
+        s2x_text literal = literals.items[index];
+        if (type && type->size && literal.size && !fits_column(literal, *type)) {
+            return s2x_format(
+                context, "its literal for %.*s would become %.*s, and the column is %.*s; CAST it",
+                S2X_TEXT_ARGUMENTS(written->items[index]), S2X_TEXT_ARGUMENTS(literal),
+                S2X_TEXT_ARGUMENTS(*type));
+        }
+    }
+    return NULL;
 }

@@ -38,11 +38,14 @@ static const s2x_code codes[] = {
     {.name = "INSERT_FALLBACK",
      .severity = S2X_SEVERITY_WARNING,
      .title = "INSERT does not fit its table",
-     .meaning = "An incremental writes every column of its table by name, and the table's DDL "
-                "shows that this INSERT does something else. It stays an operation.",
+     .meaning =
+         "An incremental writes every column of its table by name, from a subquery. This INSERT "
+         "writes other columns than the table's DDL has, or would not work as a subquery. It stays "
+         "an operation.",
      .example = "CREATE TABLE IF NOT EXISTS sales.log (day DATE, n INT64);\nINSERT INTO sales.log "
                 "(day) SELECT CURRENT_DATE();",
-     .remedy = "List every column in the INSERT, or leave it as an operation."},
+     .remedy =
+         "List every column in the INSERT and CAST its literals, or leave it as an operation."},
     {.name = "TARGET_SCHEMA_REQUIRED",
      .severity = S2X_SEVERITY_WARNING,
      .title = "table must have exactly these columns",
@@ -60,6 +63,7 @@ typedef struct {
     bool positional;   /* it has no column list, so those are the query's own names */
     edit_list renames;
     const char *reason; /* why the query cannot be given those names, or NULL */
+    cursor query;
 } insert_plan;
 
 /* INSERT [INTO] path ["(" names ")"] query */
@@ -68,6 +72,7 @@ static insert_plan plan_insert(cursor at) {
     token_range listed;
     take_head(&at);
     plan.positional = at_query(&at) || !take_group(&at, &listed);
+    plan.query = at;
     if (plan.positional) {
         plan.reason = outputs_read(at, &plan.columns);
     } else {
@@ -85,6 +90,29 @@ static insert_plan plan_insert(cursor at) {
     return plan;
 }
 
+/* Dataform runs INSERT t (the table's columns) SELECT those FROM (query). */
+static const char *find_misfit(const insert_plan *plan) {
+    cursor query = plan->query;
+    while (take(&query, '(')) {
+    }
+    if (take_pair(&query, KEYWORD_WITH, KEYWORD_RECURSIVE)) {
+        return "an incremental's query runs as a subquery, which cannot be WITH RECURSIVE";
+    }
+    for (uint32_t index = 0; index < plan->columns.count; index++) {
+        if (s2x_text_is(plan->columns.items[index], "_PARTITIONTIME")) {
+            return "an incremental does not write _PARTITIONTIME";
+        }
+    }
+    return NULL;
+}
+
+static s2x_status decline(s2x_context *context, const s2x_action *action, const char *code,
+                          const char *reason) {
+    s2x_warn(context, code, s2x_at(action->file, s2x_main_statement(action)->span.start),
+             "INSERT stays an operation because %s", reason);
+    return S2X_DECLINED;
+}
+
 static s2x_status claim(s2x_context *context, const s2x_action *draft) {
     const s2x_statement *insert = s2x_main_statement(draft);
     if (!strategy_may_rebuild(context, draft) || s2x_span_empty(insert->query)) {
@@ -92,9 +120,11 @@ static s2x_status claim(s2x_context *context, const s2x_action *draft) {
     }
     insert_plan plan = plan_insert(cursor_for_statement(context, insert));
     if (plan.reason) {
-        s2x_warn(context, "FALLBACK_SELECT_ALIAS", s2x_at(draft->file, insert->span.start),
-                 "INSERT stays an operation because %s", plan.reason);
-        return S2X_DECLINED;
+        return decline(context, draft, "FALLBACK_SELECT_ALIAS", plan.reason);
+    }
+    const char *misfit = find_misfit(&plan);
+    if (misfit) {
+        return decline(context, draft, "INSERT_FALLBACK", misfit);
     }
     edits_apply(context, &plan.renames, begin_incremental(context, draft));
     return S2X_OK;
@@ -106,10 +136,9 @@ static s2x_status confirm(s2x_context *context, s2x_action *action) {
     const char *reason = NULL;
     column_verdict verdict =
         check_target_columns(context, action, &plan.columns, plan.positional, &reason);
-    if (verdict == COLUMNS_REFUSED) {
-        s2x_warn(context, "INSERT_FALLBACK", s2x_at(action->file, insert->span.start),
-                 "INSERT stays an operation because %s", reason);
-        return S2X_DECLINED;
+    reason = reason ? reason : check_literals(action, &plan.columns, plan.query);
+    if (reason) {
+        return decline(context, action, "INSERT_FALLBACK", reason);
     }
     s2x_place place = {action->file, action, insert->span.start};
     const char *table = s2x_name_string(context, &action->target->name);

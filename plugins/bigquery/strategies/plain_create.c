@@ -24,9 +24,9 @@ static const s2x_code codes[] = {
     {.name = "DECLARATION_REFUSED",
      .severity = S2X_SEVERITY_WARNING,
      .title = "table cannot be only declared",
-     .meaning =
-         "Another statement drops or creates this table, so it is not managed elsewhere, and a "
-         "declaration could not be ordered with that statement. The DDL stays an operation.",
+     .meaning = "Another statement drops or creates this table, or fills it after OR REPLACE has "
+                "emptied it. So it is not managed elsewhere, and "
+                "the DDL stays an operation.",
      .example = "DROP TABLE IF EXISTS raw.events;\nCREATE TABLE raw.events (id INT64);",
      .remedy = "Leave it, or remove the other statement."},
     {0},
@@ -47,36 +47,25 @@ static s2x_status claim(s2x_context *context, const s2x_action *draft) {
     return S2X_OK;
 }
 
-/* The first two statements that create or drop a table, which any number of them may ask for. */
-typedef struct {
-    const s2x_mention *mentions[2];
-} definitions;
-
-static const s2x_mention *find_other_definition(s2x_context *context, const s2x_mention *target) {
-    void **slot = strategy_memo(context, target->object);
-    definitions *found = *slot;
-    if (!found) {
-        found = *slot = S2X_NEW(context, definitions, 1);
-        size_t count = 0;
-        for (const s2x_mention *mention = target->object->mentions; mention && count < 2;
-             mention = mention->next_of_object) {
-            if (mention->role == S2X_ROLE_CREATE || mention->role == S2X_ROLE_DROP) {
-                found->mentions[count++] = mention;
-            }
-        }
-    }
-    return found->mentions[found->mentions[0] == target];
+/* OR REPLACE is how a script empties a table, and without it the rows of each run would pile up. */
+static const s2x_mention *find_objection(s2x_context *context, const s2x_mention *target) {
+    const table_changes *changes = strategy_find_changes(context, target->object);
+    const s2x_mention *other = changes->definitions[changes->definitions[0] == target];
+    return other || !(target->statement->flags & S2X_STATEMENT_OR_REPLACE) ? other : changes->write;
 }
 
 static s2x_status confirm(s2x_context *context, s2x_action *action) {
     const s2x_mention *target = action->target;
     const char *table = s2x_name_string(context, &target->name);
-    const s2x_mention *other = find_other_definition(context, target);
+    const s2x_mention *other = find_objection(context, target);
     if (other) {
         s2x_warn(context, "DECLARATION_REFUSED", s2x_at_action(action),
                  "CREATE TABLE stays an operation because %s:%u also %s %s",
                  other->statement->action->file->path, other->statement->line,
-                 other->role == S2X_ROLE_DROP ? "drops" : "creates", table);
+                 other->role == S2X_ROLE_DROP     ? "drops"
+                 : other->role == S2X_ROLE_CREATE ? "creates"
+                                                  : "fills",
+                 table);
         return S2X_DECLINED;
     }
     s2x_warn(context, "DECLARATION_DROPPED_DDL", s2x_about_draft(action),

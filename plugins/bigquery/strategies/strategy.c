@@ -32,3 +32,21 @@ bool strategy_may_rebuild(const s2x_context *context, const s2x_action *draft) {
            (draft->first == draft->last ||
             (options->pre_operations && !s2x_find_obstacle_to_setup(draft)));
 }
+
+const table_changes *strategy_find_changes(s2x_context *context, const s2x_object *table) {
+    void **slot = strategy_memo(context, table);
+    if (*slot) {
+        return *slot;
+    }
+    table_changes *found = *slot = S2X_NEW(context, table_changes, 1);
+    size_t count = 0;
+    for (const s2x_mention *mention = table->mentions; mention; mention = mention->next_of_object) {
+        bool defines = mention->role == S2X_ROLE_CREATE || mention->role == S2X_ROLE_DROP;
+        if (defines && count < S2X_COUNT(found->definitions)) {
+            found->definitions[count++] = mention;
+        } else if (mention->role == S2X_ROLE_WRITE && !found->write) {
+            found->write = mention;
+        }
+    }
+    return found;
+}

@@ -25,6 +25,14 @@ bool strategy_understands(const s2x_action *draft);
 /* The same, with nothing before that statement or, if pre-operations are on, only setup. */
 bool strategy_may_rebuild(const s2x_context *context, const s2x_action *draft);
 
+/* The first statements that change a table. It takes the memo. */
+typedef struct table_changes {
+    const s2x_mention *definitions[2]; /* each creates or drops it */
+    const s2x_mention *write;
+} table_changes;
+
+const table_changes *strategy_find_changes(s2x_context *context, const s2x_object *table);
+
 /* drop_create.c: whether `drop` is DROP ... IF EXISTS of just what `create` then builds anew. */
 bool drop_prepares(s2x_context *context, const s2x_statement *drop, const s2x_statement *create);
 
@@ -40,9 +48,15 @@ typedef enum { COLUMNS_UNKNOWN, COLUMNS_PROVED, COLUMNS_REFUSED } column_verdict
 column_verdict check_target_columns(s2x_context *context, const s2x_action *action,
                                     const name_list *written, bool in_order, const char **reason);
 
+/* Why the literals that an INSERT selects would not fit its target from inside Dataform's subquery,
+ * or NULL. */
+const char *check_literals(const s2x_action *action, const name_list *written, cursor query);
+
 /* target_columns.c */
 typedef struct target_columns {
     name_list names;             /* in order; empty if they are not known */
+    name_list types;             /* likewise, as they are spelled */
+    bool partial;                /* another definition's columns are not known */
     const s2x_statement *source; /* the DDL that gave them, or that casts doubt on them */
     bool doubtful;
 } target_columns;
