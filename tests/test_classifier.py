@@ -177,3 +177,24 @@ def test_option_values_are_decoded_as_bigquery_reads_them(convert):
     graph = convert(sql).compile()
     descriptions = [graph[f"v{n}"].raw["actionDescriptor"]["description"] for n in range(3)]
     assert descriptions == list(literals.values())
+
+
+EXPORT = "EXPORT DATA OPTIONS (uri = 'gs://b/*') AS SELECT 1;"
+GUARD = "SELECT IF(COUNT(*) = 0, ERROR('empty'), 1) FROM d.a;"
+LOAD = "LOAD DATA OVERWRITE d.t FROM FILES (uris = ['gs://b/*']);"
+
+
+@pytest.mark.parametrize(
+    ("sql", "actions"),
+    [
+        (GUARD + "DROP TABLE d.b", 1),
+        ("DROP TABLE d.b;" + GUARD, 2),
+        (EXPORT + LOAD, 1),
+        (EXPORT + "CREATE EXTERNAL TABLE d.t OPTIONS (uris = ['gs://b/*'])", 1),
+        (LOAD + EXPORT, 2),
+    ],
+)
+def test_statements_that_depend_on_each_other_without_a_table_stay_together(convert, sql, actions):
+    result = convert(sql)
+    assert len(result.files) == actions
+    assert ("SCRIPT_FILE" in result.codes) == (actions == 1)

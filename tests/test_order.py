@@ -22,6 +22,14 @@ PROCEDURE += "CREATE PROCEDURE d.q() BEGIN INSERT d.log FROM d.src; CALL d.p(); 
 ORDERS = {
     "writer after a reader in another file": (
         [table("d.t"), table("d.r", "FROM d.t"), "DROP TABLE d.t"], "t r t_drop"),
+    "model after a function in its TRANSFORM": (
+        ["CREATE MODEL d.m TRANSFORM(d.f(x) AS y, * EXCEPT (x)) OPTIONS () AS SELECT 1 x",
+         "CREATE FUNCTION d.f(x INT64) AS (x)"], "f m"),
+    "catalogue between the changes to its dataset": (
+        [table("d.t"), table("e.r", "FROM d.INFORMATION_SCHEMA.COLUMNS"), insert("d.u"),
+         table("e.s", "FROM d.__TABLES__")], "t r u_insert s"),
+    "reader after a creator in syntax that is not understood": (
+        [table("d.r", "FROM d.t"), "FROBNICATE CREATE OR REPLACE TABLE d.t AS SELECT 1"], "f1 r"),
     "reader between two writers": (
         [table("d.t"), table("d.r", "FROM d.t"), insert("d.t")], "t r t_insert"),
     "early writer right after the creator": (

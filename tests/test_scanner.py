@@ -38,6 +38,8 @@ def sources(convert, query):
         ("FROM d.a TABLESAMPLE SYSTEM (1 PERCENT) |> CALL d.f(TABLE d.b) |> SET x = (FROM d.c)", "d.a d.b d.c"),
         ("FROM d.a MATCH_RECOGNIZE (ORDER BY t MEASURES 1 AS n PATTERN (x{2}) DEFINE x AS (FROM d.b))", "d.a d.b"),
         ("UPDATE d.t o SET items = ARRAY(FROM o.items) FROM d.a WHERE TRUE", "d.a"),
+        ("MERGE mart.orders USING orders.raw r ON TRUE WHEN MATCHED THEN DELETE", "orders.raw"),
+        ("UPDATE sales.sales SET n = 1 FROM sales.items WHERE TRUE", "sales.items"),
         ("CREATE FUNCTION d.f(p ANY TYPE) AS ((SELECT 1 FROM p.items JOIN d.a ON TRUE))", "d.a"),
         ("CREATE TEMP TABLE s AS FROM d.a; FROM S JOIN _SESSION.s ON TRUE JOIN d.s ON TRUE", "d.a d.s"),
         ("FROM d.events_* JOIN `d.t$20240101` ON TRUE JOIN d.INFORMATION_SCHEMA.TABLES ON TRUE", ""),
@@ -168,3 +170,26 @@ def test_a_function_of_the_default_dataset_may_be_called_by_its_bare_name(conver
     graph = convert(files, "--default-project", "p", "--default-dataset", "d").compile()
     assert graph["a"].sql.endswith("SELECT `p.d.twice`(1), sum(x) FROM `p.d.listed`()")
     assert (graph.needs("a"), graph.needs("b")) == ({"twice", "sum", "listed"}, set())
+
+
+MAKES_TEMPORARY = "CREATE PROCEDURE d.p() BEGIN CREATE TEMP TABLE t AS SELECT 1; END;"
+
+
+@pytest.mark.parametrize(
+    ("script", "rewritten", "waits"),
+    [
+        ("DECLARE n INT64; FROM t; CALL d.elsewhere()", True, True),
+        ("CALL d.elsewhere(); FROM t", False, True),
+        ("EXECUTE IMMEDIATE 'CREATE TEMP TABLE t AS SELECT 1'; FROM t", False, True),
+        ("CREATE PROCEDURE d.p() BEGIN FROM t; END", False, True),
+        (MAKES_TEMPORARY + "DECLARE n INT64; FROM t", False, True),
+        (MAKES_TEMPORARY + "CALL d.p(); FROM t", False, False),
+        ("CREATE TEMP TABLE t AS SELECT 1; DROP TABLE t; FROM t", False, True),
+        ("CREATE TEMP TABLE t AS SELECT 1; IF FALSE THEN DROP TABLE t; END IF; FROM t", False, False),
+    ],
+)  # fmt: skip
+def test_a_name_that_may_be_temporary_is_not_rewritten(convert, script, rewritten, waits):
+    files = {"a.sql": "CREATE OR REPLACE TABLE t AS SELECT 1", "b.sql": script}
+    result = convert(files, "--default-dataset", "d")
+    assert ('FROM ${ref("t")}' in "".join(result.files.values())) == rewritten
+    assert any(first == "t" for first, _ in result.compile().edges) == waits

@@ -111,12 +111,13 @@ static uint32_t find_first_match(const use_finder *finder, const s2x_name *prefi
     return low;
 }
 
-static void add_matches(use_finder *finder, use used, const s2x_object *wildcard, use_list *uses) {
+/* The tables that the input changes, whose leaves start like the first `size` bytes of a name's. */
+static void add_matches(use_finder *finder, use used, s2x_name prefix, size_t size,
+                        use_list *uses) {
     if (!finder->changed_tables_ready) {
         sort_changed_tables(finder);
     }
-    s2x_name prefix = wildcard->name;
-    prefix.leaf.size--;
+    prefix.leaf.size = size;
     for (uint32_t index = find_first_match(finder, &prefix); index < finder->changed_tables.count;
          index++) {
         const s2x_name *name = &finder->changed_tables.items[index]->name;
@@ -163,7 +164,13 @@ static void add_use(use_finder *finder, use used, const s2x_mention *mention, us
         add_datasets(finder, used, object, uses);
     }
     if (mention->flags & S2X_MENTION_WILDCARD) {
-        add_matches(finder, used, object, uses);
+        add_matches(finder, used, object->name, object->name.leaf.size - 1, uses);
+        return;
+    }
+    /* A dataset's catalogue tells of whichever of its tables exist by then. */
+    if ((mention->flags & S2X_MENTION_METADATA) && !use_changes(&used)) {
+        used.flags |= USE_UNSURE | USE_OPTIONAL;
+        add_matches(finder, used, object->name, 0, uses);
         return;
     }
     used.resource = object->index;

@@ -1,7 +1,7 @@
 /* What an action reads and changes, for the purpose of order. That is more than it mentions: the
- * tables that a wildcard matches, what a called procedure does, the dataset that holds its output
- * and the twins of its names. What lies under a view depends on the order, and is left to the
- * callers. */
+ * tables that a wildcard or a catalogue covers, what a called procedure does, the dataset that
+ * holds its output and the twins of its names. What lies under a view depends on the order, and is
+ * left to the callers. */
 #ifndef LINK_USES_H
 #define LINK_USES_H
 

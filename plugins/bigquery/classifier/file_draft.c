@@ -44,6 +44,25 @@ static bool reads_script_state(s2x_context *context, const s2x_statement *statem
     return false;
 }
 
+/* SELECT IF(n = 0, ERROR('empty'), 1) is an ASSERT by other means: what follows must not run. */
+static bool is_guard(s2x_context *context, const s2x_statement *statement) {
+    if (statement->kind != S2X_STATEMENT_QUERY || !statement->next) {
+        return false;
+    }
+    for (cursor at = cursor_for_statement(context, statement); !at_end(&at); at.index++) {
+        if (peek_at(&at, 1) == '(' && s2x_text_is(cursor_token_text(&at, at.index), "ERROR")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool reads_files(s2x_context *context, const s2x_statement *statement) {
+    cursor at = cursor_for_statement(context, statement);
+    return statement->kind == S2X_STATEMENT_LOAD ||
+           take_head(&at).variety == VARIETY_EXTERNAL_TABLE;
+}
+
 static void add_once(s2x_buffer *list, s2x_map *seen, s2x_text item) {
     void **slot = s2x_map_slot(list->context, seen, item);
     if (!*slot) {
@@ -58,12 +77,21 @@ static s2x_text list_script_reasons(s2x_context *context) {
     s2x_buffer reasons = {.context = context};
     s2x_map seen = {0};
     bool has_at_sign = s2x_text_has(context->file->text, '@');
+    bool has_exported = false;
     for (const s2x_statement *statement = context->file->statements; statement;
          statement = statement->next) {
-        const char *reason = statement->outer ? NULL : script_reason(statement);
-        if (!reason && has_at_sign && !statement->outer && reads_script_state(context, statement)) {
-            reason = "system variables";
+        if (statement->outer) {
+            continue;
         }
+        const char *reason = script_reason(statement);
+        if (!reason && has_at_sign && reads_script_state(context, statement)) {
+            reason = "system variables";
+        } else if (!reason && is_guard(context, statement)) {
+            reason = "ERROR() to stop itself";
+        } else if (!reason && has_exported && reads_files(context, statement)) {
+            reason = "files that it may have exported";
+        }
+        has_exported |= statement->kind == S2X_STATEMENT_EXPORT;
         if (reason) {
             add_once(&reasons, &seen, s2x_text_from(reason));
         }

@@ -108,17 +108,21 @@ static void walk_from(scanner *state, const node *from) {
     }
 }
 
-/* The select list comes first in the text, but it sees the items of FROM. */
-static void walk_from_first(scanner *state, const node *parent) {
-    const node *from = node_child(parent, NODE_FROM);
-    if (from) {
-        walk_from(state, from);
-    }
+static void walk_other_children(scanner *state, const node *parent, const node *walked) {
     for (const node *child = parent->children; child; child = child->next) {
-        if (child != from) {
+        if (child != walked) {
             walk(state, child);
         }
     }
+}
+
+/* The select list comes first in the text, but it sees the items of FROM. */
+static void walk_select(scanner *state, const node *select) {
+    const node *from = node_child(select, NODE_FROM);
+    if (from) {
+        walk_from(state, from);
+    }
+    walk_other_children(state, select, from);
 }
 
 static void bind_relation(scanner *state, const node *definition) {
@@ -197,7 +201,7 @@ static void walk_query(scanner *state, const node *query) {
             after_select = false;
         }
         if (part->kind == NODE_SELECT) {
-            walk_from_first(state, part);
+            walk_select(state, part);
             after_select = true;
         } else if (part->kind == NODE_PIPE) {
             walk_pipe(state, part);
@@ -258,7 +262,8 @@ static void walk_object(scanner *state, const node *object) {
     s2x_mention *mention = add_mention(state, path, object->flags, object->detail);
     const s2x_mention *renamed = state->statement->target;
     /* ALTER TABLE d.a RENAME TO b: the new name is in the old one's dataset, and must stay bare. */
-    if (mention->role == S2X_ROLE_CREATE && renamed && !mention->name.dataset.size) {
+    if (mention->role == S2X_ROLE_CREATE && state->statement->kind == S2X_STATEMENT_ALTER &&
+        renamed && !mention->name.dataset.size) {
         mention->name.project = renamed->name.project;
         mention->name.dataset = renamed->name.dataset;
         mention->flags |= S2X_MENTION_FIXED | (renamed->flags & S2X_MENTION_TEMPORARY);
@@ -282,13 +287,17 @@ static void walk_target(scanner *state, const node *statement, const node *targe
 static void walk_statement(scanner *state, const node *statement) {
     frame rows;
     scope_open(&state->scope, &rows);
+    /* The FROM of UPDATE and the source of MERGE cannot see the target, so there is no array in
+     * `MERGE mart.orders USING orders.raw`. */
+    const node *from = node_child(statement, NODE_FROM);
     const node *target = node_child(statement, NODE_TARGET);
+    if (from) {
+        walk_from(state, from);
+    }
     if (target) {
         walk_target(state, statement, target);
     }
-    /* MERGE's source cannot see the target. */
-    rows.has_rows &= statement->detail != S2X_STATEMENT_MERGE;
-    walk_from_first(state, statement);
+    walk_other_children(state, statement, from);
     scope_close(&state->scope);
 }
 

@@ -148,8 +148,7 @@ static s2x_status scan_file(s2x_context *context) {
     bool has_session = false;
     for (s2x_statement *statement = context->file->statements; statement;
          statement = statement->next) {
-        has_session |= statement->kind == S2X_STATEMENT_SET ||
-                       (statement->target && (statement->target->flags & S2X_MENTION_TEMPORARY));
+        has_session |= affects_session(statement);
         s2x_status status =
             statement->kind == S2X_STATEMENT_BLOCK ? S2X_OK : scan_statement(&state, statement);
         if (status != S2X_OK) {

@@ -26,6 +26,7 @@ void find_mentions(scanner *state, const node *statement);
 void keep_implicit_aliases(scanner *state);
 
 /* session.c: corrects the mentions of a script for what it does to its own session. */
+bool affects_session(const s2x_statement *statement);
 void apply_session(s2x_context *context);
 
 extern const s2x_code scanner_codes[];

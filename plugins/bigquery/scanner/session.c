@@ -8,34 +8,67 @@ typedef struct {
     s2x_text value; /* empty if it is not known */
 } session_default;
 
+/* A name that the file gives to a temporary table somewhere. */
+typedef struct {
+    bool exists;                    /* at this point, outside any procedure */
+    const s2x_statement *procedure; /* the last one so far that creates it */
+} temporary_name;
+
 typedef struct {
     s2x_context *context;
-    s2x_map temporary; /* a table's name, to the first statement that creates it */
+    s2x_map temporary; /* to a temporary_name */
+    bool has_called;   /* SQL from elsewhere has run in this session */
     session_default dataset;
     session_default project;
 } session;
 
-static void find_temporary_tables(session *state) {
+static bool names_temporary_table(const s2x_mention *target) {
+    return target && target->kind == S2X_OBJECT_TABLE && (target->flags & S2X_MENTION_TEMPORARY);
+}
+
+static void find_temporary_names(session *state) {
     for (s2x_statement *statement = state->context->file->statements; statement;
          statement = statement->next) {
-        const s2x_mention *target = statement->target;
-        if (target && target->kind == S2X_OBJECT_TABLE && (target->flags & S2X_MENTION_TEMPORARY)) {
-            void **slot = s2x_map_slot(state->context, &state->temporary, target->name.leaf);
-            *slot = *slot ? *slot : statement;
+        if (names_temporary_table(statement->target)) {
+            void **slot =
+                s2x_map_slot(state->context, &state->temporary, statement->target->name.leaf);
+            *slot = *slot ? *slot : S2X_SCRATCH(state->context, temporary_name, 1);
         }
     }
 }
 
 /* `CREATE TEMP TABLE orders AS SELECT * FROM orders` reads the persistent one. But a loop can
- * come back to an earlier line, so a name that is ever temporary is never rewritten. */
+ * come back to an earlier line, so a name that is ever temporary is never rewritten. Nor is one
+ * that may mean a temporary table of a procedure's caller, or of SQL that was called. */
 static void apply_temporary(const session *state, s2x_mention *mention) {
     if (mention->kind != S2X_OBJECT_TABLE || mention->name.dataset.size) {
         return;
     }
-    const s2x_statement *creator = s2x_map_get(&state->temporary, mention->name.leaf);
-    if (creator) {
-        bool exists = mention->span.start >= creator->span.end || mention->role == S2X_ROLE_DROP;
+    const s2x_statement *statement = mention->statement;
+    const temporary_name *name = s2x_map_get(&state->temporary, mention->name.leaf);
+    if (name) {
+        bool exists =
+            name->exists || mention->role == S2X_ROLE_DROP ||
+            (name->procedure && (state->has_called || name->procedure == statement->outer));
         mention->flags |= S2X_MENTION_FIXED | (exists ? S2X_MENTION_TEMPORARY : 0);
+    } else if (mention->role != S2X_ROLE_CREATE &&
+               (state->has_called || (statement->flags & S2X_STATEMENT_DEFERRED))) {
+        mention->flags |= S2X_MENTION_FIXED;
+    }
+}
+
+static void note_temporary(session *state, const s2x_statement *statement) {
+    const s2x_mention *target = statement->target;
+    temporary_name *name = s2x_map_get(&state->temporary, target->name.leaf);
+    if (!name) {
+        return;
+    }
+    if (target->role == S2X_ROLE_DROP) {
+        name->exists &= statement->outer != NULL; /* one in a block may not run */
+    } else if (statement->flags & S2X_STATEMENT_DEFERRED) {
+        name->procedure = statement->outer;
+    } else {
+        name->exists = true;
     }
 }
 
@@ -68,9 +101,19 @@ static void read_set(session *state, const s2x_statement *statement) {
     }
 }
 
+static bool runs_other_sql(const s2x_statement *statement) {
+    return statement->kind == S2X_STATEMENT_CALL || statement->kind == S2X_STATEMENT_EXECUTE;
+}
+
+bool affects_session(const s2x_statement *statement) {
+    return statement->kind == S2X_STATEMENT_SET ||
+           statement->kind == S2X_STATEMENT_CREATE_PROCEDURE || runs_other_sql(statement) ||
+           names_temporary_table(statement->target);
+}
+
 void apply_session(s2x_context *context) {
     session state = {.context = context, .temporary = {.folded = true}};
-    find_temporary_tables(&state);
+    find_temporary_names(&state);
     for (s2x_statement *statement = context->file->statements; statement;
          statement = statement->next) {
         for (s2x_mention *mention = statement->mentions; mention; mention = mention->next) {
@@ -82,6 +125,10 @@ void apply_session(s2x_context *context) {
         }
         if (statement->kind == S2X_STATEMENT_SET) {
             read_set(&state, statement);
+        } else if (names_temporary_table(statement->target)) {
+            note_temporary(&state, statement);
         }
+        state.has_called |=
+            runs_other_sql(statement) && !(statement->flags & S2X_STATEMENT_DEFERRED);
     }
 }

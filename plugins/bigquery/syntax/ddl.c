@@ -83,9 +83,14 @@ void parse_create_routine(parser *state, node *statement) {
     skip_trailing_options(at);
 }
 
-/* ... [AS query  |  AS "(" name AS "(" query ")" {"," ...} ")"] */
+/* [TRANSFORM "(" items ")"] ... [AS query  |  AS "(" name AS "(" query ")" {"," ...} ")"] */
 void parse_create_model(parser *state, node *statement) {
     cursor *at = &state->at;
+    if (peek_at(at, 1) == '(' && s2x_text_is(cursor_token_text(at, at->index), "TRANSFORM")) {
+        advance(at, 2);
+        parse_select_list(state, statement);
+        expect_close(state, statement, ')');
+    }
     if (!find_body(at)) {
         return;
     }

@@ -1,5 +1,6 @@
 /* Going on after syntax that the parser does not know, without missing a table inside it. */
 #include "syntax/grammar.h"
+#include "syntax/head.h"
 #include "syntax/path.h"
 
 node *parse_missing(parser *state, node *parent) {
@@ -22,10 +23,29 @@ static bool is_closer(uint32_t code) {
     return code == ')' || code == ']' || code == '}';
 }
 
+/* In `{{ header }} CREATE TABLE d.t ...`, others must still wait for d.t. After THEN, the verb is
+ * more likely one of MERGE's. */
+static bool pick_out_target(parser *state, node *unknown, uint32_t previous) {
+    cursor after = state->at;
+    if (previous == KEYWORD_THEN || !at_new_statement(&after)) {
+        return false;
+    }
+    statement_head head = take_head(&after);
+    if (range_empty(head.target) || (head.flags & S2X_STATEMENT_TEMPORARY)) {
+        return false;
+    }
+    add_object(state, unknown, head.target, head.role, head.object_kind);
+    state->at = after;
+    return true;
+}
+
 /* Any path may be a table here, so each is kept for the scanner to be careful about. */
 static void pick_out(parser *state, node *unknown, uint32_t previous) {
     cursor *at = &state->at;
     uint32_t code = peek(at);
+    if (pick_out_target(state, unknown, previous)) {
+        return;
+    }
     if (code == KEYWORD_SELECT || (code == KEYWORD_WITH && peek_at(at, 2) == KEYWORD_AS)) {
         parse_query(state, unknown);
     } else if ((code == KEYWORD_FROM && previous != KEYWORD_DISTINCT) || code == KEYWORD_JOIN) {

@@ -16,6 +16,7 @@ typedef enum {
     NODE_STATEMENT,  /* [TARGET], then by kind:
                       *   query, EXPORT    QUERY
                       *   CREATE           [COLUMNS | PARAMETERS] OBJECT... [QUERY | EXPRESSION]
+                      *   CREATE MODEL     [LIST after TRANSFORM] QUERY...
                       *   INSERT           [COLUMNS] (QUERY | ROW...)
                       *   UPDATE           ASSIGNMENT... [FROM] [CLAUSE]
                       *   DELETE           [CLAUSE]
@@ -88,7 +89,7 @@ typedef enum {
 
     NODE_PATH,   /* tokens for path.h */
     NODE_NAME,   /* its first token is the name */
-    NODE_UNKNOWN /* QUERY, FROM and PATH nodes that were picked out of it; it may be anywhere */
+    NODE_UNKNOWN /* the QUERY, FROM, OBJECT and PATH nodes picked out of it; it may be anywhere */
 } node_kind;
 
 enum {
