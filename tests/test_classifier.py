@@ -189,6 +189,7 @@ LOAD = "LOAD DATA OVERWRITE d.t FROM FILES (uris = ['gs://b/*']);"
     [
         (GUARD + "DROP TABLE d.b", 1),
         ("DROP TABLE d.b;" + GUARD, 2),
+        (GUARD + GUARD, 2),
         (EXPORT + LOAD, 1),
         (EXPORT + "CREATE EXTERNAL TABLE d.t OPTIONS (uris = ['gs://b/*'])", 1),
         (LOAD + EXPORT, 2),

@@ -24,6 +24,7 @@ def compiled(convert, syntax, sql, **options):
         ("shell", "${mart}.x, '$${mart}', '${1 + 1}', '$.a'", "sales.x, '${mart}', '${1 + 1}', '$.a'"),
         ("format", "{mart}.x, '{{\"a\": {mart}}}', r'\\d{{2}}', '${mart}'", "sales.x, '{\"a\": sales}', r'\\d{2}', '$sales'"),
         ("format", "'{\"a\": {\"b\": {mart}}}', r'{{\\d{2}}}', '{mart: 1}'", "'{\"a\": {\"b\": sales}}', r'{\\d{2}}', '{mart: 1}'"),
+        ("shell", "1 AS `$time`, s.`$time`", "1 AS `$time`, s.`$time`"),
         ("shell", "$mart.x, `$mart.t$20240101`, `t$__NULL__`, '$other'", "sales.x, `sales.t$20240101`, `t$__NULL__`, '$other'"),
         ("at", "@mart.x@suffix, '@mart', @@error.message", "sales.x_v2, 'sales', @@error.message"),
         ("go shell", "{{.mart}}.${mart}", "sales.sales"),

@@ -77,6 +77,7 @@ static s2x_text list_script_reasons(s2x_context *context) {
     s2x_buffer reasons = {.context = context};
     s2x_map seen = {0};
     bool has_at_sign = s2x_text_has(context->file->text, '@');
+    bool has_guard = false;
     bool has_exported = false;
     for (const s2x_statement *statement = context->file->statements; statement;
          statement = statement->next) {
@@ -86,11 +87,12 @@ static s2x_text list_script_reasons(s2x_context *context) {
         const char *reason = script_reason(statement);
         if (!reason && has_at_sign && reads_script_state(context, statement)) {
             reason = "system variables";
-        } else if (!reason && is_guard(context, statement)) {
+        } else if (!reason && has_guard && statement->kind != S2X_STATEMENT_QUERY) {
             reason = "ERROR() to stop itself";
         } else if (!reason && has_exported && reads_files(context, statement)) {
             reason = "files that it may have exported";
         }
+        has_guard = has_guard || is_guard(context, statement);
         has_exported |= statement->kind == S2X_STATEMENT_EXPORT;
         if (reason) {
             add_once(&reasons, &seen, s2x_text_from(reason));

@@ -50,7 +50,7 @@ static bool is_braced_twice(syntax language) {
     return language == SYNTAX_JINJA || language == SYNTAX_GO;
 }
 
-static finding judge_variable(const renderer *state, syntax language, bool has_value) {
+static finding judge_variable(const renderer *state, syntax language, bool given) {
     bool in_string = state->place.region == IN_STRING;
     if (!syntax_is_on(state->options->enabled, language)) {
         if (!in_string) {
@@ -58,7 +58,7 @@ static finding judge_variable(const renderer *state, syntax language, bool has_v
         }
         return is_braced_twice(language) ? FINDING_DETECTED_IN_STRING : FINDING_POSSIBLE_IN_STRING;
     }
-    if (has_value) {
+    if (given) {
         return FINDING_NONE;
     }
     return in_string && !is_braced_twice(language) ? FINDING_UNSET_IN_STRING : FINDING_UNSET;
@@ -159,6 +159,10 @@ static bool counts_in_comment(const renderer *state, const construct *found) {
     return false;
 }
 
+static bool has_value(const renderer *state, const construct *found) {
+    return s2x_map_get(&state->options->variables, construct_first_word(found)) != NULL;
+}
+
 /* {} and {0} */
 static bool is_positional(const construct *found) {
     return found->language == SYNTAX_FORMAT && (!found->text.size || s2x_text_is(found->text, "0"));
@@ -177,7 +181,7 @@ static bool is_modified_name(const construct *found) {
 static bool counts_in_string(const renderer *state, const construct *found) {
     bool on = syntax_is_on(state->options->enabled, found->language);
     if (found->kind == CONSTRUCT_VARIABLE) {
-        return !found->unbraced || (on && s2x_map_get(&state->options->variables, found->text));
+        return !found->unbraced || (on && has_value(state, found));
     }
     if (on) {
         return found->kind != CONSTRUCT_EXPRESSION || is_braced_twice(found->language) ||
@@ -201,10 +205,15 @@ static bool counts_here(const renderer *state, const construct *found) {
     if (state->place.region == IN_STRING) {
         return counts_in_string(state, found);
     }
-    /* Without the option, `a{2}` and `{key: 1}` are GoogleSQL. But no name holds a brace. */
+    bool on = syntax_is_on(state->options->enabled, found->language);
+    bool quoted = state->place.region == IN_QUOTED_NAME;
+    bool in_quoted_path = quoted && state->place.quotes_path;
+    if (found->unbraced) { /* a field may be called `$time` */
+        return !quoted || in_quoted_path || (on && has_value(state, found));
+    }
+    /* Without the option, `a{2}` and `{key: 1}` are GoogleSQL. But no path holds a brace. */
     bool may_be_sql = found->language == SYNTAX_FORMAT && found->kind == CONSTRUCT_EXPRESSION;
-    return !may_be_sql || syntax_is_on(state->options->enabled, SYNTAX_FORMAT) ||
-           state->place.region == IN_QUOTED_NAME;
+    return !may_be_sql || on || in_quoted_path;
 }
 
 /* `found` is the construct at `brace`, or NULL if that is only text. */
@@ -222,8 +231,7 @@ static bool is_doubtful(const renderer *state, const construct *found) {
     if (state->place.region != IN_STRING || is_braced_twice(found->language)) {
         return false;
     }
-    bool has_value = s2x_map_get(&state->options->variables, construct_first_word(found));
-    return found->unbraced || (found->kind == CONSTRUCT_EXPRESSION && !has_value);
+    return found->unbraced || (found->kind == CONSTRUCT_EXPRESSION && !has_value(state, found));
 }
 
 static const char *render_as_text(renderer *state, const char *start, const construct *found) {
@@ -286,9 +294,8 @@ static const char *render_at_sign(renderer *state, const char *start) {
         return NULL;
     }
     construct found = {CONSTRUCT_VARIABLE, SYNTAX_AT, end, .text = {first, (size_t)(end - first)}};
-    bool has_value = syntax_is_on(state->options->enabled, SYNTAX_AT) &&
-                     s2x_map_get(&state->options->variables, found.text);
-    if (!quoted && (has_value || state->place.region == IN_STRING ||
+    bool given = syntax_is_on(state->options->enabled, SYNTAX_AT) && has_value(state, &found);
+    if (!quoted && (given || state->place.region == IN_STRING ||
                     surroundings_is_path(&state->place, start, end))) {
         return render_variable(state, start, &found);
     }

@@ -82,6 +82,7 @@ static const char *step_in_code(surroundings *place, const char *at) {
         pass_word(place, (s2x_text){at, (size_t)(end - at)});
         return end;
     }
+    place->quotes_path = place->expects_table && !place->after_dot;
     pass_symbol(place, *at);
     if (*at == '\'' || *at == '"' || *at == '`') {
         place->region = *at == '`' ? IN_QUOTED_NAME : IN_STRING;

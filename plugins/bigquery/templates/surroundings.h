@@ -12,6 +12,7 @@ typedef struct surroundings {
     region region;
     char quote;
     bool triple;
+    bool quotes_path;   /* the quoted name is where a table's path starts */
     bool has_code;      /* something other than comments has been seen */
     bool expects_table; /* a path would start or go on here */
     bool after_dot;
