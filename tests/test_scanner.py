@@ -36,7 +36,7 @@ def sources(convert, query):
         ("SELECT CAST(x AS ARRAY<STRUCT<a INT64>>), ANY_VALUE(x HAVING MAX y) FROM d.a", "d.a"),
         ("WITH c AS (SELECT 1) FROM VECTOR_SEARCH(TABLE d.a, 'e', TABLE c, top_k => 1)", "d.a"),
         ("FROM d.a TABLESAMPLE SYSTEM (1 PERCENT) |> CALL d.f(TABLE d.b) |> SET x = (FROM d.c)", "d.a d.b d.c"),
-        ("FROM d.a MATCH_RECOGNIZE (ORDER BY t MEASURES 1 AS n PATTERN (x{2}) DEFINE x AS (FROM d.b))", "d.a d.b"),
+        ("FROM d.a MATCH_RECOGNIZE (ORDER BY t MEASURES 1 AS n PATTERN (^x{2}$ | x $) DEFINE x AS (FROM d.b))", "d.a d.b"),
         ("UPDATE d.t o SET items = ARRAY(FROM o.items) FROM d.a WHERE TRUE", "d.a"),
         ("MERGE mart.orders USING orders.raw r ON TRUE WHEN MATCHED THEN DELETE", "orders.raw"),
         ("UPDATE sales.sales SET n = 1 FROM sales.items WHERE TRUE", "sales.items"),

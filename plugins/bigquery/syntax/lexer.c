@@ -239,6 +239,17 @@ static lexeme scan_paired(const char *at) {
                       : (lexeme){at + 1, S2X_TOKEN_SYMBOL, (unsigned char)*at};
 }
 
+/* MATCH_RECOGNIZE's PATTERN (^ low+ high $). Any other dollar sign is a mistake. */
+static bool is_anchor(const char *at) {
+    if (*at != '$') {
+        return false;
+    }
+    do {
+        at++;
+    } while (class_of(*at) == CLASS_SPACE);
+    return *at == ')' || *at == '|';
+}
+
 /* White space that is not ASCII comes back as an end token. */
 static lexeme scan_token(const char *at, const char *text_start, bool after_dot) {
     switch (class_of(*at)) {
@@ -263,6 +274,9 @@ static lexeme scan_token(const char *at, const char *text_start, bool after_dot)
     case CLASS_QUESTION:
         return (lexeme){at + 1, S2X_TOKEN_PARAMETER, CODE_NONE};
     default:
+        if (is_anchor(at)) {
+            return (lexeme){at + 1, S2X_TOKEN_SYMBOL, '$'};
+        }
         return wide_space_size(at) ? (lexeme){at + wide_space_size(at), S2X_TOKEN_END, CODE_NONE}
                                    : scan_invalid_character(at);
     }
