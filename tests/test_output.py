@@ -262,6 +262,24 @@ def test_any_limit_on_memory_gives_the_output_or_a_clear_error(sql2sqlx, tmp_pat
     assert {0, 2} <= outcomes <= {0, 1, 2}
 
 
+@pytest.mark.unsanitized
+def test_input_past_a_limit_is_refused_with_little_memory_time_and_stack(tmp_path):
+    files = {"deep.sql": "SELECT " + "(" * 1_000_000, "good.sql": table("a")}
+    with open(write_tree(tmp_path / "sql", files) / "huge.sql", "wb") as sparse:
+        sparse.truncate(1 << 30)
+    write_tree(tmp_path, {"p.yaml": "a: " + "[" * 1_000_000})
+    limits = [
+        (resource.RLIMIT_AS, 150 << 20),
+        (resource.RLIMIT_CPU, 10),
+        (resource.RLIMIT_STACK, 1 << 20),
+    ]
+    run = run_with(tmp_path, "-o", "out", "-j1", limits=limits)
+    assert (run.returncode, list(read_tree(tmp_path / "out"))) == (1, ["a.sqlx"])
+    assert "more than 1000 deep" in run.stderr and "limit of 256 MiB" in run.stderr
+    run = run_with(tmp_path, "--dry-run", "--pipeline", "p.yaml", limits=limits)
+    assert (run.returncode, "limit of 64" in run.stderr) == (2, True)
+
+
 @pytest.mark.threads
 def test_output_and_report_are_the_same_on_any_number_of_threads(convert):
     files = {
