@@ -176,3 +176,8 @@ def test_a_parameter_may_not_comment_out_the_rest_of_a_line(convert):
     refused = convert("SELECT @n, 2", "--parameter", "n=1 -- one", expect=2)
     assert "the SQL for n ends in a comment" in refused.stderr
     convert("SELECT @n, 2", "--parameter", "n='--' /* one */")
+
+
+def test_the_logic_of_a_go_template_is_not_taken_for_jinja(convert):
+    result = convert("SELECT {{or .days 3}} FROM {{.d}}.t {{if .a}}WHERE a{{else}}LIMIT 0{{end}}")
+    assert result.warning("TEMPLATE_DETECTED")["message"].endswith("--templates go")

@@ -307,7 +307,7 @@ rendering render_template(s2x_context *context, const template_options *options,
     renderer state = {context,
                       options,
                       source,
-                      .reader = {options->enabled, limit, {0}},
+                      .reader = construct_reader_for(options->enabled, source),
                       .out = {.context = context},
                       .copied = source.data};
     state.place.comment_end = source.data;

@@ -90,8 +90,8 @@ static construct read_double_braces(construct_reader *reader, const char *at) {
     if (!close) {
         return (construct){0};
     }
-    bool only_go =
-        syntax_is_on(reader->enabled, SYNTAX_GO) && !syntax_is_on(reader->enabled, SYNTAX_JINJA);
+    bool only_go = !syntax_is_on(reader->enabled, SYNTAX_JINJA) &&
+                   (syntax_is_on(reader->enabled, SYNTAX_GO) || reader->has_go_fields);
     construct found = read_delimited(at, close, only_go ? SYNTAX_GO : SYNTAX_JINJA);
     s2x_text inside = found.text;
     found.kind = CONSTRUCT_EXPRESSION;
@@ -167,6 +167,12 @@ static construct read_single_braces(construct_reader *reader, const char *open, 
 
 static construct escape(syntax language, const char *at, size_t size) {
     return (construct){CONSTRUCT_ESCAPE, language, at + size, .text = {at + 1, size - 1}};
+}
+
+construct_reader construct_reader_for(uint32_t enabled, s2x_text source) {
+    bool has_go_fields =
+        memmem(source.data, source.size, "{{.", 3) || memmem(source.data, source.size, "{{ .", 4);
+    return (construct_reader){enabled, has_go_fields, .limit = source.data + source.size};
 }
 
 construct construct_read(construct_reader *reader, const char *at) {

@@ -45,10 +45,13 @@ s2x_text construct_first_word(const construct *found);
 
 /* What construct_read remembers, so that many openers that never close take linear time. */
 typedef struct construct_reader {
-    uint32_t enabled; /* a bit for each syntax that is on */
+    uint32_t enabled;   /* a bit for each syntax that is on */
+    bool has_go_fields; /* then {{end}} is Go's, and no Jinja variable */
     const char *limit;
     const char *next_closers[6];
 } construct_reader;
+
+construct_reader construct_reader_for(uint32_t enabled, s2x_text source);
 
 /* The construct that starts at `at`, in a syntax that is on or not. `@name` is not one of them,
  * since only the SQL around it can tell what it is. */
