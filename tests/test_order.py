@@ -30,6 +30,11 @@ ORDERS = {
          table("e.s", "FROM d.__TABLES__")], "t r u_insert s"),
     "reader after a creator in syntax that is not understood": (
         [table("d.r", "FROM d.t"), "FROBNICATE CREATE OR REPLACE TABLE d.t AS SELECT 1"], "f1 r"),
+    "a cleanup stays after a reader that is on a cycle of guesses": (
+        [table("d.own"), table("d.r", "FROM d.own, d.u"), "DROP TABLE d.own; DELETE d.log WHERE TRUE",
+         table("d.u", "FROM d.t"), table("d.t"), insert("d.t", "FROM d.log")], "own r own_drop"),
+    "a catalogue moves no file": (
+        [table("d.r", "FROM d.t"), "DROP TABLE d.r", "FROM d.__TABLES__;" + table("d.t")], "t r r_drop"),
     "reader between two writers": (
         [table("d.t"), table("d.r", "FROM d.t"), insert("d.t")], "t r t_insert"),
     "early writer right after the creator": (

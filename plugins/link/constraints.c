@@ -81,7 +81,7 @@ static void collect_bodies(planner *state) {
             }
             use_list *body = &state->bodies[uses.items[index].resource];
             for (uint32_t read = uses_statement_start(&uses, index); read < index; read++) {
-                if (uses.items[read].flags & USE_IN_BODY) {
+                if ((uses.items[read].flags & (USE_IN_BODY | USE_SURVEY)) == USE_IN_BODY) {
                     S2X_PUSH(whole->context, *body) = uses.items[read];
                 }
             }
@@ -117,7 +117,9 @@ static void collect_touches(planner *state) {
         uses_collect(&whole->finder, whole->actions[position], &uses);
         add_reads_through_views(state, &uses, position);
         for (uint32_t index = 0; index < uses.count; index++) {
-            add_touch(state, uses.items[index], position);
+            if (!(uses.items[index].flags & USE_SURVEY)) {
+                add_touch(state, uses.items[index], position);
+            }
         }
     }
 }

@@ -73,6 +73,23 @@ static void straighten_cycles(graph *order) {
     }
 }
 
+/* An arc that agrees with sorted order is less of a guess than one that reverses it. So it gives
+ * way only on a cycle that no reversing guess closes: a cleanup stays after what it cleans up. */
+static void stiffen_sorted_arcs(graph *order) {
+    graph surer = {.context = order->context, .node_count = order->node_count};
+    for (uint32_t index = 0; index < order->arcs.count; index++) {
+        arc link = order->arcs.items[index];
+        if (link.firm || link.from < link.to) {
+            graph_add(&surer, link.from, link.to, true);
+        }
+    }
+    const uint32_t *component = graph_components(&surer, true);
+    for (uint32_t index = 0; index < order->arcs.count; index++) {
+        arc *link = &order->arcs.items[index];
+        link->firm |= link->from < link->to && component[link->from] != component[link->to];
+    }
+}
+
 /* The new position of each action, by its old one. */
 static uint32_t *sort_positions(const program *whole, const constraint_list *constraints) {
     unit_map units = make_units(whole, find_files_on_cycles(whole, constraints));
@@ -86,6 +103,7 @@ static uint32_t *sort_positions(const program *whole, const constraint_list *con
         }
     }
     straighten_cycles(&order);
+    stiffen_sorted_arcs(&order);
     const uint32_t *sorted = graph_sort(&order);
     uint32_t *moved_to = S2X_SCRATCH(whole->context, uint32_t, whole->count);
     for (uint32_t index = 0, next = 0; index < units.count; index++) {

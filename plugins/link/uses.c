@@ -169,7 +169,7 @@ static void add_use(use_finder *finder, use used, const s2x_mention *mention, us
     }
     /* A dataset's catalogue tells of whichever of its tables exist by then. */
     if ((mention->flags & S2X_MENTION_METADATA) && !use_changes(&used)) {
-        used.flags |= USE_UNSURE | USE_OPTIONAL;
+        used.flags |= USE_UNSURE | USE_OPTIONAL | USE_SURVEY;
         add_matches(finder, used, object->name, 0, uses);
         return;
     }

@@ -15,7 +15,8 @@ enum {
     USE_HAS_BODY = 1 << 3,    /* creates that view or function; it follows the reads of its body */
     USE_CONDITIONAL = 1 << 4, /* its statement may do nothing: it is guarded, or in a block */
     USE_REMOVES = 1 << 5,     /* it drops the resource, or renames it */
-    USE_STARTS_STATEMENT = 1 << 6
+    USE_STARTS_STATEMENT = 1 << 6,
+    USE_SURVEY = 1 << 7 /* a read of a catalogue: it has edges, but no say in the order of files */
 };
 
 /* A resource is an object, by its index. After those come one for each file, which only a
