@@ -168,6 +168,40 @@ def test_edits_that_change_nothing_pass(convert):
     assert verify_only(result.folder, expect=0)[1] == []
 
 
+def test_added_config_passes_only_if_it_leaves_the_data_alone(convert):
+    harmful = {
+        "partitionExpirationDays": ('"day"', "partitionExpirationDays: 1"),
+        "requirePartitionFilter": ('"day"', "requirePartitionFilter: true"),
+        "expiration_timestamp": ('"day"', 'additionalOptions: {expiration_timestamp: "NULL"}'),
+        "updatePartitionFilter": ('"day"', 'updatePartitionFilter: "id > 5"'),
+        "incrementalPredicates": ('"day"', 'incrementalPredicates: ["id > 5"]'),
+        "storageUri": (
+            '"day"',
+            'iceberg: {bucketName: "b", tableFolderRoot: "r", tableFolderSubpath: "s"}',
+        ),
+        "onSchemaChange": ('"incremental"', 'onSchemaChange: "SYNCHRONIZE"'),
+    }
+    harmless = {
+        "labels": ('"day"', 'labels: {a: "b"}, additionalOptions: {friendly_name: "\'A\'"}'),
+        "docs": ('"incremental"', 'description: "A", columns: {id: "B"}, tags: ["c"]'),
+        "checks": ('"incremental"', 'assertions: {nonNull: ["id"]}, dependencies: ["docs"]'),
+        "defaults": ('"incremental"', 'onSchemaChange: "IGNORE", hermetic: false'),
+    }
+    rule = {"match": r"(\w+)\.sql", "table": "d.$1", "type": "incremental"}
+    options = {"destinations": [{**rule, "partition-by": "day", "unique-key": ["id"]}]}
+    edits = harmful | harmless
+    result = convert({f"{name}.sql": "SELECT 1" for name in edits}, *FLAGS, options=options)
+    for name, (anchor, added) in edits.items():
+        edit(result, f"{name}.sqlx", anchor, f"{anchor}, {added}")
+    flags = ("--pipeline", "pipeline.yaml", "--dataform", dataform_cli())
+    _, found = verify_only(result.folder, *flags, expect=3)
+    assert {finding[:2] for finding in found} == {
+        ("VERIFY_CONFIG_DIFFERS", f"{key}.sql:1") for key in harmful
+    }
+    for key in harmful:
+        assert any(f"{key} is set" in finding[2] for finding in found)
+
+
 def test_an_output_folder_below_definitions_is_compiled_with_its_project(convert):
     result = convert(ESTATE, *FLAGS)
     result.definitions.rename(result.project / "legacy")

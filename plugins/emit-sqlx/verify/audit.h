@@ -79,6 +79,17 @@ void audit_statements(graph_audit *audit, const s2x_action *action,
 
 /* ---- config.c */
 
+/* The table options that have a key of their own under `bigquery`. */
+typedef struct native_option {
+    const char *name;
+    const char *key;
+} native_option;
+extern const native_option native_options[2];
+
 void audit_config(graph_audit *audit, const s2x_action *action, const compiled_action *compiled);
+
+/* ---- additions.c */
+
+void audit_additions(graph_audit *audit, const s2x_action *action, const compiled_action *compiled);
 
 #endif

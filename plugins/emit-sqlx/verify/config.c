@@ -1,8 +1,12 @@
-/* Checks that an action's type, settings and edges arrived. Descriptions, labels, tags and edges
- * that someone has added since are no difference; what would change the table is. */
+/* Checks that an action's type, settings and edges arrived. */
 #include "graph/settings.h"
 #include "verify/audit.h"
 #include "verify/expected.h"
+
+const native_option native_options[2] = {
+    {"partition_expiration_days", "partitionExpirationDays"},
+    {"require_partition_filter", "requirePartitionFilter"},
+};
 
 typedef struct config_check {
     graph_audit *audit;
@@ -107,7 +111,6 @@ static const char *c_string(const config_check *check, s2x_text text) {
     return s2x_format(check->audit->context, "%.*s", S2X_TEXT_ARGUMENTS(text));
 }
 
-/* Two table options have keys of their own. */
 static bool arrived_natively(const config_check *check, const s2x_setting *option) {
     if (s2x_text_is(option->name, "require_partition_filter")) {
         return s2x_text_is(option->value, "true") &&
@@ -120,20 +123,16 @@ static bool arrived_natively(const config_check *check, const s2x_setting *optio
 }
 
 static void check_option(const config_check *check, const s2x_setting *option) {
-    static const char *const native[][2] = {
-        {"partition_expiration_days", "partitionExpirationDays"},
-        {"require_partition_filter", "requirePartitionFilter"},
-    };
     const char *name = c_string(check, option->name);
     const json_t *actual =
         json_object_get(json_object_get(check->bigquery, "additionalOptions"), name);
     if (!actual && arrived_natively(check, option)) {
         return;
     }
-    for (size_t index = 0; !actual && index < S2X_COUNT(native); index++) {
-        const json_t *value = json_object_get(check->bigquery, native[index][1]);
-        if (value && !strcmp(name, native[index][0])) {
-            report(check, native[index][1], "something else",
+    for (size_t index = 0; !actual && index < S2X_COUNT(native_options); index++) {
+        const native_option *native = &native_options[index];
+        if (json_object_get(check->bigquery, native->key) && !strcmp(name, native->name)) {
+            report(check, native->key, "something else",
                    excerpt(check->audit->context, option->value));
             return;
         }

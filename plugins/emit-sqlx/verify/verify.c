@@ -86,6 +86,7 @@ static void compare_graph(graph_audit *audit) {
         const s2x_action *action = context->run->actions[index];
         if (audit->matches[index]) {
             audit_config(audit, action, audit->matches[index]);
+            audit_additions(audit, action, audit->matches[index]);
         }
         if (audit->matches[index] && action->file) {
             audit_statements(audit, action, audit->matches[index]);
@@ -178,7 +179,8 @@ static const s2x_code codes[] = {
      .severity = S2X_SEVERITY_ERROR,
      .title = "compiled config that differs from the source",
      .meaning = "The action's name, type, partitioning, clustering or keys are not the source's, "
-                "or an option, a label, a description or a tag did not arrive.",
+                "an option, a label, a description or a tag did not arrive, or config was added "
+                "that may change the data, such as an expiry.",
      .example = "-- and then partitionBy is removed from the .sqlx file\n"
                 "CREATE TABLE sales.daily PARTITION BY day AS SELECT CURRENT_DATE() AS day;",
      .remedy =
