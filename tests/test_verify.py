@@ -202,6 +202,42 @@ def test_added_config_passes_only_if_it_leaves_the_data_alone(convert):
         assert any(f"{key} is set" in finding[2] for finding in found)
 
 
+@pytest.mark.parametrize("mark", ["signature", "manifest"])
+def test_a_generated_action_that_the_source_no_longer_yields_fails(convert, mark):
+    flags = ("--no-annotate",) if mark == "manifest" else ()
+    result = convert(ESTATE, *FLAGS, *flags)
+    if mark == "signature":
+        (result.definitions / ".sql2sqlx-manifest").unlink()
+    write_tree(result.definitions, {"mine.sqlx": "SELECT 1"})
+    (result.folder / "sql/script.sql").unlink()
+    ((code, _, message),) = verify_only(result.folder, expect=3)[1]
+    assert code == "VERIFY_ACTION_STALE"
+    assert message.startswith("definitions/script.sqlx: ")
+
+
+def test_converting_again_passes_only_once_leftovers_are_pruned(convert, sql2sqlx):
+    result = convert(ESTATE, *FLAGS)
+    (result.folder / "sql/script.sql").unlink()
+    again = ("sql", "-o", "project/definitions", "--overwrite", "--verify", *FLAGS)
+    again += ("--dataform", dataform_cli())
+    assert "VERIFY_ACTION_STALE" in sql2sqlx(*again, cwd=result.folder, expect=3).stderr
+    sql2sqlx(*again, "--prune", cwd=result.folder)
+
+
+def test_another_estates_actions_are_no_leftovers(convert, estate, sql2sqlx):
+    result = convert(ESTATE, *FLAGS)
+    other = (estate("CREATE VIEW e.v AS SELECT 1"), "-o", result.definitions / "second")
+    sql2sqlx(*other, "--verify", "--dataform", dataform_cli())
+
+
+@pytest.mark.parametrize("files", [{"notes.txt": ""}, {"a.sql": "-- nothing"}])
+def test_verifying_nothing_is_never_a_pass(convert, files):
+    result = convert(files, "--verify", "--dataform", dataform_cli(), expect=3)
+    ((code, _, message),) = findings(result.report)
+    assert code == "VERIFY_NOT_RUN"
+    assert "nothing to verify" in message
+
+
 def test_an_output_folder_below_definitions_is_compiled_with_its_project(convert):
     result = convert(ESTATE, *FLAGS)
     result.definitions.rename(result.project / "legacy")

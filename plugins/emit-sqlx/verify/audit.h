@@ -27,6 +27,7 @@ typedef struct graph_audit {
     s2x_context *context;
     const workspace *space;
     const json_t *graph;
+    S2X_ARRAY(compiled_action *) compiled;
     s2x_map by_name; /* before any suffix or prefix */
     s2x_map by_target;
     s2x_map by_file;
@@ -91,5 +92,9 @@ void audit_config(graph_audit *audit, const s2x_action *action, const compiled_a
 /* ---- additions.c */
 
 void audit_additions(graph_audit *audit, const s2x_action *action, const compiled_action *compiled);
+
+/* ---- leftovers.c */
+
+void audit_leftovers(graph_audit *audit);
 
 #endif

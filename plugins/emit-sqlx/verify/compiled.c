@@ -43,6 +43,7 @@ static void index_list(graph_audit *audit, const char *key, const char *type) {
     for (size_t index = 0; index < json_array_size(list); index++) {
         const json_t *json = json_array_get(list, index);
         compiled_action *compiled = S2X_SCRATCH(context, compiled_action, 1);
+        S2X_PUSH(context, audit->compiled) = compiled;
         compiled->json = json;
         compiled->type = type ? type : member_text(json, "type").data;
         compiled->target = target_text(context, json_object_get(json, "target"));

@@ -92,6 +92,7 @@ static void compare_graph(graph_audit *audit) {
             audit_statements(audit, action, audit->matches[index]);
         }
     }
+    audit_leftovers(audit);
 }
 
 static void add_figures(s2x_context *context, const audit_totals *totals) {
@@ -118,7 +119,9 @@ static const char *compile_copy(s2x_context *context, verifier *state) {
 
 static s2x_status verify_project(s2x_context *context) {
     verifier *state = context->state;
-    const char *failure = compile_copy(context, state);
+    const char *failure = context->run->action_count
+                              ? compile_copy(context, state)
+                              : "the input yields no action, so there is nothing to verify";
     if (failure) {
         s2x_warn(context, "VERIFY_NOT_RUN", s2x_at(NULL, 0), "%s", failure);
         return S2X_GATE_FAILED;
@@ -201,6 +204,15 @@ static const s2x_code codes[] = {
                 "written, or did not compile.",
      .example = "-- and then the .sqlx file is removed\nCREATE TABLE sales.t AS SELECT 1 AS id;",
      .remedy = "Mend any compile error, or convert again with --overwrite."},
+    {.name = "VERIFY_ACTION_STALE",
+     .severity = S2X_SEVERITY_ERROR,
+     .title = "generated action that the source no longer yields",
+     .meaning = "An earlier run generated this action and Dataform would still run it, but its "
+                "SQL has since been removed, renamed or excluded, or could not be read.",
+     .example = "rm sql/old.sql && sql2sqlx sql -o definitions --verify-only",
+     .remedy = "Delete the file, or convert again with --overwrite --prune. To keep it as your "
+               "own, remove its `-- source:` line and its line in .sql2sqlx-manifest.",
+     .option = "--prune"},
     {.name = "VERIFY_COMPILE_ERROR",
      .severity = S2X_SEVERITY_ERROR,
      .title = "error from the Dataform compiler",
@@ -212,8 +224,8 @@ static const s2x_code codes[] = {
     {.name = "VERIFY_NOT_RUN",
      .severity = S2X_SEVERITY_ERROR,
      .title = "verification that could not run",
-     .meaning = "The project could not be copied, or the compiler crashed, ran out of time or "
-                "printed no graph. Nothing was proved.",
+     .meaning = "The input yields no action, the project could not be copied, or the compiler "
+                "crashed, ran out of time or printed no graph. Nothing was proved.",
      .example = "sql2sqlx sql -o definitions --verify --verify-timeout 1",
      .remedy = "Run `dataform compile` on the project to see the cause. For a large project, "
                "raise --verify-timeout.",

@@ -1,0 +1,80 @@
+/* Finds generated files that the source no longer yields, which Dataform would still run. A file
+ * is a leftover by its actions and not by its path, since people may move what we generated. */
+#include "stages.h"
+#include "verify/audit.h"
+#include "verify/files.h"
+
+/* The host's list of what it wrote: a line has a hash, a space and a path, in which `%` and line
+ * ends are written as %XX. */
+#define MANIFEST_NAME ".sql2sqlx-manifest"
+
+static s2x_map read_manifest(s2x_context *context) {
+    s2x_map paths = {0};
+    s2x_text text = {0};
+    if (context->host->read_text(
+            context, join_path(context, context->run->output_folder, MANIFEST_NAME), &text)) {
+        return paths;
+    }
+    for (const char *line = text.data; *line; line += strspn(line, "\r\n")) {
+        const char *end = line + strcspn(line, "\r\n");
+        const char *space = memchr(line, ' ', (size_t)(end - line));
+        if (space) {
+            *s2x_map_slot(context, &paths, (s2x_text){space + 1, (size_t)(end - space - 1)}) =
+                context;
+        }
+        line = end;
+    }
+    return paths;
+}
+
+static bool is_listed(s2x_context *context, const s2x_map *manifest, const char *path) {
+    s2x_buffer spelled = {.context = context};
+    for (; *path; path++) {
+        s2x_append_format(&spelled, strchr("%\r\n", *path) ? "%%%02X" : "%c", *path);
+    }
+    return s2x_map_get(manifest, s2x_buffer_text(&spelled));
+}
+
+static bool is_signed(const graph_audit *audit, const char *path) {
+    s2x_context *context = audit->context;
+    s2x_text text = {0};
+    return !context->host->read_text(context, join_path(context, audit->space->project, path),
+                                     &text) &&
+           memmem(text.data, text.size, emit_stage.signature, strlen(emit_stage.signature));
+}
+
+/* Outside the output folder, a signed file is another estate's. */
+static bool is_generated(const graph_audit *audit, const s2x_map *manifest, s2x_text path) {
+    s2x_text place = s2x_text_from(audit->space->output_place);
+    return s2x_text_starts_with(path, place) &&
+           (is_listed(audit->context, manifest, path.data + place.size) ||
+            is_signed(audit, path.data));
+}
+
+/* Returns whether the action's file was not in `files` yet. */
+static bool add_file(s2x_context *context, s2x_map *files, compiled_action *compiled) {
+    void **slot = s2x_map_slot(context, files, member_text(compiled->json, "fileName"));
+    bool added = !*slot;
+    *slot = compiled;
+    return added;
+}
+
+void audit_leftovers(graph_audit *audit) {
+    s2x_context *context = audit->context;
+    s2x_map manifest = read_manifest(context);
+    s2x_map accounted = {0};
+    for (uint32_t index = 0; index < context->run->action_count; index++) {
+        if (audit->matches[index]) {
+            add_file(context, &accounted, audit->matches[index]);
+        }
+    }
+    for (uint32_t index = 0; index < audit->compiled.count; index++) {
+        compiled_action *compiled = audit->compiled.items[index];
+        s2x_text path = member_text(compiled->json, "fileName");
+        if (add_file(context, &accounted, compiled) && is_generated(audit, &manifest, path)) {
+            report_difference(audit, "VERIFY_ACTION_STALE", s2x_at(NULL, 0), path.data,
+                              "the source no longer yields the generated action %s",
+                              compiled->target.data);
+        }
+    }
+}
