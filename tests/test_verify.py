@@ -101,6 +101,9 @@ def test_a_fresh_project_is_proved_and_nothing_is_left_behind(convert, tmp_path)
             "script.sql:2",
             "not in the",
         ),
+        ("other", "SELECT", "; SELECT", "SQL_DIFFERS", "orders.sql:7", "`;` is not in"),
+        ("other", "AS id", "AS id; -- done", "SQL_DIFFERS", "orders.sql:7", "`;` is not in"),
+        ("script", "n = 1;", "n = 1;;", "SQL_DIFFERS", "script.sql:2", "`;` is not in"),
         ("recent", '"orders")', '"other")', "SQL_DIFFERS", "orders.sql:11", "`p.shop.other`"),
         ("recent", " AS orders", "", "SQL_DIFFERS", "orders.sql:11", "lacks the alias"),
         ("window", "DEFAULT 7", "DEFAULT 8", "SQL_DIFFERS", "setup.sql:1", '"8"'),
@@ -149,7 +152,7 @@ def test_each_of_many_differences_is_reported(convert):
 
 
 def test_edits_that_change_nothing_pass(convert):
-    result = convert(ESTATE, *FLAGS)
+    result = convert(ESTATE, *FLAGS, "--resolve-targets")
     edit(
         result, "orders.sqlx", "WHERE total > 100", "-- large ones\nWHERE\n  total>${limits.large}"
     )
@@ -236,6 +239,29 @@ def test_verifying_nothing_is_never_a_pass(convert, files):
     ((code, _, message),) = findings(result.report)
     assert code == "VERIFY_NOT_RUN"
     assert "nothing to verify" in message
+
+
+@pytest.mark.parametrize(
+    ("setting", "moved"),
+    [("datasetSuffix", "p.d_dev.a"), ("namePrefix", "p.d.dev_a"), ("projectSuffix", "p_dev.d.a")],
+)
+@pytest.mark.parametrize(
+    ("flag", "lines"), [("--no-resolve-targets", [2, 3, 4, 5]), ("--resolve-targets", [4, 5])]
+)
+def test_a_name_must_follow_its_table_when_that_moves(convert, setting, moved, flag, lines):
+    sql = """CREATE OR REPLACE TABLE d.a AS SELECT 1 AS k;
+        DELETE FROM d.a WHERE k = 1;
+        UPDATE `p.d.a` SET k = 2 WHERE TRUE;
+        CREATE VIEW d.v AS SELECT k FROM `d.a*`;
+        CREATE VIEW d.w AS SELECT k FROM `d.a$20240101`;
+        CREATE VIEW d.x AS SELECT 1 FROM d.a, d.external, `d.external_*`;"""
+    result = convert(sql, *FLAGS, flag)
+    edit(result, "../workflow_settings.yaml", "defaultProject", f"{setting}: dev\ndefaultProject")
+    _, found = verify_only(result.folder, expect=3)
+    assert [finding[:2] for finding in found] == [
+        ("VERIFY_SQL_DIFFERS", f"input.sql:{line}") for line in lines
+    ]
+    assert all(finding[2].endswith(f"prefix to {moved}") for finding in found)
 
 
 def test_an_output_folder_below_definitions_is_compiled_with_its_project(convert):

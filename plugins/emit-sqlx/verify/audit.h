@@ -3,6 +3,7 @@
 #ifndef DATAFORM_VERIFY_AUDIT_H
 #define DATAFORM_VERIFY_AUDIT_H
 
+#include "verify/expected.h"
 #include "verify/workspace.h"
 
 #include <jansson.h>
@@ -31,6 +32,7 @@ typedef struct graph_audit {
     s2x_map by_name; /* before any suffix or prefix */
     s2x_map by_target;
     s2x_map by_file;
+    s2x_map moved_by_stem; /* moved tables, by each start of their names that a wildcard can have */
     s2x_map files_read;
     compiled_action **matches; /* by action index; NULL where the project lacks the action */
     audit_totals totals;
@@ -72,6 +74,17 @@ const char *excerpt(s2x_context *context, s2x_text text);
 
 void report_difference(graph_audit *audit, const char *code, s2x_place source, const char *where,
                        const char *format, ...) S2X_PRINTF(5);
+
+/* ---- moves.c */
+
+void index_moves(graph_audit *audit);
+
+/* The object's owner if a suffix or a prefix has moved it, or else NULL. */
+const compiled_action *find_move(const graph_audit *audit, const s2x_object *object);
+
+/* Sets `moved_to` in the tokens of the action's setup or its body. */
+void mark_moved_names(const graph_audit *audit, const s2x_action *action, s2x_span span,
+                      expected_tokens *tokens);
 
 /* ---- statements.c */
 

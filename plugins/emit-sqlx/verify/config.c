@@ -1,7 +1,6 @@
 /* Checks that an action's type, settings and edges arrived. */
 #include "graph/settings.h"
 #include "verify/audit.h"
-#include "verify/expected.h"
 
 const native_option native_options[2] = {
     {"partition_expiration_days", "partitionExpirationDays"},

@@ -15,7 +15,8 @@ void expect_text(s2x_context *context, expected_tokens *tokens, s2x_text sql, ui
     s2x_text text = s2x_buffer_text(&copy);
     s2x_tokens lexed = context->host->lex(context, text, (s2x_span){0, (uint32_t)text.size}, false);
     for (const s2x_token *token = lexed.items; token->kind != S2X_TOKEN_END; token++) {
-        S2X_PUSH(context, *tokens) = (expected_token){s2x_token_text(text, token), offset, NULL};
+        S2X_PUSH(context, *tokens) =
+            (expected_token){s2x_token_text(text, token), offset, NULL, NULL};
     }
 }
 
@@ -77,7 +78,7 @@ expected_tokens expect_span(s2x_context *context, const s2x_action *action, s2x_
         }
         if (index < source.count && token->start >= replaced_end) {
             S2X_PUSH(context, tokens) =
-                (expected_token){s2x_token_text(text, token), token->start, starts[index]};
+                (expected_token){s2x_token_text(text, token), token->start, starts[index], NULL};
         }
     }
     return tokens;

@@ -8,6 +8,7 @@ typedef struct expected_token {
     s2x_text text;
     uint32_t offset;            /* in the file's `text` */
     const s2x_mention *mention; /* one that starts here and may be spelled in full; or NULL */
+    const char *moved_to;       /* where the object that it names is now, if that has moved */
 } expected_token;
 
 typedef S2X_ARRAY(expected_token) expected_tokens;

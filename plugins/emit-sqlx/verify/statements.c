@@ -2,7 +2,6 @@
  * that one difference does not hide the next. A name may stand as written, or as the one quoted
  * identifier that Dataform prints for the same object. */
 #include "verify/audit.h"
-#include "verify/expected.h"
 
 /* How many statements in a row may be dropped or added before they count as changed. */
 enum { LOOKAHEAD = 16 };
@@ -89,12 +88,12 @@ static bool names_object(const sql_comparison *state, s2x_text token, const s2x_
         return false;
     }
     s2x_text path = {token.data + 1, token.size - 2};
-    const s2x_action *owner = object->owner;
-    const compiled_action *compiled = owner ? state->audit->matches[owner->index] : NULL;
-    /* A suffix or a prefix moves the owner, whose own name was checked before them. */
-    return s2x_text_equal(path, complete_name(state->audit, object->name)) ||
-           (compiled && s2x_text_equal(path, compiled->target) &&
-            compiled == s2x_map_get(&state->audit->by_name, expected_name(state->audit, owner)));
+    const compiled_action *moved = find_move(state->audit, object);
+    if (moved) {
+        return s2x_text_equal(path, moved->target);
+    }
+    return s2x_text_equal(path, object->owner ? expected_name(state->audit, object->owner)
+                                              : complete_name(state->audit, object->name));
 }
 
 static bool has_alias(const sql_comparison *state, uint32_t index, const char *alias) {
@@ -128,8 +127,8 @@ static bool match_statement(const sql_comparison *state, token_pair *at) {
         if (match_mention(state, at)) {
             continue;
         }
-        if (!is_same_token(state, &state->expected.items[at->expected],
-                           actual_text(state, at->actual))) {
+        const expected_token *expected = &state->expected.items[at->expected];
+        if (expected->moved_to || !is_same_token(state, expected, actual_text(state, at->actual))) {
             return false;
         }
         at->expected++;
@@ -187,6 +186,10 @@ static const char *describe_change(const sql_comparison *state, token_pair at) {
         return s2x_format(context, "%s lacks the alias %s, which the query uses", actual,
                           mention->alias);
     }
+    if (expected->moved_to) {
+        return s2x_format(context, "the name at %s does not follow the suffix or prefix to %s",
+                          actual, expected->moved_to);
+    }
     s2x_text source = mention ? s2x_file_slice(state->action->file, mention->span) : expected->text;
     return s2x_format(context, "compiles to %s where the source has %s", actual,
                       excerpt(context, source));
@@ -204,7 +207,21 @@ static bool agrees_further_on(const sql_comparison *state, token_pair at, bool i
     return false;
 }
 
+/* Compares the terminators that start at `at`. BigQuery refuses an empty statement, so there may be
+ * only as many as the source has, or else `spare`. */
+static void check_terminators(sql_comparison *state, token_pair at, uint32_t spare) {
+    uint32_t in_source = next_expected(state, at.expected, true) - at.expected;
+    uint32_t allowed = in_source > spare ? in_source : spare;
+    if (next_actual(state, at.actual, true) - at.actual > allowed) {
+        report(state, (token_pair){at.expected, at.actual + allowed},
+               "this `;` is not in the source");
+    }
+}
+
 static void compare_tokens(sql_comparison *state) {
+    /* Dataform may put a query in parentheses, where even one `;` is too many. */
+    bool is_script = state->in_setup || state->action->type == S2X_ACTION_OPERATION;
+    check_terminators(state, (token_pair){0, 0}, 0);
     token_pair at = {next_expected(state, 0, true), next_actual(state, 0, true)};
     while (at.expected < state->expected.count || at.actual < state->actual.count) {
         token_pair difference = at;
@@ -214,6 +231,7 @@ static void compare_tokens(sql_comparison *state) {
         bool same = both_go_on && match_statement(state, &difference);
         bool only_changed = both_go_on && !same && statements_match(state, next);
         if (same) {
+            check_terminators(state, difference, is_script ? 1 : 0);
             at = next;
         } else if (at.actual == state->actual.count ||
                    (!only_changed && agrees_further_on(state, at, true))) {
@@ -237,7 +255,10 @@ static s2x_text compiled_sql(s2x_context *context, const json_t *json) {
     }
     s2x_buffer script = {.context = context};
     for (size_t index = 0; index < json_array_size(json); index++) {
-        s2x_append(&script, index ? "\n;" : "");
+        s2x_text before = s2x_text_trim(s2x_buffer_text(&script));
+        if (before.size) {
+            s2x_append(&script, before.data[before.size - 1] == ';' ? "\n" : "\n;");
+        }
         s2x_append_text(&script, text_of(json_array_get(json, index)));
     }
     return s2x_buffer_text(&script);
@@ -317,6 +338,13 @@ static void count_statements(sql_comparison *state) {
     }
 }
 
+static expected_tokens expect_part(const graph_audit *audit, const s2x_action *action,
+                                   s2x_span span) {
+    expected_tokens tokens = expect_span(audit->context, action, span);
+    mark_moved_names(audit, action, span, &tokens);
+    return tokens;
+}
+
 void audit_statements(graph_audit *audit, const s2x_action *action,
                       const compiled_action *compiled) {
     sql_comparison state = {.audit = audit, .action = action, .compiled = compiled};
@@ -325,13 +353,13 @@ void audit_statements(graph_audit *audit, const s2x_action *action,
         if (unrendered) {
             expect_text(audit->context, &state.expected, action->file->original, 0);
         } else {
-            state.expected = expect_span(audit->context, action, action->body);
+            state.expected = expect_part(audit, action, action->body);
         }
         bool is_operation = !strcmp(compiled->type, "operations");
         compare_both_runs(&state, is_operation ? "queries" : "query", "incrementalQuery");
         state.in_setup = true;
         state.expected =
-            unrendered ? (expected_tokens){0} : expect_span(audit->context, action, action->setup);
+            unrendered ? (expected_tokens){0} : expect_part(audit, action, action->setup);
         compare_both_runs(&state, "preOps", "incrementalPreOps");
         check_no_other_sql(&state);
     }

@@ -82,6 +82,7 @@ static void compare_graph(graph_audit *audit) {
     }
     report_compile_errors(audit);
     match_actions(audit);
+    index_moves(audit);
     for (uint32_t index = 0; index < context->run->action_count; index++) {
         const s2x_action *action = context->run->actions[index];
         if (audit->matches[index]) {
@@ -174,10 +175,11 @@ static const s2x_code codes[] = {
      .severity = S2X_SEVERITY_ERROR,
      .title = "compiled SQL that differs from the source",
      .meaning = "A statement is missing, added or changed in what Dataform compiled, or a ref() "
-                "gives another table than the source names. White space and comments don't count.",
+                "gives another table than the source names, or a name stays behind when a suffix "
+                "or a prefix moves its table. White space and comments don't count.",
      .example = "-- and then 100 is changed in the .sqlx file\n"
                 "CREATE VIEW sales.large AS SELECT * FROM sales.orders WHERE total > 100;",
-     .remedy = RUN_AGAIN},
+     .remedy = RUN_AGAIN " For a name that stays behind, add --resolve-targets."},
     {.name = "VERIFY_CONFIG_DIFFERS",
      .severity = S2X_SEVERITY_ERROR,
      .title = "compiled config that differs from the source",

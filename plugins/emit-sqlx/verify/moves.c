@@ -1,0 +1,63 @@
+/* A suffix or a prefix in the project's settings moves each action's output, and with it every
+ * ref(), self() and resolve(). A name that stays as written then means another table. */
+#include "verify/audit.h"
+
+const compiled_action *find_move(const graph_audit *audit, const s2x_object *object) {
+    if (!object->owner) {
+        return NULL;
+    }
+    s2x_text name = expected_name(audit, object->owner);
+    const compiled_action *compiled = s2x_map_get(&audit->by_name, name);
+    return compiled && !s2x_text_equal(compiled->target, name) ? compiled : NULL;
+}
+
+void index_moves(graph_audit *audit) {
+    const s2x_run *run = audit->context->run;
+    for (uint32_t index = 0; index < run->object_count; index++) {
+        const s2x_object *object = run->objects[index];
+        const compiled_action *moved = find_move(audit, object);
+        if (!moved || object->kind != S2X_OBJECT_TABLE) {
+            continue;
+        }
+        s2x_text name = complete_name(audit, object->name);
+        for (size_t cut = 0; cut <= object->name.leaf.size; cut++) {
+            s2x_text stem = {name.data, name.size - cut};
+            *s2x_map_slot(audit->context, &audit->moved_by_stem, stem) = (void *)moved;
+        }
+    }
+}
+
+static const compiled_action *find_move_of(const graph_audit *audit, const s2x_mention *mention) {
+    if (!(mention->flags & S2X_MENTION_WILDCARD)) {
+        return find_move(audit, mention->object);
+    }
+    s2x_text pattern = complete_name(audit, mention->object->name);
+    return s2x_map_get(&audit->moved_by_stem, (s2x_text){pattern.data, pattern.size - 1});
+}
+
+/* The last token that starts at or before `offset`; a name may lie inside a string. */
+static expected_token *token_at(const expected_tokens *tokens, uint32_t offset) {
+    uint32_t low = 0;
+    for (uint32_t high = tokens->count; high - low > 1;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (tokens->items[middle].offset <= offset) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    return &tokens->items[low];
+}
+
+void mark_moved_names(const graph_audit *audit, const s2x_action *action, s2x_span span,
+                      expected_tokens *tokens) {
+    for (const s2x_mention *mention = s2x_next_mention(action, NULL); mention && tokens->count;
+         mention = s2x_next_mention(action, mention)) {
+        bool is_spelled = !s2x_span_empty(mention->span) && s2x_span_holds(span, mention->span);
+        const compiled_action *moved =
+            is_spelled && mention->object ? find_move_of(audit, mention) : NULL;
+        if (moved) {
+            token_at(tokens, mention->span.start)->moved_to = moved->target.data;
+        }
+    }
+}
