@@ -122,7 +122,7 @@ def test_a_manifest_of_version_1_is_read_and_a_later_one_is_refused(again, out):
 
 
 def test_check_lists_what_differs_and_writes_nothing(again, sql2sqlx, tmp_path, out):
-    sql2sqlx("sql", "-o", "out", "--check", "--init-project")
+    sql2sqlx("sql", "-o", "out", "--check")
     drop_b(tmp_path)
     write_tree(tmp_path / "sql", {"a.sql": table("a", 2), "c.sql": table("c")})
     before = snapshot(tmp_path)
@@ -132,6 +132,13 @@ def test_check_lists_what_differs_and_writes_nothing(again, sql2sqlx, tmp_path, 
     assert "3 files in out differ" in run.stderr
     assert "missing   a.sqlx" in sql2sqlx("sql", "-o", "none", "--check", expect=3).stderr
     assert snapshot(tmp_path) == before
+
+
+def test_check_wants_the_settings_to_exist_and_lets_them_differ(again, out):
+    run = again("--check", "--init-project", expect=3)
+    assert run.stderr.startswith("missing   workflow_settings.yaml\n")
+    write_tree(out, {"workflow_settings.yaml": "mine"})
+    again("--check", "--init-project")
 
 
 def test_settings_are_replaced_only_with_overwrite(sql2sqlx, estate, tmp_path):

@@ -80,6 +80,12 @@ def test_sarif_places_results_from_the_working_folder(convert):
     assert {rule["id"] for rule in run["tool"]["driver"]["rules"]} == set(places)
 
 
+def test_each_sarif_rule_can_be_explained(convert, sql2sqlx):
+    (run,) = convert(BROKEN, "--report-format", "sarif", expect=1).report["runs"]
+    for rule in run["tool"]["driver"]["rules"]:
+        assert rule["shortDescription"]["text"] in sql2sqlx("--explain", rule["id"]).stdout
+
+
 def test_the_review_sheet_groups_by_cause_and_keeps_text_as_text(convert):
     files = {**BROKEN, "<b>[x](y)*\n#.sql": "SELECT 1"}
     result = convert(files, "--report-format", "markdown", expect=1)
@@ -114,6 +120,15 @@ def test_a_misspelled_code_is_no_silent_pass(convert):
     assert "did you mean 'ORPHAN_SELECT'?" in result.stderr
 
 
+@pytest.mark.parametrize("nothing", ["", " , "])
+def test_an_empty_condition_is_no_silent_pass(convert, nothing):
+    assert "needs a warning code" in convert(ESTATE, "--fail-on", nothing, expect=2).stderr
+
+
+def test_a_pipeline_file_can_lift_the_conditions(convert):
+    convert(ESTATE, options={"fail-on": []})
+
+
 def test_a_baseline_accepts_moved_warnings_and_no_new_ones(sql2sqlx, tmp_path):
     twice = "CREATE OR REPLACE TABLE d.t AS SELECT 1 AS x;\n" * 2
     files = {"a.sql": "SELECT 1;", "b.sql": twice}
@@ -130,8 +145,20 @@ def test_a_baseline_accepts_moved_warnings_and_no_new_ones(sql2sqlx, tmp_path):
     ]
     assert "2 warnings that the baseline does not have" in run.stderr
     sql2sqlx(*gate, "--fail-on", "RERUN_RISK")
-    sql2sqlx(*gate, "--report", "base.json", expect=3)
-    sql2sqlx(*gate)
+
+
+def test_only_a_passing_run_replaces_its_own_baseline(sql2sqlx, tmp_path):
+    write_tree(tmp_path / "sql", {"a.sql": "SELECT 1"})
+    sql2sqlx("sql", "--dry-run", "--report", "base.json")
+    baseline = tmp_path / "base.json"
+    before = baseline.read_text()
+    gate = ("sql", "--dry-run", "--baseline", "base.json", "--report", baseline)
+    assert "must stay JSON" in sql2sqlx(*gate, "--report-format", "sarif", expect=2).stderr
+    write_tree(tmp_path / "sql", {"b.sql": "SELECT 2"})
+    assert "would replace the baseline" in sql2sqlx(*gate, expect=3).stderr
+    assert baseline.read_text() == before
+    sql2sqlx(*gate, "--exclude", ".", "--fail-on", "error")
+    assert json.loads(baseline.read_text())["files_read"] == 0
 
 
 @pytest.mark.parametrize(

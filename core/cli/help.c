@@ -118,7 +118,22 @@ static void print_code(const s2x_code *code) {
     }
 }
 
+/* No stage raises it, so no session lists it; but a SARIF report has it among its rules. */
+static const s2x_code failed_file = {
+    .name = "FILE_FAILED",
+    .severity = S2X_SEVERITY_ERROR,
+    .title = "file that could not be read",
+    .meaning = "The file could not be read, decoded or split into tokens, so it was left out. The "
+               "exit code is then 1, unless a gate fails.",
+    .example = "SELECT 'never closed",
+    .remedy = "Mend the file at the position given, or name its encoding with `--encoding`.",
+};
+
 bool print_explanation(const s2x_session *session, const char *name) {
+    if (s2x_text_is(s2x_text_from(name), failed_file.name)) {
+        print_code(&failed_file);
+        return true;
+    }
     const char *names[MOST_CODES];
     size_t count = 0;
     for (const s2x_code *code; count < MOST_CODES && (code = s2x_session_code(session, count));) {

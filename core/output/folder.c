@@ -213,8 +213,8 @@ static s2x_status put_flagged(s2x_context *context, const destination *target, o
     struct stat old = {0};
     int error = compare_file(context, AT_FDCWD, path, item, content, &old);
     bool writes = target->delivery == WRITE_TO_FOLDER;
-    if (scaffold &&
-        (!writes || (item->state == S2X_OUTPUT_CHANGED && !s2x_option_on(context, "overwrite")))) {
+    if (scaffold && item->state == S2X_OUTPUT_CHANGED &&
+        !(writes && s2x_option_on(context, "overwrite"))) {
         item->state = S2X_OUTPUT_UNCHANGED;
     }
     if (!error && writes && item->state != S2X_OUTPUT_UNCHANGED) {

@@ -107,7 +107,22 @@ static s2x_status read_baseline(s2x_context *context, const s2x_value *given) {
                               "--report-format json");
 }
 
+/* An empty flag is most often a shell variable that was never set. A file may say `[]`. */
+static s2x_status check_options(s2x_context *context) {
+    const s2x_value *fail_on = context->host->option(context, "fail-on");
+    if (fail_on && !fail_on->items && !fail_on->source) {
+        return fail(context, "--fail-on needs a warning code or a severity");
+    }
+    if (report_is_baseline(context) && !s2x_option_is(context, "report-format", "json")) {
+        return fail(context, "the report would replace the baseline, which must stay JSON");
+    }
+    return S2X_OK;
+}
+
 s2x_status gates_prepare(s2x_context *context) {
+    if (check_options(context)) {
+        return S2X_FAILED;
+    }
     gates *all = result_of(context)->gates = S2X_NEW(context, gates, 1);
     const s2x_value *conditions = s2x_option_items(context, "fail-on");
     const s2x_value *baseline = context->host->option(context, "baseline");
@@ -187,5 +202,8 @@ void gates_apply(s2x_context *context) {
     }
     if (result->gates) {
         gate_warnings(context, result->gates);
+    }
+    if (report_is_withheld(context)) {
+        fail_gate(context, "the report is not written, since it would replace the baseline");
     }
 }

@@ -67,6 +67,20 @@ static bool is_an_input(const s2x_run *run, const struct stat *file) {
     return false;
 }
 
+bool report_is_baseline(s2x_context *context) {
+    const char *report_path = s2x_option_text(context, "report");
+    const char *baseline_path = s2x_option_text(context, "baseline");
+    struct stat report;
+    struct stat baseline;
+    return result_of(context)->request.as_command && report_path && baseline_path &&
+           !stat(report_path, &report) && !stat(baseline_path, &baseline) &&
+           S_ISREG(report.st_mode) && is_same_file(&report, &baseline);
+}
+
+bool report_is_withheld(s2x_context *context) {
+    return result_of(context)->failed_gates.count && report_is_baseline(context);
+}
+
 /* The standard stream that writes to `file`, or -1. With `--report /dev/stdout >> log`, opening
  * or replacing the file would lose what the log holds. */
 static int find_stream(const struct stat *file) {
@@ -95,7 +109,7 @@ static int write_report(s2x_context *context, const char *path, const struct sta
 
 s2x_status report_save(s2x_context *context) {
     const char *path = s2x_option_text(context, "report");
-    if (!path) {
+    if (!path || report_is_withheld(context)) {
         return S2X_OK;
     }
     struct stat status;

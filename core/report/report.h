@@ -21,6 +21,11 @@ void gates_apply(s2x_context *context);
 s2x_status report_render(s2x_buffer *out, const char *format);
 s2x_status report_save(s2x_context *context);
 
+/* Whether `report` and `baseline` are one file. A run that fails a gate then withholds its report,
+ * or the next run would pass. */
+bool report_is_baseline(s2x_context *context);
+bool report_is_withheld(s2x_context *context);
+
 /* Appends `value` and releases it. NULL stands for a value that memory ran out for. */
 s2x_status report_append_json(s2x_buffer *out, json_t *value, size_t flags);
 
