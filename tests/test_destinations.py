@@ -37,6 +37,36 @@ def test_the_table_is_a_substitution(send):
     assert [action.target for action in graph.actions] == ["my-project.sales.orders_v1"]
 
 
+@pytest.mark.parametrize(
+    "rule",
+    [
+        {"path": "a1.sql", "table": "{{ params.env }}_d.a1{{.n}}"},
+        {"match": r"(\w+)\.sql", "table": "{{params.env}}_d.$1{{ n }}"},
+    ],
+)
+def test_the_table_takes_the_values_of_variables(send, rule):
+    result = send({"a1.sql": QUERY}, rule, vars={"params.env": "prod", ".n": "2"})
+    assert [action.target for action in result.compile().actions] == ["p.prod_d.a12"]
+    assert result.codes == []
+
+
+@pytest.mark.parametrize(
+    ("table", "variables"), [("{{ a.b }}.t", {}), ("UNSET_a_b.t", {"a.b": "sales"})]
+)
+def test_a_stand_in_for_a_value_is_reported(send, table, variables):
+    result = send({"a.sql": QUERY}, {"path": "a.sql", "table": table}, vars=variables)
+    assert "goes to UNSET_a_b.t" in result.warning("DESTINATION_UNSET")["message"]
+
+
+@pytest.mark.parametrize("option", ["default-project", "default-dataset"])
+def test_a_default_cannot_keep_the_stand_in_of_a_variable_that_has_a_value(convert, option):
+    sql = "CREATE VIEW {{ home_id }}.v AS SELECT {{ home }}"
+    options = {"templates": ["jinja"], option: "UNSET_home_id"}
+    convert(sql, "--var", "home=1", options=options)
+    result = convert(sql, "--var", "home_id=h", options=options, expect=2)
+    assert f"now has the value 'h'; write that here too, or pass --{option}" in result.stderr
+
+
 def test_an_incremental_gets_its_settings(send):
     rule = {
         "path": "./a.sql",
@@ -160,7 +190,9 @@ def test_a_file_with_template_logic_is_disabled_and_still_a_node(send):
         ("{match: '*.sql', table: d.a}", "where a glob has *"),
         ("{match: a, table: 'd.${nope}'}", "a group that the pattern does not have"),
         ("{path: a.sql, table: 'd.$1'}", "no groups"),
-        ("{match: a, table: '{{ ds }}.a'}", "no placeholder"),
+        ("{match: a, table: '{{ ds | lower }}.a'}", "a name in braces"),
+        ("{match: a, table: '{{ ds.a'}", "a name in braces"),
+        ("{match: a, table: '@ds.a'}", "write a variable as {{ name }}"),
         ("{match: a, table: [d.a]}", "takes one text"),
         ("{match: a, table: d.a, type: view, partition-by: day}", "does not go with type 'view'"),
         ("{match: a, table: d.a, unique-key: id}", "does not go with type 'table'"),

@@ -134,6 +134,25 @@ def test_names_with_variables_are_evidence_too(suggest):
     assert [rule["table"] for rule in options["destinations"]] == ["${dataset}.${table}"]
 
 
+@pytest.mark.parametrize(("dataset", "value"), [("{data_raw}", "b"), ("{data}_raw", "a_raw")])
+@pytest.mark.parametrize("folder", ["raw", "load"])
+def test_destinations_follow_their_variables(suggest, convert, folder, dataset, value):
+    files = {
+        f"{folder}/orders.sql": LEAF,
+        "v.sql": "CREATE VIEW r.v AS " + reading(f"{{project}}.{dataset}.orders", "{data}.other"),
+    }
+    pipeline = suggest(files)
+    unset = convert(files, pipeline=pipeline)
+    assert unset.compile().edges == {("orders", "v")}
+    assert "DESTINATION_UNSET" in unset.codes
+
+    values = ("--var=project=p", "--var=data=a", "--var=data_raw=b")
+    assert "--default-project" in convert(files, *values, pipeline=pipeline, expect=2).stderr
+    graph = convert(files, *values, "--default-project=p", pipeline=pipeline).compile()
+    assert graph.edges == {("orders", "v")}
+    assert graph["orders"].target == f"p.{value}.orders"
+
+
 def test_it_loads_for_plain_sql_and_odd_paths(built):
     files = {"a.sql": "CREATE OR REPLACE TABLE p.d.a AS SELECT 1 AS x", "x\ny: [.sql": LEAF}
     assert built(files) == {"p.d.a": "table"}

@@ -3,6 +3,7 @@
 #include "action_rules.h"
 #include "destination_rules.h"
 #include "stages.h"
+#include "variables.h"
 
 typedef struct all_rules {
     action_rules actions;
@@ -108,7 +109,7 @@ static s2x_status ask_text(application *job, const answer *question, rule_subjec
         return hook_call_for_text(&job->results, question->hook, subject, text);
     }
     if (groups) {
-        return matcher_expand(groups, question->given, text);
+        return matcher_expand(groups, question->given->text, question->given, text);
     }
     *text = s2x_keep(job->context, s2x_text_from(question->given->text));
     return S2X_OK;
@@ -280,7 +281,8 @@ static s2x_status apply_action_rules(s2x_context *context, const action_rules *r
 
 static s2x_status apply_rules(s2x_context *context) {
     const all_rules *rules = context->state;
-    if (rules->actions.count && apply_action_rules(context, &rules->actions) != S2X_OK) {
+    if (check_defaults(context) != S2X_OK ||
+        (rules->actions.count && apply_action_rules(context, &rules->actions) != S2X_OK)) {
         return S2X_FAILED;
     }
     return report_unused_destinations(context, &rules->destinations);
@@ -292,7 +294,8 @@ static s2x_status load_rules(s2x_context *context) {
         destinations_load(context, &rules->destinations) == S2X_FAILED) {
         return S2X_FAILED;
     }
-    return rules->actions.count || rules->destinations.count ? S2X_OK : S2X_DECLINED;
+    bool has_rules = rules->actions.count || rules->destinations.count;
+    return has_rules || defaults_have_stand_in(context) ? S2X_OK : S2X_DECLINED;
 }
 
 static void close_hooks(s2x_context *context) {

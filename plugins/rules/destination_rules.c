@@ -1,6 +1,7 @@
 #include "destination_rules.h"
 
 #include "form.h"
+#include "variables.h"
 
 #define TYPE(name) (1U << S2X_ACTION_##name)
 
@@ -73,12 +74,14 @@ static void read_table(form *sheet, destination *rule) {
     if (rule->type == S2X_ACTION_OPERATION) {
         form_reject(sheet, rule->table, "'table' does not go with type 'operations'");
     }
-    if (strstr(rule->table->text, "{{") || strchr(rule->table->text, '@')) {
-        form_reject(sheet, rule->table, "'table' takes no placeholder: write the variable's value");
+    if (strchr(rule->table->text, '@')) {
+        form_reject(sheet, rule->table, "in 'table', write a variable as {{ name }}");
     }
-    if (s2x_value_find(sheet->map, "path") && strchr(rule->table->text, '$')) {
+    bool has_groups = !s2x_value_find(sheet->map, "path");
+    if (!has_groups && strchr(rule->table->text, '$')) {
         form_reject(sheet, rule->table, "a rule with 'path' has no groups to fill in: use 'match'");
     }
+    rule->filled_table = fill_placeholders(sheet, rule->table, has_groups);
 }
 
 static s2x_status read_rule(s2x_context *context, const s2x_value *map, destination *rule) {

@@ -8,6 +8,7 @@ typedef struct destination {
     const s2x_value *rule;     /* the whole map, which holds the settings */
     const s2x_value *selector; /* its `match` or its `path` */
     const s2x_value *table;    /* NULL for an operation, and for an assertion named by its file */
+    const char *filled_table;  /* its text, with the values of variables */
     pattern match;             /* without code for an exact path */
     uint16_t type;
 } destination;

@@ -1,6 +1,7 @@
 /* rules.destinations: a file that ends in a bare query becomes what its scheduler made of it. */
 #include "destination_rules.h"
 #include "stages.h"
+#include "variables.h"
 
 static s2x_status load_rules(s2x_context *context) {
     context->state = S2X_NEW(context, destination_rules, 1);
@@ -49,9 +50,9 @@ static s2x_status name_table(matcher *search, const destination *rule, s2x_text 
         return S2X_OK;
     }
     if (rule->match.code) {
-        return matcher_expand(search, rule->table, table);
+        return matcher_expand(search, rule->filled_table, rule->table, table);
     }
-    *table = s2x_keep(search->context, s2x_text_from(rule->table->text));
+    *table = s2x_text_from(rule->filled_table);
     return S2X_OK;
 }
 
@@ -86,6 +87,16 @@ static void build(s2x_context *context, const s2x_action *draft, const destinati
     destination_add_settings(context, rule, trial);
 }
 
+static void warn_of_stand_in(s2x_context *context, const s2x_action *draft, const destination *rule,
+                             s2x_text table) {
+    if (has_stand_in(s2x_text_from(rule->filled_table))) {
+        s2x_warn(context, "DESTINATION_UNSET",
+                 s2x_at(draft->file, s2x_main_statement(draft)->span.start),
+                 "this query goes to %.*s, because its destination '%s' lacks a variable's value",
+                 S2X_TEXT_ARGUMENTS(table), rule->table->text);
+    }
+}
+
 static s2x_status claim_final_query(s2x_context *context, const s2x_action *draft) {
     if (draft->last->next) {
         return S2X_DECLINED;
@@ -114,6 +125,7 @@ static s2x_status claim_final_query(s2x_context *context, const s2x_action *draf
                  obstacle);
         return S2X_DECLINED;
     }
+    warn_of_stand_in(context, draft, rule, table);
     build(context, draft, rule, table);
     return S2X_OK;
 }
@@ -137,6 +149,15 @@ static const s2x_code codes[] = {
      .example = "DELETE FROM sales.queue WHERE done;\nSELECT * FROM sales.queue",
      .remedy = "Move the earlier statements to a file of their own. For a view, make temporary "
                "functions permanent. For a bad name, correct the rule."},
+    {.name = "DESTINATION_UNSET",
+     .severity = S2X_SEVERITY_ERROR,
+     .title = "destination with a stand-in for a name",
+     .meaning = "The rule's `table` has a variable with no value, or spells out the UNSET_ name "
+                "that stands in for one. The table would be built under that name.",
+     .example = "destinations:\n  - {path: orders.sql, table: '{{ dataset }}.orders'}",
+     .remedy =
+         "Give the variable its value. In place of UNSET_name, write {{ name }} or the value.",
+     .option = "--var NAME=VALUE"},
     {0},
 };
 

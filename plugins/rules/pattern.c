@@ -124,19 +124,20 @@ static int substitute(matcher *search, const char *replacement, char *result, si
                             size);
 }
 
-s2x_status matcher_expand(matcher *search, const s2x_value *replacement, s2x_text *result) {
+s2x_status matcher_expand(matcher *search, const char *replacement, const s2x_value *source,
+                          s2x_text *result) {
     /* The first call only measures. */
     char nothing = 0;
     char *text = &nothing;
     size_t size = 0;
-    int outcome = substitute(search, replacement->text, text, &size);
+    int outcome = substitute(search, replacement, text, &size);
     if (outcome == PCRE2_ERROR_NOMEMORY) {
         text = S2X_NEW(search->context, char, size);
-        outcome = substitute(search, replacement->text, text, &size);
+        outcome = substitute(search, replacement, text, &size);
     }
     if (outcome < 0) {
-        return s2x_reject(search->context, replacement, "'%s' cannot be filled in from '%s': %s",
-                          replacement->text, search->pattern->source->text,
+        return s2x_reject(search->context, source, "'%s' cannot be filled in from '%s': %s",
+                          source->text, search->pattern->source->text,
                           outcome == PCRE2_ERROR_NOSUBSTRING
                               ? "it names a group that the pattern does not have"
                               : describe_error(search->context, outcome));

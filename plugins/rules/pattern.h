@@ -41,7 +41,9 @@ s2x_text matcher_group(const matcher *search, const char *name);
 /* Whether a pattern of our own matches all of `subject`, which must then be UTF-8. */
 bool matcher_covers(matcher *search, const pattern *wanted, s2x_text subject);
 
-/* `replacement` with the groups of the latest match put in. The result lasts for the run. */
-s2x_status matcher_expand(matcher *search, const s2x_value *replacement, s2x_text *result);
+/* `replacement`, which comes from `source`, with the groups of the latest match put in. The result
+ * lasts for the run. */
+s2x_status matcher_expand(matcher *search, const char *replacement, const s2x_value *source,
+                          s2x_text *result);
 
 #endif

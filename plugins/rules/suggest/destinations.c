@@ -1,6 +1,7 @@
 /* Spells guesses as destination rules, each under a comment that gives its evidence. */
 #include "pattern.h"
 #include "suggest/sections.h"
+#include "variables.h"
 
 static void append_quoted(s2x_buffer *out, s2x_text text) {
     s2x_append_byte(out, '\'');
@@ -109,14 +110,16 @@ static void write_evidence(s2x_buffer *out, const guess *rule, s2x_text table) {
                           "incremental, above this one.\n",
                           periodic);
     }
-    if (is_unset(table)) {
-        s2x_append(out, "    # TODO: put the variable's value in place of " UNSET_PREFIX "...\n");
+    if (has_stand_in(table)) {
+        s2x_append(out, "    # TODO: template logic gives a part of this name; write it out.\n");
     }
 }
 
-static void write_rule(s2x_buffer *out, guess *rule, s2x_text default_project) {
+static void write_rule(s2x_buffer *out, guess *rule, s2x_text default_project,
+                       const s2x_map *stand_ins) {
     const char *margin = rule->kind == GUESS_UNSUPPORTED ? "    # " : "    ";
-    s2x_text table = spell_table(out->context, rule, default_project);
+    s2x_text table = restore_placeholders(out->context, stand_ins,
+                                          spell_table(out->context, rule, default_project));
     write_evidence(out, rule, table);
     s2x_append_format(out, "%s- match: ", margin);
     append_quoted(out, spell_pattern(out->context, rule));
@@ -135,8 +138,9 @@ void write_destinations(s2x_buffer *out, guess_list guesses, s2x_text project) {
                     "  # TODO: check each type, which the SQL cannot tell: table, view, "
                     "incremental or assertion.\n"
                     "  destinations:\n");
+    s2x_map stand_ins = index_stand_ins(out->context);
     for (uint32_t index = 0; index < guesses.count; index++) {
         s2x_append(out, index ? "\n" : "");
-        write_rule(out, guesses.items[index], project);
+        write_rule(out, guesses.items[index], project, &stand_ins);
     }
 }

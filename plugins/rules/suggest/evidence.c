@@ -2,6 +2,7 @@
 
 #include "destination_rules.h"
 #include "suggest/paths.h"
+#include "variables.h"
 
 #define DATASET "(?<dataset>\\w+)"
 #define TABLE "(?<table>[^/.]+)"
@@ -28,6 +29,7 @@ typedef struct investigation {
     s2x_context *context;
     s2x_map by_name; /* dataset.leaf */
     s2x_map by_leaf;
+    s2x_map stand_ins;
     pattern readings[READING_COUNT];
     matcher search;
 } investigation;
@@ -144,7 +146,9 @@ static void try_reading(investigation *work, bare_query *query, uint32_t reading
     }
     missing_table *table = s2x_map_get(&work->by_leaf, leaf);
     for (uint32_t count = 0; table && count < MOST_DATASETS_PER_LEAF; count++) {
-        s2x_text dataset = table->name.dataset;
+        /* With its braces, the end of a variable's name cannot pass for a folder's. */
+        s2x_text dataset =
+            restore_placeholders(work->context, &work->stand_ins, table->name.dataset);
         dataset = folder.size ? spell_with_affix(work->context, dataset, folder) : dataset;
         if (dataset.size || !folder.size) {
             add_clue(work, query, (clue){reading, dataset, table});
@@ -179,7 +183,9 @@ static bare_query *examine(investigation *work, const s2x_file *file) {
 }
 
 query_list gather_evidence(s2x_context *context) {
-    investigation work = {.context = context, .search = matcher_create(context)};
+    investigation work = {.context = context,
+                          .stand_ins = index_stand_ins(context),
+                          .search = matcher_create(context)};
     for (uint32_t index = 0; index < READING_COUNT; index++) {
         const path_reading *reading = &path_readings[index];
         work.readings[index] =

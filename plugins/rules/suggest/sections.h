@@ -10,13 +10,6 @@ void write_placeholders(s2x_buffer *out);
 /* `project` is the default project, which rules leave out. */
 void write_destinations(s2x_buffer *out, guess_list guesses, s2x_text project);
 
-/* How the preprocessor's stand-in for a variable without a value starts. */
-#define UNSET_PREFIX "UNSET_"
-
-static inline bool is_unset(s2x_text name) {
-    return name.size && memmem(name.data, name.size, UNSET_PREFIX, strlen(UNSET_PREFIX));
-}
-
 /* "1 file", "2 files". */
 static inline const char *counted(s2x_context *context, uint32_t count, const char *noun) {
     return s2x_format(context, "%u %s%s", count, noun, count == 1 ? "" : "s");

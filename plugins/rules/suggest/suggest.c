@@ -2,6 +2,7 @@
  * with TODO all that the SQL cannot tell. */
 #include "stages.h"
 #include "suggest/sections.h"
+#include "variables.h"
 
 /* The project that holds most of what the estate builds; empty when it names none. */
 static s2x_text find_home_project(s2x_context *context, guess_list guesses) {
@@ -30,7 +31,8 @@ static void write_project(s2x_buffer *out, s2x_text project) {
         return;
     }
     s2x_append_format(out, "  # The project of most tables that the estate builds.\n%s",
-                      is_unset(project) ? "  # TODO: put the variable's value here too.\n" : "");
+                      has_stand_in(project) ? "  # TODO: put the variable's value here too.\n"
+                                            : "");
     s2x_append_format(out, "  default-project: '%.*s'\n", S2X_TEXT_ARGUMENTS(project));
 }
 

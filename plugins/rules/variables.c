@@ -1,0 +1,150 @@
+#include "variables.h"
+
+#define STAND_IN_PREFIX "UNSET_"
+
+static const char *const default_options[] = {"default-project", "default-dataset"};
+
+bool has_stand_in(s2x_text name) {
+    return name.size && memmem(name.data, name.size, STAND_IN_PREFIX, strlen(STAND_IN_PREFIX));
+}
+
+static s2x_text stand_in_for(s2x_context *context, s2x_text name) {
+    s2x_buffer stand_in = {.context = context};
+    s2x_append(&stand_in, STAND_IN_PREFIX);
+    for (size_t index = 0; index < name.size; index++) {
+        s2x_append_byte(&stand_in, (char)(name.data[index] == '.' ? '_' : name.data[index]));
+    }
+    return s2x_buffer_text(&stand_in);
+}
+
+/* ---- From placeholders to values ------------------------------------------------------------ */
+
+/* People type names as their files spell them: @dataset, .ProjectID. */
+static s2x_text without_sigil(s2x_text name) {
+    bool has_sigil = name.size && (name.data[0] == '@' || name.data[0] == '.');
+    return has_sigil ? (s2x_text){name.data + 1, name.size - 1} : name;
+}
+
+static bool is_variable_name(s2x_text name) {
+    for (size_t index = 0; index < name.size; index++) {
+        if (!s2x_is_word_part(name.data[index]) && name.data[index] != '.') {
+            return false;
+        }
+    }
+    return name.size && s2x_is_word_start(name.data[0]);
+}
+
+static s2x_text value_of(s2x_context *context, s2x_text name) {
+    const s2x_value *last = NULL;
+    for (const s2x_value *item = s2x_option_items(context, "vars"); item; item = item->next) {
+        last = s2x_text_equal(without_sigil(s2x_text_from(item->key)), name) ? item : last;
+    }
+    return last ? s2x_text_from(last->text) : stand_in_for(context, name);
+}
+
+const char *fill_placeholders(form *sheet, const s2x_value *table, bool quoted) {
+    s2x_buffer filled = {.context = sheet->context};
+    const char *rest = table->text;
+    for (const char *open = NULL; (open = strstr(rest, "{{"));) {
+        const char *close = strstr(open, "}}");
+        s2x_text inside = {open + 2, close ? (size_t)(close - open) - 2 : 0};
+        s2x_text name = without_sigil(s2x_text_trim(inside));
+        if (!close || !is_variable_name(name)) {
+            form_reject(sheet, table, "a placeholder in 'table' is a name in braces: {{ name }}");
+            break;
+        }
+        s2x_append_text(&filled, (s2x_text){rest, (size_t)(open - rest)});
+        s2x_append(&filled, quoted ? "\\Q" : "");
+        s2x_append_text(&filled, value_of(sheet->context, name));
+        s2x_append(&filled, quoted ? "\\E" : "");
+        rest = close + 2;
+    }
+    s2x_append(&filled, rest);
+    return s2x_keep(sheet->context, s2x_buffer_text(&filled)).data;
+}
+
+/* ---- From stand-ins back to variables ------------------------------------------------------- */
+
+s2x_map index_stand_ins(s2x_context *context) {
+    s2x_map stand_ins = {0};
+    for (uint32_t number = 0; number < context->run->file_count; number++) {
+        const s2x_file *file = context->run->files[number];
+        for (uint32_t index = 0; index < file->substitution_count; index++) {
+            const s2x_substitution *use = &file->substitutions[index];
+            if (use->kind == S2X_SUBSTITUTION_VARIABLE) {
+                *s2x_map_slot(context, &stand_ins, stand_in_for(context, use->name)) = (void *)use;
+            }
+        }
+    }
+    return stand_ins;
+}
+
+/* The variable whose stand-in starts at `offset`, or NULL. The longest wins: UNSET_data_raw is
+ * {{ data_raw }} if there is one, and otherwise {{ data }}_raw. */
+static const s2x_substitution *find_variable(const s2x_map *stand_ins, s2x_text name,
+                                             size_t offset) {
+    s2x_text rest = {name.data + offset, name.size - offset};
+    for (; s2x_text_starts_with(rest, s2x_text_from(STAND_IN_PREFIX)); rest.size--) {
+        const s2x_substitution *use = s2x_map_get(stand_ins, rest);
+        if (use) {
+            return use;
+        }
+    }
+    return NULL;
+}
+
+s2x_text restore_placeholders(s2x_context *context, const s2x_map *stand_ins, s2x_text name) {
+    if (!has_stand_in(name)) {
+        return name;
+    }
+    s2x_buffer restored = {.context = context};
+    for (size_t offset = 0; offset < name.size;) {
+        const s2x_substitution *use = find_variable(stand_ins, name, offset);
+        if (use) {
+            s2x_append_format(&restored, "{{ %.*s }}", S2X_TEXT_ARGUMENTS(use->name));
+            offset += strlen(STAND_IN_PREFIX) + use->name.size;
+        } else {
+            s2x_append_byte(&restored, name.data[offset++]);
+        }
+    }
+    return s2x_buffer_text(&restored);
+}
+
+bool defaults_have_stand_in(s2x_context *context) {
+    for (size_t index = 0; index < S2X_COUNT(default_options); index++) {
+        if (has_stand_in(s2x_text_from(s2x_option_text(context, default_options[index])))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static s2x_status check_default(s2x_context *context, const s2x_map *stand_ins,
+                                const s2x_value *given) {
+    s2x_text name = s2x_text_from(given->text);
+    for (size_t offset = 0; offset < name.size; offset++) {
+        const s2x_substitution *use = find_variable(stand_ins, name, offset);
+        if (use && !(use->flags & S2X_SUBSTITUTION_UNSET)) {
+            return s2x_reject(context, given,
+                              "'%s' stands in for the variable %.*s, which now has the value "
+                              "'%.*s'; write that here too, or pass --%s",
+                              given->text, S2X_TEXT_ARGUMENTS(use->name),
+                              S2X_TEXT_ARGUMENTS(value_of(context, use->name)), given->key);
+        }
+    }
+    return S2X_OK;
+}
+
+s2x_status check_defaults(s2x_context *context) {
+    if (!defaults_have_stand_in(context)) {
+        return S2X_OK;
+    }
+    s2x_map stand_ins = index_stand_ins(context);
+    for (size_t index = 0; index < S2X_COUNT(default_options); index++) {
+        const s2x_value *given = context->host->option(context, default_options[index]);
+        if (given && check_default(context, &stand_ins, given) != S2X_OK) {
+            return S2X_FAILED;
+        }
+    }
+    return S2X_OK;
+}
