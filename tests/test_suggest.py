@@ -127,6 +127,53 @@ def test_it_counts_templates_variables_and_parameters(suggest):
     assert "c: VALUE" not in text
 
 
+@pytest.mark.parametrize(
+    ("sql", "templates"),
+    [
+        (r"SELECT r'\p{{L}}+', '{{x}}', '{{ f(x) }}' FROM {ds}.t", ["format"]),
+        ('CREATE FUNCTION {ds}.f() LANGUAGE js AS """if (x) {{ return }}"""', ["format"]),
+        ("SELECT '{{x}}', '{start}'", None),
+        (r"SELECT r'\p{{L}}'", None),
+        ("SELECT '{{x}}'", ["jinja"]),
+        ("SELECT '{{ ds }}', '/{locale}/'", ["jinja"]),
+        ("SELECT '{{x}}', {{y}} FROM {ds}.t", ["jinja", "format"]),
+    ],
+)
+def test_doubled_braces_beside_format_fields_are_escapes(suggest, sql, templates):
+    text = suggest(sql)
+    assert (yaml.safe_load(text)["options"] or {}).get("templates") == templates
+    assert "template logic" not in text
+
+
+def test_a_format_estate_keeps_its_patterns(suggest, convert):
+    sql = r"CREATE VIEW {ds}.v AS SELECT r'\p{{L}}\d{{4}}' AS x"
+    result = convert(sql, "--var", "ds=d", pipeline=suggest(sql))
+    assert result.compile()["v"].body == r"SELECT r'\p{L}\d{4}' AS x"
+
+
+def test_placeholders_that_are_only_in_strings_get_a_hint(suggest, convert):
+    files = {"a.sql": "SELECT '{start}', '{start:%Y}'", "b.sql": "SELECT 'day=${RUN_DATE}'"}
+    text = suggest(files)
+    lines = [" ".join(line.split()) for line in text.splitlines()]
+    assert "# {start} # 2 uses in 1 file" in lines
+    assert "# ${RUN_DATE} # 1 use in 1 file" in lines
+    assert "templates:" not in text
+    convert(files, pipeline=text)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        r"""SELECT r'\p{Greek}\x{FEFF}a{2,3}', '{"a": 1}', '{a: 1}', '{}' -- '{note}'""",
+        "CREATE FUNCTION d.f(x STRING) RETURNS STRING LANGUAGE js AS 'return `${x}`'",
+        {"a.sql": "SELECT '{day}' FROM {ds}.t", "b.sql": "SELECT '{ds}'"},
+    ],
+    ids=["patterns and JSON", "JavaScript", "listed already"],
+)
+def test_other_braces_get_no_hint(suggest, files):
+    assert "may be placeholders" not in suggest(files)
+
+
 def test_names_with_variables_are_evidence_too(suggest):
     files = {"d/a.sql": LEAF, "d/b.sql": reading("{{.Project}}.d.a")}
     options = yaml.safe_load(suggest(files))["options"]

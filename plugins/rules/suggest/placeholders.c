@@ -1,28 +1,37 @@
 /* The template syntaxes, variables and parameters that an estate uses. */
 #include "suggest/sections.h"
+#include "suggest/strings.h"
+
+enum { MOST_HINTS = 8 };
 
 typedef struct census {
     tally syntaxes;
     tally variables;
     tally parameters;
+    tally possible_format; /* names in strings, which may be no placeholders */
+    tally possible_shell;
     uint32_t files_with_logic;
 } census;
 
-static bool has_logic(const s2x_file *file) {
+static bool has_logic(const s2x_file *file, const bool *escapes) {
     for (uint32_t index = 0; index < file->substitution_count; index++) {
-        if (file->substitutions[index].kind == S2X_SUBSTITUTION_LOGIC) {
+        if (file->substitutions[index].kind == S2X_SUBSTITUTION_LOGIC && !escapes[index]) {
             return true;
         }
     }
     return false;
 }
 
-static void count_file(s2x_context *context, census *found, const s2x_file *file) {
+static void count_uses(s2x_context *context, census *found, const s2x_file *file,
+                       const bool *escapes) {
     /* No value helps a file with logic, and its names are mostly those of its own loops. */
-    bool logic = has_logic(file);
+    bool logic = has_logic(file, escapes);
     found->files_with_logic += logic;
     for (uint32_t index = 0; index < file->substitution_count; index++) {
         const s2x_substitution *use = &file->substitutions[index];
+        if (escapes[index]) {
+            continue;
+        }
         if (use->syntax && use->kind != S2X_SUBSTITUTION_TEXT) {
             tally_add(context, &found->syntaxes, s2x_text_from(use->syntax), file);
         }
@@ -31,6 +40,16 @@ static void count_file(s2x_context *context, census *found, const s2x_file *file
         } else if (!logic && use->name.size && use->kind == S2X_SUBSTITUTION_PARAMETER) {
             tally_add(context, &found->parameters, use->name, file);
         }
+    }
+}
+
+static void count_file(s2x_context *context, census *found, const s2x_file *file) {
+    string_survey survey = survey_strings(context, file);
+    count_uses(context, found, file, find_format_escapes(context, &survey));
+    for (uint32_t index = 0; index < survey.possible.count; index++) {
+        possible_placeholder use = survey.possible.items[index];
+        tally_add(context, use.is_shell ? &found->possible_shell : &found->possible_format,
+                  use.name, file);
     }
 }
 
@@ -51,6 +70,35 @@ static void write_rows(s2x_buffer *out, tally *counts, const char *before, const
                               counted(out->context, row->count, "use"),
                               counted(out->context, row->file_count, "file"));
         }
+    }
+}
+
+/* The commonest of the `possible` names that the suggested options do not cover already. */
+static tally choose_hints(s2x_context *context, const census *found, tally *possible,
+                          const char *syntax) {
+    bool is_on = tally_count(&found->syntaxes, s2x_text_from(syntax));
+    tally hints = {0};
+    tally_rank(possible);
+    for (uint32_t index = 0; index < possible->rows.count && hints.rows.count < MOST_HINTS;
+         index++) {
+        tally_row *row = possible->rows.items[index];
+        if (!is_on || !tally_count(&found->variables, row->name)) {
+            S2X_PUSH(context, hints.rows) = row;
+        }
+    }
+    return hints;
+}
+
+static void write_hints(s2x_buffer *out, const census *found, tally *possible, const char *syntax,
+                        const char *opener) {
+    tally hints = choose_hints(out->context, found, possible, syntax);
+    if (hints.rows.count) {
+        s2x_append_format(out,
+                          "\n  # TODO: strings hold what may be placeholders, such as these. If a "
+                          "runner filled them in,\n  # they need `%s` under `templates`, and "
+                          "values under `vars`.\n",
+                          syntax);
+        write_rows(out, &hints, s2x_format(out->context, "  #   %s", opener), "}");
     }
 }
 
@@ -76,6 +124,8 @@ void write_placeholders(s2x_buffer *out) {
                         "  # vars:\n");
         write_rows(out, &found.variables, "  #   ", ": VALUE");
     }
+    write_hints(out, &found, &found.possible_format, "format", "{");
+    write_hints(out, &found, &found.possible_shell, "shell", "${");
     if (found.parameters.rows.count) {
         s2x_append(out, "\n  # TODO: give each query parameter its SQL, such as CURRENT_DATE().\n"
                         "  # parameters:\n");
