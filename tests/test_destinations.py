@@ -58,13 +58,15 @@ def test_a_stand_in_for_a_value_is_reported(send, table, variables):
     assert "goes to UNSET_a_b.t" in result.warning("DESTINATION_UNSET")["message"]
 
 
-@pytest.mark.parametrize("option", ["default-project", "default-dataset"])
-def test_a_default_cannot_keep_the_stand_in_of_a_variable_that_has_a_value(convert, option):
-    sql = "CREATE VIEW {{ home_id }}.v AS SELECT {{ home }}"
-    options = {"templates": ["jinja"], option: "UNSET_home_id"}
-    convert(sql, "--var", "home=1", options=options)
-    result = convert(sql, "--var", "home_id=h", options=options, expect=2)
-    assert f"now has the value 'h'; write that here too, or pass --{option}" in result.stderr
+def test_an_incremental_appends_after_the_ddl_of_its_table(convert):
+    files = {
+        "a.sql": "CREATE OR REPLACE TABLE d.report AS FROM d.t",
+        "queries/t.sql": "SELECT 1 AS x",
+        "schema/t.sql": "CREATE OR REPLACE TABLE d.t (x INT64)",
+    }
+    rule = {"path": "queries/t.sql", "table": "d.t", "type": "incremental"}
+    graph = convert(files, options={"destinations": [rule]}).compile()
+    assert graph.edges == {("t_create", "t"), ("t", "report")}
 
 
 def test_an_incremental_gets_its_settings(send):

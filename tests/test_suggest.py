@@ -178,7 +178,8 @@ def test_names_with_variables_are_evidence_too(suggest):
     files = {"d/a.sql": LEAF, "d/b.sql": reading("{{.Project}}.d.a")}
     options = yaml.safe_load(suggest(files))["options"]
     assert options["templates"] == ["go"]
-    assert [rule["table"] for rule in options["destinations"]] == ["${dataset}.${table}"]
+    (rule,) = options["destinations"]
+    assert rule["table"] == "{{ Project }}.${dataset}.${table}"
 
 
 @pytest.mark.parametrize(("dataset", "value"), [("{data_raw}", "b"), ("{data}_raw", "a_raw")])
@@ -194,8 +195,7 @@ def test_destinations_follow_their_variables(suggest, convert, folder, dataset, 
     assert "DESTINATION_UNSET" in unset.codes
 
     values = ("--var=project=p", "--var=data=a", "--var=data_raw=b")
-    assert "--default-project" in convert(files, *values, pipeline=pipeline, expect=2).stderr
-    graph = convert(files, *values, "--default-project=p", pipeline=pipeline).compile()
+    graph = convert(files, *values, pipeline=pipeline).compile()
     assert graph.edges == {("orders", "v")}
     assert graph["orders"].target == f"p.{value}.orders"
 

@@ -3,7 +3,6 @@
 #include "action_rules.h"
 #include "destination_rules.h"
 #include "stages.h"
-#include "variables.h"
 
 typedef struct all_rules {
     action_rules actions;
@@ -281,8 +280,7 @@ static s2x_status apply_action_rules(s2x_context *context, const action_rules *r
 
 static s2x_status apply_rules(s2x_context *context) {
     const all_rules *rules = context->state;
-    if (check_defaults(context) != S2X_OK ||
-        (rules->actions.count && apply_action_rules(context, &rules->actions) != S2X_OK)) {
+    if (rules->actions.count && apply_action_rules(context, &rules->actions) != S2X_OK) {
         return S2X_FAILED;
     }
     return report_unused_destinations(context, &rules->destinations);
@@ -294,8 +292,7 @@ static s2x_status load_rules(s2x_context *context) {
         destinations_load(context, &rules->destinations) == S2X_FAILED) {
         return S2X_FAILED;
     }
-    bool has_rules = rules->actions.count || rules->destinations.count;
-    return has_rules || defaults_have_stand_in(context) ? S2X_OK : S2X_DECLINED;
+    return rules->actions.count || rules->destinations.count ? S2X_OK : S2X_DECLINED;
 }
 
 static void close_hooks(s2x_context *context) {

@@ -1,20 +1,8 @@
 #include "variables.h"
 
-#define STAND_IN_PREFIX "UNSET_"
-
-static const char *const default_options[] = {"default-project", "default-dataset"};
-
 bool has_stand_in(s2x_text name) {
-    return name.size && memmem(name.data, name.size, STAND_IN_PREFIX, strlen(STAND_IN_PREFIX));
-}
-
-static s2x_text stand_in_for(s2x_context *context, s2x_text name) {
-    s2x_buffer stand_in = {.context = context};
-    s2x_append(&stand_in, STAND_IN_PREFIX);
-    for (size_t index = 0; index < name.size; index++) {
-        s2x_append_byte(&stand_in, (char)(name.data[index] == '.' ? '_' : name.data[index]));
-    }
-    return s2x_buffer_text(&stand_in);
+    return name.size &&
+           memmem(name.data, name.size, S2X_STAND_IN_PREFIX, strlen(S2X_STAND_IN_PREFIX));
 }
 
 /* ---- From placeholders to values ------------------------------------------------------------ */
@@ -39,7 +27,7 @@ static s2x_text value_of(s2x_context *context, s2x_text name) {
     for (const s2x_value *item = s2x_option_items(context, "vars"); item; item = item->next) {
         last = s2x_text_equal(without_sigil(s2x_text_from(item->key)), name) ? item : last;
     }
-    return last ? s2x_text_from(last->text) : stand_in_for(context, name);
+    return last ? s2x_text_from(last->text) : s2x_stand_in(context, name);
 }
 
 const char *fill_placeholders(form *sheet, const s2x_value *table, bool quoted) {
@@ -72,7 +60,7 @@ s2x_map index_stand_ins(s2x_context *context) {
         for (uint32_t index = 0; index < file->substitution_count; index++) {
             const s2x_substitution *use = &file->substitutions[index];
             if (use->kind == S2X_SUBSTITUTION_VARIABLE) {
-                *s2x_map_slot(context, &stand_ins, stand_in_for(context, use->name)) = (void *)use;
+                *s2x_map_slot(context, &stand_ins, s2x_stand_in(context, use->name)) = (void *)use;
             }
         }
     }
@@ -84,7 +72,7 @@ s2x_map index_stand_ins(s2x_context *context) {
 static const s2x_substitution *find_variable(const s2x_map *stand_ins, s2x_text name,
                                              size_t offset) {
     s2x_text rest = {name.data + offset, name.size - offset};
-    for (; s2x_text_starts_with(rest, s2x_text_from(STAND_IN_PREFIX)); rest.size--) {
+    for (; s2x_text_starts_with(rest, s2x_text_from(S2X_STAND_IN_PREFIX)); rest.size--) {
         const s2x_substitution *use = s2x_map_get(stand_ins, rest);
         if (use) {
             return use;
@@ -102,49 +90,10 @@ s2x_text restore_placeholders(s2x_context *context, const s2x_map *stand_ins, s2
         const s2x_substitution *use = find_variable(stand_ins, name, offset);
         if (use) {
             s2x_append_format(&restored, "{{ %.*s }}", S2X_TEXT_ARGUMENTS(use->name));
-            offset += strlen(STAND_IN_PREFIX) + use->name.size;
+            offset += strlen(S2X_STAND_IN_PREFIX) + use->name.size;
         } else {
             s2x_append_byte(&restored, name.data[offset++]);
         }
     }
     return s2x_buffer_text(&restored);
-}
-
-bool defaults_have_stand_in(s2x_context *context) {
-    for (size_t index = 0; index < S2X_COUNT(default_options); index++) {
-        if (has_stand_in(s2x_text_from(s2x_option_text(context, default_options[index])))) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static s2x_status check_default(s2x_context *context, const s2x_map *stand_ins,
-                                const s2x_value *given) {
-    s2x_text name = s2x_text_from(given->text);
-    for (size_t offset = 0; offset < name.size; offset++) {
-        const s2x_substitution *use = find_variable(stand_ins, name, offset);
-        if (use && !(use->flags & S2X_SUBSTITUTION_UNSET)) {
-            return s2x_reject(context, given,
-                              "'%s' stands in for the variable %.*s, which now has the value "
-                              "'%.*s'; write that here too, or pass --%s",
-                              given->text, S2X_TEXT_ARGUMENTS(use->name),
-                              S2X_TEXT_ARGUMENTS(value_of(context, use->name)), given->key);
-        }
-    }
-    return S2X_OK;
-}
-
-s2x_status check_defaults(s2x_context *context) {
-    if (!defaults_have_stand_in(context)) {
-        return S2X_OK;
-    }
-    s2x_map stand_ins = index_stand_ins(context);
-    for (size_t index = 0; index < S2X_COUNT(default_options); index++) {
-        const s2x_value *given = context->host->option(context, default_options[index]);
-        if (given && check_default(context, &stand_ins, given) != S2X_OK) {
-            return S2X_FAILED;
-        }
-    }
-    return S2X_OK;
 }

@@ -18,9 +18,4 @@ s2x_map index_stand_ins(s2x_context *context);
 /* `name` with {{ name }} for each stand-in; scratch. */
 s2x_text restore_placeholders(s2x_context *context, const s2x_map *stand_ins, s2x_text name);
 
-/* The default project and dataset take no placeholder, so a stand-in there cannot follow its
- * variable. check_defaults ends the run once that variable has a value. */
-bool defaults_have_stand_in(s2x_context *context);
-s2x_status check_defaults(s2x_context *context);
-
 #endif

@@ -113,6 +113,15 @@ const char *s2x_name_string(s2x_context *context, const s2x_name *name) {
     return s2x_buffer_text(&buffer).data;
 }
 
+s2x_text s2x_stand_in(s2x_context *context, s2x_text variable) {
+    s2x_buffer name = {.context = context};
+    s2x_append(&name, S2X_STAND_IN_PREFIX);
+    for (size_t index = 0; index < variable.size; index++) {
+        s2x_append_byte(&name, (char)(variable.data[index] == '.' ? '_' : variable.data[index]));
+    }
+    return s2x_buffer_text(&name);
+}
+
 uint32_t s2x_find_substitution(const s2x_file *file, uint32_t offset) {
     uint32_t low = 0;
     for (uint32_t high = file->substitution_count; low < high;) {

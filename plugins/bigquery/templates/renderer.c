@@ -36,16 +36,6 @@ static s2x_substitution *substitute(renderer *state, const char *start, const ch
     return &state->result.substitutions.items[state->result.substitutions.count - 1];
 }
 
-/* A name, so that the SQL around it still parses, and one that nobody would take for real. */
-static s2x_text unset_value(s2x_context *context, s2x_text name) {
-    s2x_buffer value = {.context = context};
-    s2x_append(&value, "UNSET_");
-    for (size_t index = 0; index < name.size; index++) {
-        s2x_append_byte(&value, (char)(name.data[index] == '.' ? '_' : name.data[index]));
-    }
-    return s2x_buffer_text(&value);
-}
-
 static bool is_braced_twice(syntax language) {
     return language == SYNTAX_JINJA || language == SYNTAX_GO;
 }
@@ -73,7 +63,7 @@ static const char *render_variable(renderer *state, const char *start, const con
     if (verdict == FINDING_NONE && given) {
         value = s2x_text_from(given->text);
     } else if (active || verdict == FINDING_DETECTED) {
-        value = unset_value(state->context, found->text);
+        value = s2x_stand_in(state->context, found->text);
     }
     /* A line end that closes a comment must stay, or the value would join the comment. */
     while (active && found->trims_before && start > state->copied && s2x_is_space(start[-1]) &&

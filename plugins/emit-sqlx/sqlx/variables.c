@@ -13,12 +13,8 @@ typedef struct collector {
 
 /* An unset parameter is still @name in the text. */
 static s2x_text value_of(s2x_context *context, const s2x_file *file, const s2x_substitution *use) {
-    s2x_text value = s2x_file_slice(file, use->span);
-    if (!(use->flags & S2X_SUBSTITUTION_UNSET) ||
-        s2x_text_starts_with(value, s2x_text_from("UNSET_"))) {
-        return value;
-    }
-    return s2x_text_from(s2x_format(context, "UNSET_%.*s", S2X_TEXT_ARGUMENTS(use->name)));
+    return use->flags & S2X_SUBSTITUTION_UNSET ? s2x_stand_in(context, use->name)
+                                               : s2x_file_slice(file, use->span);
 }
 
 static project_variable *intern(collector *state, s2x_text name, s2x_text value) {

@@ -36,13 +36,15 @@ static s2x_text spell_pattern(s2x_context *context, const guess *rule) {
     return s2x_buffer_text(&match);
 }
 
-static s2x_text spell_table(s2x_context *context, guess *rule, s2x_text default_project) {
+static s2x_text spell_table(s2x_context *context, guess *rule, s2x_text home_project) {
     s2x_name name = {.dataset = rule->dataset, .leaf = s2x_text_from("${table}")};
     const tally_row *project = tally_rank(&rule->projects);
     if (rule->project_is_folder) {
         name.project = s2x_text_from("${project}");
-    } else if (project && !s2x_text_equal(project->name, default_project)) {
+    } else if (project && !s2x_text_equal(project->name, home_project)) {
         name.project = project->name;
+    } else if (has_stand_in(home_project) && name.dataset.size) {
+        name.project = home_project;
     }
     return s2x_text_from(s2x_name_string(context, &name));
 }
@@ -115,11 +117,11 @@ static void write_evidence(s2x_buffer *out, const guess *rule, s2x_text table) {
     }
 }
 
-static void write_rule(s2x_buffer *out, guess *rule, s2x_text default_project,
+static void write_rule(s2x_buffer *out, guess *rule, s2x_text home_project,
                        const s2x_map *stand_ins) {
     const char *margin = rule->kind == GUESS_UNSUPPORTED ? "    # " : "    ";
     s2x_text table = restore_placeholders(out->context, stand_ins,
-                                          spell_table(out->context, rule, default_project));
+                                          spell_table(out->context, rule, home_project));
     write_evidence(out, rule, table);
     s2x_append_format(out, "%s- match: ", margin);
     append_quoted(out, spell_pattern(out->context, rule));

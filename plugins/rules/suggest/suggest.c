@@ -24,15 +24,14 @@ static s2x_text find_home_project(s2x_context *context, guess_list guesses) {
     return home ? home->name : (s2x_text){0};
 }
 
+/* `default-project` takes no placeholder, so a project that is a variable goes into each rule. */
 static void write_project(s2x_buffer *out, s2x_text project) {
-    if (!project.size) {
+    if (!project.size || has_stand_in(project)) {
         s2x_append(out, "  # TODO: name the project of the tables whose names give none.\n"
                         "  # default-project: PROJECT\n");
         return;
     }
-    s2x_append_format(out, "  # The project of most tables that the estate builds.\n%s",
-                      has_stand_in(project) ? "  # TODO: put the variable's value here too.\n"
-                                            : "");
+    s2x_append(out, "  # The project of most tables that the estate builds.\n");
     s2x_append_format(out, "  default-project: '%.*s'\n", S2X_TEXT_ARGUMENTS(project));
 }
 

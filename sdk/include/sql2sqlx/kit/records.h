@@ -79,6 +79,12 @@ s2x_name s2x_name_parse(s2x_text dotted);
 void s2x_append_name(s2x_buffer *buffer, const s2x_name *name);
 const char *s2x_name_string(s2x_context *context, const s2x_name *name);
 
+#define S2X_STAND_IN_PREFIX "UNSET_"
+
+/* What stands for a variable that has no value: a name, so that the SQL around it still parses,
+ * and one that nobody would take for real; scratch. */
+s2x_text s2x_stand_in(s2x_context *context, s2x_text variable);
+
 /* The index of the first substitution that ends at or after `offset`. */
 uint32_t s2x_find_substitution(const s2x_file *file, uint32_t offset);
 
