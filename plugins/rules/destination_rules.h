@@ -19,7 +19,12 @@ typedef struct destination_rules {
     s2x_map by_path;
     const destination **patterned; /* those with `match`, in order; ends with NULL */
     bool protect;
+    s2x_map definitions; /* by object: the mention that creates it in SQL, or else its last */
 } destination_rules;
+
+static inline bool creates_in_sql(const s2x_mention *mention) {
+    return mention->role == S2X_ROLE_CREATE && !(mention->flags & S2X_MENTION_IMPLIED);
+}
 
 /* S2X_DECLINED when there are none. They last for the run. */
 s2x_status destinations_load(s2x_context *context, destination_rules *rules);

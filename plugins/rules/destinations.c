@@ -130,6 +130,31 @@ static s2x_status claim_final_query(s2x_context *context, const s2x_action *draf
     return S2X_OK;
 }
 
+static bool has_ddl(s2x_context *context, const s2x_object *table) {
+    s2x_map *known = &((destination_rules *)context->state)->definitions;
+    known->lifetime = S2X_LIFETIME_RUN;
+    void **slot =
+        s2x_map_slot(context, known, (s2x_text){(const char *)&table->index, sizeof table->index});
+    for (s2x_mention *mention = *slot ? NULL : table->mentions; mention;
+         mention = mention->next_of_object) {
+        *slot = mention;
+        if (creates_in_sql(mention)) {
+            break;
+        }
+    }
+    return creates_in_sql(*slot);
+}
+
+/* An incremental only appends to a table that the input defines, so it must follow that DDL. */
+static s2x_status settle_role(s2x_context *context, s2x_action *action) {
+    s2x_mention *target = action->target;
+    if (action->type == S2X_ACTION_INCREMENTAL && target->object &&
+        has_ddl(context, target->object)) {
+        target->role = S2X_ROLE_WRITE;
+    }
+    return S2X_OK;
+}
+
 static const s2x_option options[] = {
     {.name = "destinations",
      .type = S2X_OPTION_TREE,
@@ -167,7 +192,9 @@ const s2x_stage destinations_stage = {
     .kind = S2X_STAGE_STRATEGY,
     .options = options,
     .codes = codes,
+    .needs = "objects",
     .start = load_rules,
     .statement_kinds = S2X_KIND(S2X_STATEMENT_QUERY),
     .claim = claim_final_query,
+    .confirm = settle_role,
 };

@@ -52,7 +52,7 @@ static s2x_text short_name(s2x_context *context, s2x_text dataset, s2x_text leaf
 static bool is_created_in_sql(const s2x_object *object) {
     for (const s2x_mention *mention = object->mentions; mention;
          mention = mention->next_of_object) {
-        if (mention->role == S2X_ROLE_CREATE && !(mention->flags & S2X_MENTION_IMPLIED)) {
+        if (creates_in_sql(mention)) {
             return true;
         }
     }
