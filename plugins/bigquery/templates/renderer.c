@@ -1,6 +1,6 @@
 #include "templates/renderer.h"
 
-#include "templates/surroundings.h"
+#include "templates/relevance.h"
 
 typedef struct {
     s2x_context *context;
@@ -36,22 +36,19 @@ static s2x_substitution *substitute(renderer *state, const char *start, const ch
     return &state->result.substitutions.items[state->result.substitutions.count - 1];
 }
 
-static bool is_braced_twice(syntax language) {
-    return language == SYNTAX_JINJA || language == SYNTAX_GO;
-}
-
 static finding judge_variable(const renderer *state, syntax language, bool given) {
     bool in_string = state->place.region == IN_STRING;
     if (!syntax_is_on(state->options->enabled, language)) {
         if (!in_string) {
             return FINDING_DETECTED;
         }
-        return is_braced_twice(language) ? FINDING_DETECTED_IN_STRING : FINDING_POSSIBLE_IN_STRING;
+        return syntax_is_braced_twice(language) ? FINDING_DETECTED_IN_STRING
+                                                : FINDING_POSSIBLE_IN_STRING;
     }
     if (given) {
         return FINDING_NONE;
     }
-    return in_string && !is_braced_twice(language) ? FINDING_UNSET_IN_STRING : FINDING_UNSET;
+    return in_string && !syntax_is_braced_twice(language) ? FINDING_UNSET_IN_STRING : FINDING_UNSET;
 }
 
 static const char *render_variable(renderer *state, const char *start, const construct *found) {
@@ -131,81 +128,6 @@ static const char *render_escape(renderer *state, const char *start, const const
     return found->end;
 }
 
-static bool has_word(const construct *found) {
-    return found->text.size && s2x_is_word_start(found->text.data[0]);
-}
-
-/* In a comment, a placeholder is left alone, but `-- {% if prod %}` still decides what runs. */
-static bool counts_in_comment(const renderer *state, const construct *found) {
-    static const char *const openers[] = {"if ", "for "};
-    if (syntax_is_on(state->options->enabled, found->language)) {
-        return found->kind != CONSTRUCT_VARIABLE && found->kind != CONSTRUCT_EXPRESSION;
-    }
-    for (size_t index = 0; index < S2X_COUNT(openers) && found->kind == CONSTRUCT_TAG; index++) {
-        if (s2x_text_starts_with(found->text, s2x_text_from(openers[index]))) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool has_value(const renderer *state, const construct *found) {
-    return s2x_map_get(&state->options->variables, construct_first_word(found)) != NULL;
-}
-
-/* {} and {0} */
-static bool is_positional(const construct *found) {
-    return found->language == SYNTAX_FORMAT && (!found->text.size || s2x_text_is(found->text, "0"));
-}
-
-/* {day:%Y%m%d}, {day!s}, {days[0]} and ${day:-x}, but not JavaScript's {day: 1}. */
-static bool is_modified_name(const construct *found) {
-    s2x_text name = construct_first_word(found);
-    const char *rest = name.data + name.size;
-    return has_word(found) && *rest &&
-           strchr(found->language == SYNTAX_SHELL ? ":-#%/^," : ":![", *rest) &&
-           !s2x_is_space(rest[1]);
-}
-
-/* Strings hold JSON, patterns and JavaScript, so there it takes more to be a construct. */
-static bool counts_in_string(const renderer *state, const construct *found) {
-    bool on = syntax_is_on(state->options->enabled, found->language);
-    if (found->kind == CONSTRUCT_VARIABLE) {
-        return !found->unbraced || (on && has_value(state, found));
-    }
-    if (on) {
-        return found->kind != CONSTRUCT_EXPRESSION || is_braced_twice(found->language) ||
-               is_positional(found) || is_modified_name(found);
-    }
-    /* '{{ macros.ds_add(ds, -1) }}' and '{% if a %}' are hardly anything else. */
-    bool is_logic = found->kind == CONSTRUCT_TAG || found->kind == CONSTRUCT_EXPRESSION;
-    return is_logic && is_braced_twice(found->language) && has_word(found) &&
-           !state->place.triple && found->text.size < 200 && !s2x_text_has(found->text, '\n') &&
-           (found->kind == CONSTRUCT_TAG || s2x_text_has(found->text, '(') ||
-            s2x_text_has(found->text, '|'));
-}
-
-static bool counts_here(const renderer *state, const construct *found) {
-    if (found->kind == CONSTRUCT_NONE) {
-        return false;
-    }
-    if (in_comment(&state->place)) {
-        return counts_in_comment(state, found);
-    }
-    if (state->place.region == IN_STRING) {
-        return counts_in_string(state, found);
-    }
-    bool on = syntax_is_on(state->options->enabled, found->language);
-    bool quoted = state->place.region == IN_QUOTED_NAME;
-    bool in_quoted_path = quoted && state->place.quotes_path;
-    if (found->unbraced) { /* a field may be called `$time` */
-        return !quoted || in_quoted_path || (on && has_value(state, found));
-    }
-    /* Without the option, `a{2}` and `{key: 1}` are GoogleSQL. But no path holds a brace. */
-    bool may_be_sql = found->language == SYNTAX_FORMAT && found->kind == CONSTRUCT_EXPRESSION;
-    return !may_be_sql || on || in_quoted_path;
-}
-
 /* `found` is the construct at `brace`, or NULL if that is only text. */
 static void count_braces(renderer *state, char brace, const construct *found) {
     bool doubled = found && found->kind == CONSTRUCT_ESCAPE && found->language == SYNTAX_FORMAT;
@@ -214,14 +136,6 @@ static void count_braces(renderer *state, char brace, const construct *found) {
     } else if (brace == '}') {
         state->single_braces >>= 1;
     }
-}
-
-/* Whether it may well be the string's own text: '${price:-0}' with no such variable, or '$5'. */
-static bool is_doubtful(const renderer *state, const construct *found) {
-    if (state->place.region != IN_STRING || is_braced_twice(found->language)) {
-        return false;
-    }
-    return found->unbraced || (found->kind == CONSTRUCT_EXPRESSION && !has_value(state, found));
 }
 
 static const char *render_as_text(renderer *state, const char *start, const construct *found) {
@@ -234,12 +148,13 @@ static const char *render_as_text(renderer *state, const char *start, const cons
 /* Returns where it ends, or NULL if there is no construct at `start`. */
 static const char *render_construct(renderer *state, const char *start) {
     construct found = construct_read(&state->reader, start);
-    bool counts = counts_here(state, &found) && !(*start == '}' && (state->single_braces & 1));
+    bool counts = construct_counts(state->options, &state->place, &found) &&
+                  !(*start == '}' && (state->single_braces & 1));
     count_braces(state, *start, counts ? &found : NULL);
     if (!counts) {
         return NULL;
     }
-    if (is_doubtful(state, &found)) {
+    if (construct_is_doubtful(state->options, &state->place, &found)) {
         return render_as_text(state, start, &found);
     }
     if (found.kind == CONSTRUCT_VARIABLE) {
@@ -284,7 +199,8 @@ static const char *render_at_sign(renderer *state, const char *start) {
         return NULL;
     }
     construct found = {CONSTRUCT_VARIABLE, SYNTAX_AT, end, .text = {first, (size_t)(end - first)}};
-    bool given = syntax_is_on(state->options->enabled, SYNTAX_AT) && has_value(state, &found);
+    bool given = syntax_is_on(state->options->enabled, SYNTAX_AT) &&
+                 construct_has_value(state->options, &found);
     if (!quoted && (given || state->place.region == IN_STRING ||
                     surroundings_is_path(&state->place, start, end))) {
         return render_variable(state, start, &found);

@@ -20,6 +20,10 @@ static inline bool syntax_is_on(uint32_t enabled, syntax language) {
     return enabled & (1U << language);
 }
 
+static inline bool syntax_is_braced_twice(syntax language) {
+    return language == SYNTAX_JINJA || language == SYNTAX_GO;
+}
+
 typedef enum {
     CONSTRUCT_NONE,
     CONSTRUCT_VARIABLE,   /* `text` is its name */
