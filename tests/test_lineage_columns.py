@@ -82,6 +82,10 @@ SELECT p FROM (SELECT xs FROM d.s), UNNEST(COALESCE(xs, [])) => p: s.xs
 SELECT key, e.value FROM d.s, UNNEST(pairs) e => key: ?s.key ?s.pairs; value: s.pairs
 SELECT a, n FROM d.s, UNNEST(GENERATE_ARRAY(1, 3)) n => a: s.a
 SELECT x FROM ML.PREDICT(MODEL d.m, (SELECT a FROM d.s)) => x: ?ML.PREDICT ?s.a
+SELECT id FROM d.k RIGHT JOIN d.j JOIN d.u ON u.x = 1 USING (id) => id: j.id; *: !j.id !k.id !u.x
+SELECT id FROM d.k RIGHT JOIN (SELECT 1) CROSS JOIN d.j USING (id) => id: j.id; *: !j.id !k.id
+SELECT k.a FROM d.k JOIN d.s JOIN d.u USING (id) ON TRUE => a: k.a; *: !s.id !u.id
+SELECT id FROM d.j LEFT JOIN j.items JOIN d.k USING (id) => id: j.id; *: !j.id !k.id
 """
 
 STARS_AND_STRUCTS = """
@@ -119,6 +123,10 @@ SELECT k, x, y, half FROM d.s UNPIVOT ((x, y) FOR half IN ((a, b) AS 'H1', (c, e
     => k: s.k; x: s.a s.c; y: s.b s.e
 SELECT * FROM d.s MATCH_RECOGNIZE (PARTITION BY k ORDER BY o MEASURES MAX(up.a) AS top
     PATTERN (up+) DEFINE up AS b > 0) => k: s.k; top: s.a; *: !s.b !s.k !s.o
+SELECT * FROM d.k EXCEPT DISTINCT CORRESPONDING BY (a) SELECT b a, c FROM d.u => a: k.a; *: !u.b
+SELECT a, id FROM d.k INNER EXCEPT DISTINCT BY NAME SELECT id FROM d.j => id: k.id; *: !j.id
+SELECT * FROM d.s INNER EXCEPT DISTINCT BY NAME SELECT id FROM d.j => id: s.id; *: !j.id
+SELECT a, id FROM d.k LEFT EXCEPT DISTINCT BY NAME SELECT * FROM d.j => a: k.a; id: k.id; *: !j.id
 """
 
 PIPES = """
@@ -179,6 +187,12 @@ CREATE VIEW d.m AS SELECT STRUCT(a AS p) r FROM d.s; CREATE VIEW d.t AS SELECT r
 LOAD DATA INTO d.m (a INT64) FROM FILES (uris = ['x']); CREATE VIEW d.t AS SELECT * FROM d.m
     => a: m.a
 CREATE VIEW d.m AS SELECT * FROM d.t; CREATE VIEW d.t AS SELECT * FROM d.m => *: ?m.*
+CREATE EXTERNAL TABLE d.m (a INT64) WITH PARTITION COLUMNS (day DATE) OPTIONS (uris = ['x']);
+    CREATE VIEW d.t AS SELECT * FROM d.m => a: m.a; day: m.day
+CREATE EXTERNAL TABLE d.m (a INT64) WITH PARTITION COLUMNS OPTIONS (uris = ['x']);
+    CREATE VIEW d.t AS SELECT * FROM d.m => a: m.a; *: ?m.*
+LOAD DATA INTO d.m FROM FILES (uris = ['x']) WITH PARTITION COLUMNS (day DATE);
+    CREATE VIEW d.t AS SELECT * FROM d.m => day: m.day; *: ?m.*
 """
 
 GROUPS = (EXPRESSIONS, SUBQUERIES, JOINS, STARS_AND_STRUCTS, SETS_AND_RESHAPES, PIPES, STATEMENTS)
@@ -228,7 +242,12 @@ def test_deep_forward_references_end_as_unknown(lineage):
     assert "too deeply" in document["unknown_columns"][0]["reason"]
 
 
-DOUBLING =  ", ".join(f"c{n + 1} AS (SELECT *, * FROM c{n})" for n in range(40))
+def test_joins_that_nest_too_deeply_end_as_unknown(lineage):
+    joins = " JOIN d.s" * 5000 + " USING (a)" * 5000
+    assert column_sources(lineage(f"CREATE TABLE d.t AS SELECT a FROM d.s{joins}")) == {"*": "?s.*"}
+
+
+DOUBLING = ", ".join(f"c{n + 1} AS (SELECT *, * FROM c{n})" for n in range(40))
 
 
 @pytest.mark.parametrize(

@@ -50,7 +50,8 @@ typedef struct analysis {
     const node *select;       /* whose FROM is being traced, or NULL */
     int64_t tokens_to_search; /* for uses of aliases; it keeps the work linear */
     with_clause *with;
-    uint32_t depth;   /* of queries, FROM clauses and expressions */
+    uint32_t depth; /* of queries, FROM clauses and expressions */
+    bool too_deep;
     bool conditional; /* it may not run, so what it replaces may stay */
 } analysis;
 
@@ -178,17 +179,14 @@ void analyse_unit(s2x_context *context, const unit *work_unit);
 
 /* ---- definitions.c ---- */
 
-/* The columns that a DDL list declares. */
-outline *outline_of_list(analysis *state, const node *list);
+/* The columns that the current CREATE or LOAD DATA declares, or NULL. */
+const outline *outline_of_declaration(analysis *state, const node *target);
 
 /* The fields that `ARRAY<STRUCT<...>>[...]` gives its elements, or NULL. */
 const outline *outline_of_array_type(analysis *state, const node *array);
 
 /* `columns` after the ADD, DROP and RENAME COLUMN actions of the current ALTER TABLE. */
 const outline *outline_after_alter(analysis *state, const node *target, const outline *columns);
-
-/* The columns that the current LOAD DATA declares, or NULL. */
-const outline *outline_of_load(analysis *state, const node *target);
 
 /* ---- changes.c ---- */
 

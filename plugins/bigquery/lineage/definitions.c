@@ -59,10 +59,6 @@ static outline *outline_of_range(const cursor *within, token_range range) {
     return first;
 }
 
-outline *outline_of_list(analysis *state, const node *list) {
-    return outline_of_range(&state->at, list->tokens);
-}
-
 const outline *outline_of_array_type(analysis *state, const node *array) {
     cursor at = cursor_within(&state->at, array->tokens);
     bool typed = take_pair(&at, KEYWORD_ARRAY, '<') && take(&at, KEYWORD_STRUCT);
@@ -73,10 +69,45 @@ static cursor after_target(const analysis *state, const node *target) {
     return cursor_within(&state->at, (token_range){target->tokens.end, state->tree->tokens.end});
 }
 
-const outline *outline_of_load(analysis *state, const node *target) {
+static outline *unknown_columns(s2x_context *context) {
+    outline *rest = S2X_NEW(context, outline, 1);
+    rest->open = true;
+    return rest;
+}
+
+/* Steps past WITH PARTITION COLUMNS, if it is among the clauses at `at`. */
+static bool find_partition_columns(cursor *at) {
+    while (!at_end(at) && peek(at) != KEYWORD_AS) {
+        if (take_pair(at, KEYWORD_WITH, KEYWORD_PARTITION)) {
+            advance(at, 1);
+            return true;
+        }
+        skip_balanced(at);
+    }
+    return false;
+}
+
+/* [PARTITIONS group] [columns] ... [WITH PARTITION COLUMNS [columns]]. The files decide what a
+ * list that is left out would hold. */
+const outline *outline_of_declaration(analysis *state, const node *target) {
     cursor at = after_target(state, target);
-    token_range columns;
-    return take_group(&at, &columns) ? outline_of_range(&at, columns) : NULL;
+    token_range list;
+    take(&at, KEYWORD_OVERWRITE);
+    if (!at_end(&at) && s2x_text_is(cursor_token_text(&at, at.index), "PARTITIONS")) {
+        advance(&at, 1);
+        skip_balanced(&at);
+    }
+    outline *first = take_group(&at, &list) ? outline_of_range(&at, list) : NULL;
+    if (!find_partition_columns(&at)) {
+        return first;
+    }
+    first = first ? first : unknown_columns(at.context);
+    outline *last = first;
+    while (last->next) {
+        last = last->next;
+    }
+    last->next = take_group(&at, &list) ? outline_of_range(&at, list) : unknown_columns(at.context);
+    return first;
 }
 
 /* (ADD | DROP | RENAME) COLUMN [IF [NOT] EXISTS] name ... */

@@ -179,39 +179,79 @@ static bool is_item_suffix(const node *part) {
                     part->kind == NODE_MATCH || part->kind == NODE_CLAUSE);
 }
 
-/* Joins the item at `part` to `names`, and returns what follows it. */
-static const node *join_item(analysis *state, scope *names, const node *part, uint16_t sides) {
-    scope own = trace_item(state, names, part);
-    for (part = part->next; is_item_suffix(part); part = part->next) {
-        if (part->kind != NODE_CLAUSE) {
-            own = scope_of(state, names->outer, trace_reshape(state, &own, part),
-                           alias_of(state, part));
+/* Traces the item at `part` with its suffixes, and steps `part` past them. */
+static scope trace_operand(analysis *state, const scope *left, const node **part) {
+    scope own = trace_item(state, left, *part);
+    for (*part = (*part)->next; is_item_suffix(*part); *part = (*part)->next) {
+        if ((*part)->kind != NODE_CLAUSE) {
+            own = scope_of(state, left->outer, trace_reshape(state, &own, *part),
+                           alias_of(state, *part));
         }
     }
-    const node *using = part && part->kind == NODE_USING ? part : NULL;
-    join(state, names, &own, using, sides);
-    return using ? using->next : part;
+    return own;
+}
+
+static bool is_condition(const node *part) {
+    return part->kind == NODE_ON || part->kind == NODE_USING;
+}
+
+static s2x_text join_key(const node *operation) {
+    return (s2x_text){(const char *)&operation->tokens.first, sizeof operation->tokens.first};
+}
+
+/* Conditions pair with joins as brackets do. In `a JOIN b JOIN c ON x USING (y)` the USING is the
+ * first join's, whose right side is thus `b JOIN c`. Maps each such join to its condition. */
+static s2x_map find_late_conditions(analysis *state, const node *from) {
+    s2x_map conditions = {0};
+    S2X_ARRAY(const node *) open = {0};
+    const node *latest = NULL;
+    for (const node *part = from->children; part; part = part->next) {
+        if (part->kind == NODE_JOIN) {
+            uint32_t word = state->at.tokens[part->tokens.first].code;
+            latest = part;
+            if (word == ',') {
+                open.count = 0;
+            } else if (word != KEYWORD_CROSS && word != KEYWORD_NATURAL) {
+                S2X_PUSH(state->work.context, open) = part;
+            }
+        } else if (is_condition(part) && open.count && open.items[--open.count] != latest) {
+            *slot_of(state, &conditions, join_key(open.items[open.count])) = (void *)part;
+        }
+    }
+    return conditions;
+}
+
+/* Joins the items from `part` up to `end` to `names`. */
+static void trace_joins(analysis *state, scope *names, const node *part, const node *end,
+                        const s2x_map *late_conditions) {
+    const node *operation = NULL;
+    state->depth++;
+    while (part != end) {
+        if (part->kind == NODE_JOIN || is_condition(part)) {
+            operation = part->kind == NODE_JOIN ? part : operation;
+            if (part->kind == NODE_ON) {
+                trace_clause(state, names, part, names->filters, S2X_FLOW_FILTER);
+            }
+            part = part->next;
+            continue;
+        }
+        const node *late = operation ? s2x_map_get(late_conditions, join_key(operation)) : NULL;
+        scope right;
+        if (late && state->depth < NESTING_LIMIT) {
+            right = scope_new(state, names);
+            trace_joins(state, &right, part, late, late_conditions);
+            part = late;
+        } else {
+            state->too_deep |= late != NULL;
+            right = trace_operand(state, names, &part);
+        }
+        join(state, names, &right, part != end && part->kind == NODE_USING ? part : NULL,
+             operation ? operation->flags : 0);
+    }
+    state->depth--;
 }
 
 void trace_from(analysis *state, scope *names, const node *from) {
-    uint16_t sides = 0;
-    state->depth++;
-    for (const node *part = from->children; part;) {
-        if (part->kind == NODE_JOIN) {
-            sides = part->flags;
-        } else if (part->kind == NODE_ON) {
-            trace_clause(state, names, part, names->filters, S2X_FLOW_FILTER);
-        } else if (part->kind == NODE_USING) {
-            /* In `a JOIN b JOIN c USING (x) USING (y)`, the sides of the last are mixed by now. */
-            origin_add(&state->work, names->filters,
-                       origin_unknown(&state->work, name_of(state, part->children),
-                                      "the USING of a nested join is not followed"),
-                       S2X_FLOW_FILTER);
-        } else {
-            part = join_item(state, names, part, sides);
-            continue;
-        }
-        part = part->next;
-    }
-    state->depth--;
+    s2x_map late_conditions = find_late_conditions(state, from);
+    trace_joins(state, names, from->children, NULL, &late_conditions);
 }

@@ -34,9 +34,10 @@ static const outline *outline_of_model(analysis *state, const node *model, relat
 /* CREATE TABLE, VIEW or TABLE FUNCTION, or a query with a destination. */
 static void analyse_create(analysis *state, const use *target, const node *query) {
     workspace *work = &state->work;
-    const node *list = node_child(state->tree, NODE_COLUMNS);
+    const node *named = node_child(state->tree, NODE_TARGET);
+    bool may_declare = named && state->tree->detail != S2X_STATEMENT_CREATE_FUNCTION;
     const node *model = find_model_table(state->tree);
-    const outline *declared = list ? outline_of_list(state, list) : NULL;
+    const outline *declared = may_declare ? outline_of_declaration(state, named) : NULL;
     relation rows = {.filters = work->constant};
     if (model) {
         rows = trace_path(state, NULL, model->children);
@@ -165,7 +166,7 @@ void analyse_tree(analysis *state, const use *target) {
         break;
     case S2X_STATEMENT_LOAD:
         if (named && target->after) {
-            target->after->columns = outline_of_load(state, named);
+            target->after->columns = outline_of_declaration(state, named);
         }
         break;
     case S2X_STATEMENT_SET:

@@ -52,7 +52,7 @@ static void change_temporary(analysis *state, s2x_text name, relation table, cha
 }
 
 void store_change(analysis *state, const use *target, change made, bool creates) {
-    if (state->work.budget < 0) {
+    if (state->work.budget < 0 || state->too_deep) {
         return;
     }
     if (target->mention->object) {

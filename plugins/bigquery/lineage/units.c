@@ -10,6 +10,7 @@
 static void give_up(analysis *state, const use *first, const use *end, const char *reason) {
     workspace *work = &state->work;
     work->budget = BASE_BUDGET;
+    state->too_deep = false;
     origin *sources = origin_new(work, ORIGIN_COMPUTED);
     for (const use *next = first; next < end; next++) {
         const s2x_mention *mention = next->mention;
@@ -39,8 +40,11 @@ static const char *find_obstacle(const analysis *state) {
     if (state->plan->file->flags & S2X_FILE_UNRENDERED) {
         return "the file's template could not be rendered";
     }
-    if (state->parsing.too_deep) {
+    if (state->too_deep) {
         return "the statement is nested too deeply";
+    }
+    if (state->work.budget < 0) {
+        return "the statement expands to too many columns";
     }
     bool understood = !state->parsing.unknown && !node_child(state->tree, NODE_STATEMENT);
     return understood ? NULL : "the statement is not fully understood";
@@ -61,11 +65,12 @@ static void analyse_statement(analysis *state, const use *first, const use *end)
         }
     }
     state->tree = parse_again(&state->parsing, &state->at, statement);
+    state->too_deep = state->parsing.too_deep;
     state->work.budget = BASE_BUDGET + (int64_t)BUDGET_PER_TOKEN * statement->token_count;
     const char *obstacle = find_obstacle(state);
     if (!obstacle) {
         analyse_tree(state, target);
-        obstacle = state->work.budget < 0 ? "the statement expands to too many columns" : NULL;
+        obstacle = find_obstacle(state);
     }
     if (!obstacle) {
         return;
