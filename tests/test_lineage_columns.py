@@ -58,6 +58,13 @@ WITH RECURSIVE r AS (SELECT a, b FROM d.s UNION ALL SELECT b, a FROM r) SELECT a
     => a: s.a s.b
 WITH RECURSIVE p AS (SELECT x FROM q), q AS (SELECT a x FROM d.s) SELECT x FROM p => x: s.a
 SELECT x FROM d.k, LATERAL (SELECT a + 1 AS x) => x: k.a
+SELECT (SELECT MAX(z) + a FROM d.u) x FROM d.k => x: ?k.a ?u.a u.z
+SELECT (SELECT MAX(z) + a FROM d.u WHERE u.a > 0) x FROM d.k => x: !u.a u.a u.z
+SELECT (SELECT MAX(a) FROM d.u) x FROM d.k WHERE id IN (SELECT id FROM d.v) => x: u.a; *: !k.id !v.id
+SELECT (SELECT SUM(n * rate) FROM UNNEST(xs)) x, s.rate FROM d.s
+    => x: ?s.rate ?s.xs s.xs; rate: s.rate
+SELECT a, (SELECT MAX(a) FROM d.u) x, (SELECT MAX(b + c) FROM d.u) y FROM d.s
+    => a: s.a; x: u.a; y: u.b u.c
 """
 
 JOINS = """
@@ -86,6 +93,9 @@ SELECT id FROM d.k RIGHT JOIN d.j JOIN d.u ON u.x = 1 USING (id) => id: j.id; *:
 SELECT id FROM d.k RIGHT JOIN (SELECT 1) CROSS JOIN d.j USING (id) => id: j.id; *: !j.id !k.id
 SELECT k.a FROM d.k JOIN d.s JOIN d.u USING (id) ON TRUE => a: k.a; *: !s.id !u.id
 SELECT id FROM d.j LEFT JOIN j.items JOIN d.k USING (id) => id: j.id; *: !j.id !k.id
+SELECT TO_JSON_STRING(i) x, sku FROM d.s, UNNEST(items) i => x: s.items; sku: ?s.items ?s.sku
+SELECT d.f(1, i) x, sku FROM d.s, UNNEST(items) i => x: s.items; sku: ?s.items ?s.sku
+SELECT UPPER(tag) x, id FROM d.s, UNNEST(tags) tag => x: s.tags; id: s.id
 """
 
 STARS_AND_STRUCTS = """
@@ -193,6 +203,9 @@ CREATE EXTERNAL TABLE d.m (a INT64) WITH PARTITION COLUMNS OPTIONS (uris = ['x']
     CREATE VIEW d.t AS SELECT * FROM d.m => a: m.a; *: ?m.*
 LOAD DATA INTO d.m FROM FILES (uris = ['x']) WITH PARTITION COLUMNS (day DATE);
     CREATE VIEW d.t AS SELECT * FROM d.m => day: m.day; *: ?m.*
+DECLARE day DATE; CREATE TABLE d.t AS SELECT day, s.day e FROM d.s, d.u => day: s.day; e: s.day
+CREATE PROCEDURE d.p(id INT64) BEGIN INSERT d.t (a) SELECT id FROM d.s WHERE s.id = id; END
+    => a: s.id; *: !s.id
 """
 
 GROUPS = (EXPRESSIONS, SUBQUERIES, JOINS, STARS_AND_STRUCTS, SETS_AND_RESHAPES, PIPES, STATEMENTS)

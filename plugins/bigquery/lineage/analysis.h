@@ -24,8 +24,9 @@ struct scope {
     shape *windows;
     shape *columns; /* what `*` gives */
     origin *filters;
-    origin *only_row; /* of the FROM item, while there is just one */
-    bool only_value;  /* and that item is a value table */
+    s2x_text selected; /* `a`, if the select list is just `a` or `MAX(a)` */
+    origin *only_row;  /* of the FROM item, while there is just one */
+    bool only_value;   /* and that item is a value table */
     bool owns_columns;
 };
 
@@ -92,15 +93,17 @@ void scope_add_relation(analysis *state, scope *names, relation added, s2x_text 
 scope scope_of(analysis *state, const scope *outer, relation source, s2x_text alias);
 relation scope_relation(analysis *state, const scope *names);
 
+/* The names among the children of `list`, as a shape of constants. */
+shape *names_in(analysis *state, const node *list);
+
+/* ---- names.c ---- */
+
 /* Whether `name` is surely an alias or a column here. */
 bool scope_knows(analysis *state, const scope *names, s2x_text name);
 origin *scope_resolve(analysis *state, const scope *names, s2x_text name);
 
 /* A name that a dot follows. */
 origin *scope_resolve_qualifier(analysis *state, const scope *names, s2x_text name);
-
-/* The names among the children of `list`, as a shape of constants. */
-shape *names_in(analysis *state, const node *list);
 
 /* ---- expressions.c ---- */
 

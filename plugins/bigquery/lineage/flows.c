@@ -31,10 +31,25 @@ static void push_candidates(workspace *work, const input *reached) {
     }
 }
 
+static bool is_proven(const origin *column) {
+    bool proven = column->proven;
+    for (const input *part = column->form == ORIGIN_CHOICE ? column->inputs : NULL; part;
+         part = part->next) {
+        proven |= part->from->proven;
+    }
+    return proven;
+}
+
 static void push_parts(workspace *work, const input *reached) {
     const origin *whole = reached->from;
     if (whole->form == ORIGIN_CHOICE && !whole->summarized) {
         push_candidates(work, reached);
+        return;
+    }
+    if (whole->form == ORIGIN_PENDING && !whole->summarized) {
+        const input *witness = whole->inputs;
+        const input *outcome = is_proven(witness->from) ? witness->next : witness->next->next;
+        push(work, reached, outcome->from, S2X_FLOW_DIRECT, NULL);
         return;
     }
     for (const input *part = whole->summarized ? whole->leaves : whole->inputs; part;

@@ -54,6 +54,17 @@ origin *origin_wrap(workspace *work, origin_form form, origin *part) {
     return made;
 }
 
+origin *origin_if_proven(workspace *work, origin *witness, origin *then, origin *otherwise) {
+    origin *made = origin_new(work, ORIGIN_PENDING);
+    input *parts = S2X_SCRATCH(work->context, input, 3);
+    parts[0] = (input){.from = witness, .next = &parts[1]};
+    parts[1] = (input){.from = then, .next = &parts[2]};
+    parts[2] = (input){.from = otherwise};
+    made->inputs = parts;
+    made->scalar = otherwise->scalar;
+    return made;
+}
+
 /* A shape for `columns`. Each is a column of `whole` if that is a table, or else a part of it. */
 static shape *shape_of_outline(workspace *work, origin *whole, const outline *columns) {
     shape *made = shape_new(work);

@@ -24,6 +24,7 @@ typedef enum {
     ORIGIN_TABLE,    /* the columns of `table` that are not known */
     ORIGIN_UNKNOWN,  /* `name` could not be resolved */
     ORIGIN_CHOICE,   /* `name` is one of the inputs, and the SQL does not say which */
+    ORIGIN_PENDING,  /* see `origin_if_proven` */
     ORIGIN_COMPUTED, /* made from its inputs */
     ORIGIN_CARRIED,  /* one of its direct inputs as it is, with its fields: COALESCE, UNION */
     ORIGIN_STRUCT    /* made of `fields` */
@@ -117,6 +118,10 @@ void origin_add_doubt(workspace *work, origin *whole, origin *part, const char *
 
 /* A new origin of `form` with one direct input. */
 origin *origin_wrap(workspace *work, origin_form form, origin *part);
+
+/* `then` if the column `witness` turns out to exist, and else `otherwise`. The proof may come
+ * later in the statement, as in `SELECT day, s.day FROM s`. */
+origin *origin_if_proven(workspace *work, origin *witness, origin *then, origin *otherwise);
 
 /* The known fields of a value, or NULL. */
 shape *origin_fields(workspace *work, origin *value);

@@ -146,10 +146,24 @@ relation trace_select_list(analysis *state, scope *names, const node *select) {
     return result;
 }
 
+/* The `a` of a select list that is just `a` or `MAX(a)`, or an empty text. */
+static s2x_text sole_selected_name(const analysis *state, const node *list) {
+    const node *item = list->children;
+    const node *operand =
+        item && !item->next && item->kind == NODE_ITEM ? node_sole_operand(item->children) : NULL;
+    if (operand && operand->kind == NODE_CALL) {
+        const node *argument = operand->children->next;
+        operand =
+            argument && argument->kind == NODE_EXPRESSION ? node_sole_operand(argument) : NULL;
+    }
+    return operand && operand->kind == NODE_COLUMN ? name_of(state, operand) : (s2x_text){0};
+}
+
 /* Leaves in `names` what an ORDER BY after the SELECT can see. */
 static relation trace_select(analysis *state, scope *names, const node *select) {
     const node *from = node_child(select, NODE_FROM);
     if (from) {
+        names->selected = sole_selected_name(state, select->children);
         const node *outer_select = state->select;
         state->select = select;
         trace_from(state, names, from);

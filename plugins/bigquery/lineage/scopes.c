@@ -1,4 +1,4 @@
-/* What a name means where it stands. */
+/* Gathers the names that the items of a FROM clause bring. */
 #include "lineage/analysis.h"
 
 scope scope_new(analysis *state, const scope *outer) {
@@ -46,8 +46,33 @@ void scope_add_columns(analysis *state, scope *names, shape *columns) {
     shape_add_all(&state->work, names->columns, columns);
 }
 
-/* Whether the select list takes `alias` as a value, and neither a dot nor a `*` takes its fields.
- */
+/* The `(` that the token at `index` stands in, or else the start of the current SELECT. */
+static uint32_t find_open_parenthesis(analysis *state, uint32_t index) {
+    for (uint32_t depth = 1; depth && index > state->select->tokens.first;) {
+        uint32_t code = state->at.tokens[--index].code;
+        depth += (code == ')') - (code == '(');
+        state->tokens_to_search--;
+    }
+    return index;
+}
+
+/* Whether the name at `index` is an argument of a function that is often given a struct. */
+static bool may_pass_struct(analysis *state, uint32_t index) {
+    uint32_t open = find_open_parenthesis(state, index);
+    if (open <= state->select->tokens.first + 1) {
+        return false;
+    }
+    s2x_text function = cursor_name(&state->at, open - 1);
+    bool users_own = state->at.tokens[open - 1].kind == S2X_TOKEN_QUOTED_NAME ||
+                     (state->at.tokens[open - 2].code == '.' &&
+                      !s2x_text_is(cursor_token_text(&state->at, open - 3), "SAFE")) ||
+                     s2x_map_get(&state->temporary_functions, function);
+    return users_own || s2x_text_is(function, "TO_JSON") ||
+           s2x_text_is(function, "TO_JSON_STRING") || s2x_text_is(function, "FORMAT") ||
+           s2x_text_is(function, "ARRAY_AGG") || s2x_text_is(function, "ANY_VALUE");
+}
+
+/* Whether the select list takes `alias` as a plain value, and no dot or `*` takes its fields. */
 static bool is_used_whole(analysis *state, s2x_text alias) {
     if (!state->select || !alias.size) {
         return false;
@@ -65,10 +90,11 @@ static bool is_used_whole(analysis *state, s2x_text alias) {
             !s2x_text_equal_folded(cursor_name(&state->at, index), alias)) {
             continue;
         }
-        if (token[1].code == '.') {
+        if (token[1].code == '.' || state->tokens_to_search < 0) {
             return false;
         }
-        used |= index < state->select->children->tokens.end;
+        used =
+            used || (index < state->select->children->tokens.end && !may_pass_struct(state, index));
     }
     return used;
 }
@@ -114,122 +140,6 @@ relation scope_relation(analysis *state, const scope *names) {
     }
     return relation_of(state, names->columns ? names->columns : shape_new(&state->work),
                        names->filters);
-}
-
-static origin *find_in(analysis *state, shape *among, s2x_text name) {
-    const field *found = among ? shape_find(&state->work, among, name) : NULL;
-    return found ? found->value : NULL;
-}
-
-static origin *find_alias(analysis *state, const scope *names, s2x_text name) {
-    origin *found = find_in(state, names->aliases, name);
-    return found ? found : find_in(state, names->ranges, name);
-}
-
-bool scope_knows(analysis *state, const scope *names, s2x_text name) {
-    while (names && !find_alias(state, names, name) && !find_in(state, names->columns, name)) {
-        names = names->outer;
-    }
-    return names != NULL;
-}
-
-static origin *find_variable(const analysis *state, s2x_text name) {
-    origin *found = s2x_map_get(&state->parameters, name);
-    return found ? found : s2x_map_get(&state->variables, name);
-}
-
-/* The strongest claim on a bare name that a rest in `columns` has. */
-static field_kind strongest_rest(const shape *columns) {
-    field_kind strongest = FIELD_REST_OF_ALIAS;
-    for (uint32_t index = 0; index < columns->rests.count; index++) {
-        field_kind kind = columns->fields.items[columns->rests.items[index]].kind;
-        strongest = kind < strongest ? kind : strongest;
-    }
-    return strongest;
-}
-
-static origin *either(analysis *state, origin *inner, origin *outer) {
-    static const char reason[] = "the name could belong to the subquery or to the query around it";
-    origin *both = origin_new(&state->work, ORIGIN_COMPUTED);
-    origin_add_doubt(&state->work, both, inner, reason);
-    origin_add_doubt(&state->work, both, outer, reason);
-    return both;
-}
-
-/* A name that nothing is known to have. It goes to the innermost query whose sources could have
- * it. The fields of an UNNEST with an alias are a weak claim, since the alias would reach them. */
-static origin *resolve_among_rests(analysis *state, const scope *names, s2x_text name) {
-    origin *weak = NULL;
-    for (const scope *level = names; level; level = level->outer) {
-        origin *found = level->columns ? shape_lookup(&state->work, level->columns, name) : NULL;
-        if (!found) {
-            continue;
-        }
-        if (weak) {
-            return either(state, weak, found);
-        }
-        if (level->outer && strongest_rest(level->columns) == FIELD_REST_OF_ALIAS) {
-            weak = found;
-            continue;
-        }
-        found->proven |= !level->outer;
-        return found;
-    }
-    return weak;
-}
-
-static bool is_pseudocolumn(s2x_text name) {
-    return s2x_text_is(name, "_PARTITIONTIME") || s2x_text_is(name, "_PARTITIONDATE") ||
-           s2x_text_is(name, "_TABLE_SUFFIX") || s2x_text_is(name, "_FILE_NAME");
-}
-
-/* `outer` is what a query further out surely has under this name. */
-static origin *resolve_past_rests(analysis *state, const scope *names, const scope *holder,
-                                  s2x_text name, origin *outer) {
-    for (const scope *level = names; level != holder; level = level->outer) {
-        origin *found = level->columns ? shape_lookup(&state->work, level->columns, name) : NULL;
-        if (found) {
-            return strongest_rest(level->columns) == FIELD_REST_OF_TABLE
-                       ? found
-                       : either(state, found, outer);
-        }
-    }
-    return outer;
-}
-
-origin *scope_resolve(analysis *state, const scope *names, s2x_text name) {
-    for (const scope *level = names; level; level = level->outer) {
-        origin *found = find_alias(state, level, name);
-        if (found) {
-            return found;
-        }
-        found = find_in(state, level->columns, name);
-        if (found) {
-            return resolve_past_rests(state, names, level, name, found);
-        }
-    }
-    origin *found = find_variable(state, name);
-    found = found ? found : resolve_among_rests(state, names, name);
-    if (found) {
-        return found;
-    }
-    /* The one table has it, whatever its definition says: that may be out of date. */
-    if (names && !names->outer && names->only_row && names->only_row->rest) {
-        return origin_member(&state->work, names->only_row, name);
-    }
-    return is_pseudocolumn(name)
-               ? state->work.constant
-               : origin_unknown(&state->work, name, "nothing in scope has this name");
-}
-
-origin *scope_resolve_qualifier(analysis *state, const scope *names, s2x_text name) {
-    for (const scope *level = names; level; level = level->outer) {
-        origin *table = find_in(state, level->leaves, name);
-        if (table && !scope_knows(state, names, name)) {
-            return table;
-        }
-    }
-    return scope_resolve(state, names, name);
 }
 
 shape *names_in(analysis *state, const node *list) {
