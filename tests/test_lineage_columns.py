@@ -121,7 +121,7 @@ SELECT a, b FROM d.s FULL UNION ALL BY NAME SELECT c, b FROM d.u => a: s.a; b: s
 SELECT a, b FROM d.s LEFT UNION ALL BY NAME SELECT c, b FROM d.u => a: s.a; b: s.b u.b
 SELECT a, b FROM d.s UNION ALL CORRESPONDING SELECT c, b FROM d.u => b: s.b u.b
 SELECT a, b FROM d.s UNION ALL CORRESPONDING BY (a) SELECT b, a FROM d.u => a: s.a u.a
-SELECT a FROM (SELECT * FROM d.s UNION ALL SELECT * FROM d.u) => a: ?u.a s.a
+SELECT a FROM (SELECT * FROM d.s UNION ALL SELECT * FROM d.u) => a: ?u.* s.a
 SELECT a FROM (SELECT * FROM d.s UNION ALL BY NAME SELECT * FROM d.u) => a: s.a u.a
 SELECT a FROM (SELECT * FROM d.s UNION ALL SELECT * FROM d.s) => a: s.a
 SELECT z FROM (SELECT *, a z FROM d.s UNION ALL SELECT *, b FROM d.u) => z: s.a u.b
@@ -158,7 +158,8 @@ CREATE VIEW d.t (p OPTIONS (description = 'x'), q) AS SELECT b, a FROM d.s => p:
 CREATE TABLE d.t CLONE d.j => id: j.id; items: j.items
 CREATE TABLE d.t LIKE d.j; INSERT d.t SELECT a, b FROM d.s => id: s.a; items: s.b
 INSERT d.t SELECT a FROM d.s => *: ?s.a
-INSERT d.t (p, q) SELECT * FROM d.s => p: ?s.p; q: ?s.q
+INSERT d.t (p, q) SELECT * FROM d.s => p: ?s.*; q: ?s.*
+INSERT d.t (p, q, r) SELECT a, * FROM d.s => p: s.a; q: ?s.*; r: ?s.*
 INSERT d.t (p, q) VALUES (1, (SELECT MAX(a) FROM d.s)), ((SELECT b FROM d.u), DEFAULT)
     => p: u.b; q: s.a
 UPDATE d.t SET a = b + 1, home.city = c WHERE k => a: t.b; home: t.c; *: !t.k
@@ -206,6 +207,14 @@ LOAD DATA INTO d.m FROM FILES (uris = ['x']) WITH PARTITION COLUMNS (day DATE);
 DECLARE day DATE; CREATE TABLE d.t AS SELECT day, s.day e FROM d.s, d.u => day: s.day; e: s.day
 CREATE PROCEDURE d.p(id INT64) BEGIN INSERT d.t (a) SELECT id FROM d.s WHERE s.id = id; END
     => a: s.id; *: !s.id
+UPDATE d.t SET xs[OFFSET(i)] = v WHERE TRUE => xs: t.v ~t.i
+DECLARE a INT64; UPDATE d.t SET a = a + 1 WHERE TRUE => a: t.a
+INSERT d.t (a) SELECT x FROM d.s; INSERT d.t (A) SELECT X FROM d.s => a: s.x
+CREATE TEMP TABLE w AS SELECT STRUCT(a AS f, b AS g) r FROM d.s;
+    UPDATE w SET r.f = STRUCT(u.y AS p, u.z AS q) FROM d.u WHERE TRUE;
+    CREATE TABLE d.t AS SELECT r.f, r.g FROM w => f: s.a u.y u.z; g: s.b
+CREATE TABLE d.t (d ARRAY<INT64>, a INT64); MERGE d.t USING d.s ON TRUE
+    WHEN MATCHED THEN UPDATE SET a = s.b => a: s.b
 """
 
 GROUPS = (EXPRESSIONS, SUBQUERIES, JOINS, STARS_AND_STRUCTS, SETS_AND_RESHAPES, PIPES, STATEMENTS)

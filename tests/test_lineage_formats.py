@@ -163,6 +163,18 @@ def test_a_column_is_followed_through_a_star_that_is_not_known(lineage):
     assert column_sources(lineage(sql, "--select", "d.s.a+")) == {"a": "v.a"}
 
 
+def test_a_column_is_followed_wherever_its_unknown_row_goes(lineage):
+    sql = """CREATE TABLE d.j AS SELECT TO_JSON_STRING(s) AS js FROM d.s;
+        INSERT d.g (p, q) SELECT * FROM d.s;
+        CREATE TABLE d.t AS SELECT js FROM d.j;
+        CREATE TABLE d.other AS SELECT y FROM d.s"""
+    document = lineage(sql, "--select", "s.x+")
+    assert column_sources(document, "d.j") == {"js": "?s.*"}
+    assert column_sources(document, "d.g") == {"p": "?s.*", "q": "?s.*"}
+    assert column_sources(document) == {"js": "j.js"}
+    assert column_sources(document, "d.other") == {}
+
+
 def test_a_selector_that_matches_nothing_is_an_error(estate, sql2sqlx):
     run = sql2sqlx(estate(SHOP), "--pipeline", "lineage", "--select", "+mart.sale", expect=2)
     assert "did you mean 'mart.sales'" in run.stderr

@@ -66,6 +66,13 @@ static const char *type_of(const s2x_mention *mention) {
                                                                                    : "table";
 }
 
+/* Column names ignore case, so each is shown as it was defined, or else as it was first met. */
+static s2x_text spelling_of(graph *lineage, vertex *table, const s2x_text *column) {
+    void **slot = s2x_map_slot(lineage->context, &table->spellings, *column);
+    *slot = *slot ? *slot : (void *)column;
+    return *(const s2x_text *)*slot;
+}
+
 /* NULL when the mention is of nothing that lineage shows. */
 static vertex *vertex_of(graph *lineage, const s2x_mention *mention) {
     if (!mention->object || mention->kind == S2X_OBJECT_DATASET ||
@@ -80,6 +87,10 @@ static vertex *vertex_of(graph *lineage, const s2x_mention *mention) {
         (*slot)->object = mention->object;
         (*slot)->name = s2x_buffer_text(&name);
         (*slot)->selected = true;
+        (*slot)->spellings.folded = true;
+        for (s2x_column *column = mention->object->columns; column; column = column->next) {
+            spelling_of(lineage, *slot, &column->name);
+        }
     }
     if (!(*slot)->type || mention->role == S2X_ROLE_CREATE) {
         (*slot)->type = type_of(mention);
@@ -188,6 +199,22 @@ static void add_writes(builder *build, step *current, const s2x_statement *state
     }
 }
 
+static const s2x_flow *respelled(graph *lineage, const s2x_flow *flow, vertex *source,
+                                 vertex *target) {
+    s2x_flow spelled = *flow;
+    spelled.column = spelling_of(lineage, target, &flow->column);
+    if (source) {
+        spelled.source_column = spelling_of(lineage, source, &flow->source_column);
+    }
+    if (s2x_text_equal(spelled.column, flow->column) &&
+        s2x_text_equal(spelled.source_column, flow->source_column)) {
+        return flow;
+    }
+    s2x_flow *copy = S2X_SCRATCH(lineage->context, s2x_flow, 1);
+    *copy = spelled;
+    return copy;
+}
+
 static void add_flows(builder *build, step *current, const s2x_statement *statement) {
     graph *lineage = build->lineage;
     const s2x_flow *flow = statement->lineage ? statement->lineage->flows : NULL;
@@ -198,7 +225,8 @@ static void add_flows(builder *build, step *current, const s2x_statement *statem
             continue;
         }
         S2X_PUSH(build->context, lineage->flows) =
-            (column_flow){flow, lineage->steps.count - 1, statement->line, true};
+            (column_flow){respelled(lineage, flow, source, target), lineage->steps.count - 1,
+                          statement->line, true};
         current->flow_count++;
         /* Only flows tell what came through a script variable. */
         if (source && source != target && source != previous) {

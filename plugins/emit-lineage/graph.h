@@ -18,11 +18,12 @@ typedef struct step step;
 /* A table, routine or model, or one column of a table. */
 struct vertex {
     const s2x_object *object;
-    const char *type; /* "table", "view", "function", "procedure", "model" or "column" */
-    s2x_text name;    /* dotted; a column's starts with that of its table */
-    vertex *table;    /* of a column, else NULL */
-    s2x_text column;  /* of a column */
-    arc *first[2];    /* the arcs that lead each way, in corpus order */
+    const char *type;  /* "table", "view", "function", "procedure", "model" or "column" */
+    s2x_text name;     /* dotted; a column's starts with that of its table */
+    vertex *table;     /* of a column, else NULL */
+    s2x_text column;   /* of a column */
+    s2x_map spellings; /* of a table's columns */
+    arc *first[2];     /* the arcs that lead each way, in corpus order */
     arc *last[2];
     uint32_t index;   /* in its layer */
     uint32_t visit;   /* the last walk that came here */

@@ -192,16 +192,19 @@ static bool has_own_sources(const chooser *choice, const vertex *table, s2x_text
     return column && column->first[UPSTREAM];
 }
 
-/* A column with no sources of its own may be among those of a `*` that could not be expanded. It
- * then comes from the sources of that `*`, under its own name if they are a `*` too. */
+/* A column may be among those of a `*` that could not be expanded. It then goes wherever that `*`
+ * goes, as into TO_JSON_STRING(s). With no sources of its own, it comes from those of that `*`.
+ * From one `*` to another it keeps its name. */
 static void cross_stars(const chooser *choice, vertex_list *reached, const vertex *column,
                         direction way) {
     vertex *star = star_of(choice, column->table);
     for (const arc *link = star ? star->first[way] : NULL; link; link = link->next[way]) {
         vertex *other = link->end[way];
         bool by_name = s2x_text_is(other->column, "*");
-        if (link->kind != S2X_FLOW_UNKNOWN || (way == DOWNSTREAM && !by_name) ||
-            has_own_sources(choice, link->end[DOWNSTREAM]->table, column->column)) {
+        const vertex *filled = link->end[DOWNSTREAM];
+        if (link->kind != S2X_FLOW_UNKNOWN ||
+            (s2x_text_is(filled->column, "*") &&
+             has_own_sources(choice, filled->table, column->column))) {
             continue;
         }
         reach(choice, reached, star);

@@ -54,29 +54,69 @@ static void trace_insert(analysis *state, const scope *names, const node *insert
     }
 }
 
+/* What `SET column.a[0].b = value` adds to the column: `value` in that field, and nothing in the
+ * others. `path` is what follows the column, whose origin is `whole`. */
+static origin *place_in_field(analysis *state, origin *whole, cursor path, origin *value,
+                              uint32_t depth) {
+    workspace *work = &state->work;
+    while (peek(&path) == '[') {
+        skip_balanced(&path);
+    }
+    if (!take(&path, '.') || at_end(&path)) {
+        return value;
+    }
+    shape *fields = depth < STRUCT_DEPTH_LIMIT ? origin_fields(work, whole) : NULL;
+    const field *changed = fields ? shape_find(work, fields, cursor_name(&path, path.index)) : NULL;
+    if (!changed) {
+        return origin_wrap(work, ORIGIN_COMPUTED, value);
+    }
+    advance(&path, 1);
+    shape *placed = shape_emptied(work, fields);
+    if (work->budget >= 0) {
+        placed->fields.items[changed - fields->fields.items].value =
+            place_in_field(state, changed->value, path, value, depth + 1);
+    }
+    return origin_struct(work, placed);
+}
+
 /* In `SET t.address.city = ...` the column is `address`, if `t` is the target's alias. */
+static s2x_text take_assigned_column(cursor *place, s2x_text alias) {
+    s2x_text name = cursor_name(place, place->index);
+    if (peek_at(place, 1) == '.' && peek_at(place, 2) != CODE_END &&
+        (s2x_text_equal_folded(name, alias) ||
+         s2x_text_equal_folded(name, s2x_name_parse(alias).leaf))) {
+        advance(place, 2);
+        name = cursor_name(place, place->index);
+    }
+    advance(place, 1);
+    return name;
+}
+
 static void trace_assignments(analysis *state, const scope *names, const node *parent,
-                              s2x_text alias, change *result) {
+                              origin *target, s2x_text alias, change *result) {
+    workspace *work = &state->work;
     for (const node *part = parent->children; part; part = part->next) {
         if (part->kind != NODE_ASSIGNMENT) {
             continue;
         }
-        token_range place = part->children->tokens;
-        s2x_text name = name_of(state, part->children);
-        if (place.end > place.first + 2 && state->at.tokens[place.first + 1].code == '.' &&
-            (s2x_text_equal_folded(name, alias) ||
-             s2x_text_equal_folded(name, s2x_name_parse(alias).leaf))) {
-            name = cursor_name(&state->at, place.first + 2);
-        }
+        cursor place = cursor_within(&state->at, part->children->tokens);
+        s2x_text name = take_assigned_column(&place, alias);
+        origin *before = origin_member(work, target, name);
+        before->proven = true;
+        origin *column = column_of_change(work, result->columns, name);
         origin *value = trace_expression(state, names, part->last_child);
-        origin_add(&state->work, column_of_change(&state->work, result->columns, name), value,
-                   S2X_FLOW_DIRECT);
+        origin_add(work, column, place_in_field(state, before, place, value, 0), S2X_FLOW_DIRECT);
+        for (const node *step = part->children->children; step; step = step->next) {
+            if (step->kind == NODE_SUBSCRIPT) {
+                trace_clause(state, names, step, column, S2X_FLOW_INDIRECT);
+            }
+        }
     }
 }
 
 static void trace_merge(analysis *state, const node *merge, scope *target, s2x_text alias,
                         change *result) {
-    scope source = scope_new(state, NULL);
+    scope source = scope_new(state, NULL); /* it cannot see the target */
     trace_from(state, &source, node_child(merge, NODE_FROM));
     scope both = scope_of(state, NULL, (relation){target->only_row, source.filters, false}, alias);
     scope_add_columns(state, &both, source.columns);
@@ -95,7 +135,7 @@ static void trace_merge(analysis *state, const node *merge, scope *target, s2x_t
         if (when->detail == KEYWORD_INSERT) {
             trace_insert(state, names, when, target->only_row, result);
         } else {
-            trace_assignments(state, names, when, alias, result);
+            trace_assignments(state, names, when, target->only_row, alias, result);
         }
     }
 }
@@ -123,7 +163,7 @@ change trace_change(analysis *state, const node *statement, origin *target) {
     if (where) {
         trace_clause(state, &names, where, names.filters, S2X_FLOW_FILTER);
     }
-    trace_assignments(state, &names, statement, alias, &result);
+    trace_assignments(state, &names, statement, target, alias, &result);
     result.filters = names.filters;
     return result;
 }

@@ -4,9 +4,6 @@
 /* Past this many carried origins in a row, a field has the sources of its whole struct. */
 #define CARRY_DEPTH_LIMIT 200
 
-/* BigQuery allows no more levels of structs. */
-#define STRUCT_DEPTH_LIMIT 15
-
 origin *origin_new(workspace *work, origin_form form) {
     origin *made = S2X_SCRATCH(work->context, origin, 1);
     made->form = (uint8_t)form;
@@ -115,12 +112,13 @@ static input *inputs_in_order(workspace *work, const origin *whole) {
     return reversed;
 }
 
-/* Adds to `member` what one input of its struct gives it. */
+/* Adds to `member` what one input of its struct gives it. A doubtful input may have any field in
+ * that position, so its namesake would be a guess. */
 static void carry_member(workspace *work, origin *member, const input *part, s2x_text name) {
     if (part->kind == S2X_FLOW_DIRECT) {
         origin_add(work, member, origin_member(work, part->from, name), part->kind);
     } else if (part->kind == S2X_FLOW_UNKNOWN) {
-        origin_add_doubt(work, member, origin_member(work, part->from, name), part->reason);
+        origin_add_doubt(work, member, part->from, part->reason);
     } else {
         origin_add(work, member, part->from, part->kind);
     }

@@ -8,6 +8,9 @@
 
 #include <sql2sqlx/kit.h>
 
+/* BigQuery allows no more levels of structs. */
+#define STRUCT_DEPTH_LIMIT 15
+
 /* A column, or a field of one, as its definition gives it. It lasts for the run. */
 typedef struct outline outline;
 struct outline {
@@ -170,6 +173,9 @@ void shape_pour(workspace *work, const shape *target, shape *source);
 
 /* A copy whose values are new origins of `form`, each around the old one. */
 shape *shape_wrap(workspace *work, const shape *source, origin_form form);
+
+/* The same names and positions, as carried origins with nothing in them yet. */
+shape *shape_emptied(workspace *work, const shape *columns);
 
 /* ---- flows.c ---- */
 

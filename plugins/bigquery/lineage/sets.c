@@ -73,24 +73,13 @@ static shape *combine_by_name(analysis *state, shape *left, shape *right, const 
     return kept;
 }
 
-/* The same names and positions, with nothing in them yet. */
-static shape *emptied(workspace *work, const shape *columns) {
-    shape *made = shape_new(work);
-    for (uint32_t index = 0; index < columns->fields.count; index++) {
-        field column = columns->fields.items[index];
-        column.value = origin_new(work, ORIGIN_CARRIED);
-        shape_add(work, made, column);
-    }
-    return made;
-}
-
 /* The right side has a say in which columns there are, but its values only take rows away. */
 static void subtract_by_name(analysis *state, set_operation *left, shape *right,
                              const node *operation) {
     workspace *work = &state->work;
-    left->columns = combine_by_name(state, left->columns, emptied(work, right), operation);
+    left->columns = combine_by_name(state, left->columns, shape_emptied(work, right), operation);
     left->result.row = origin_struct(work, left->columns);
-    shape *compared = emptied(work, left->columns);
+    shape *compared = shape_emptied(work, left->columns);
     pour_by_name(work, compared, right);
     origin_add(work, left->result.filters, origin_struct(work, compared), S2X_FLOW_FILTER);
 }

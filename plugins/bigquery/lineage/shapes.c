@@ -178,6 +178,16 @@ shape *shape_wrap(workspace *work, const shape *source, origin_form form) {
     return made;
 }
 
+shape *shape_emptied(workspace *work, const shape *columns) {
+    shape *made = shape_new(work);
+    for (uint32_t index = 0; index < columns->fields.count; index++) {
+        field column = columns->fields.items[index];
+        column.value = origin_new(work, ORIGIN_CARRIED);
+        shape_add(work, made, column);
+    }
+    return made;
+}
+
 /* How many fields at the start, or at the end, of both shapes have positions that are known. */
 static uint32_t count_aligned(const shape *left, const shape *right, bool from_end, uint32_t most) {
     uint32_t count = 0;
@@ -224,9 +234,8 @@ void shape_pour(workspace *work, const shape *target, shape *source) {
                        origin_unknown(work, column->name, "the numbers of columns differ"),
                        S2X_FLOW_DIRECT);
         } else if (!one_to_one || !repeats_rest(column, &middle->fields.items[0])) {
-            origin *namesake =
-                field_is_rest(column) ? NULL : shape_lookup(work, middle, column->name);
-            origin_add_doubt(work, column->value, namesake ? namesake : unplaced, reason);
+            workspace_spend(work, middle->fields.count);
+            origin_add_doubt(work, column->value, unplaced, reason);
         }
     }
 }

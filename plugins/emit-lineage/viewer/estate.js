@@ -207,8 +207,9 @@ export function findColumn(table, name) {
 }
 
 /**
- * The flows on one side of a column. One with no sources of its own may be among those of a `*`
- * that was not expanded: it then has the sources of that `*`, by its name if they are a `*` too.
+ * The flows on one side of a column, which may be among those of a `*` that was not expanded. It
+ * then goes wherever that `*` goes and, with no sources of its own, has those of that `*`. From one
+ * `*` to another it keeps its name.
  * @param {Column} column
  * @param {Way} way
  * @returns {Flow[]}
@@ -217,12 +218,12 @@ export function flowsOf(column, way) {
     const stars = column.name === "*" ? [] : (column.table.columns.get("*")?.[way] ?? []);
     const carried = stars.flatMap((flow) => {
         const byName = flow[way].name === "*";
-        if (flow.kind !== "unknown" || (way === "down" && !byName)) {
+        if (flow.kind !== "unknown") {
             return [];
         }
         const other = byName ? findColumn(flow[way].table, column.name) : flow[way];
         const [up, down] = way === "up" ? [other, column] : [column, other];
-        return down.up.length ? [] : [{ up, down, kind: flow.kind }];
+        return flow.down.name === "*" && down.up.length ? [] : [{ up, down, kind: flow.kind }];
     });
     return column[way].concat(carried);
 }
