@@ -6,6 +6,7 @@ defined, in another file; nothing is known about any other.
 """
 
 import random
+import re
 
 import pytest
 from harness.lineage import column_sources
@@ -217,11 +218,87 @@ CREATE TABLE d.t (d ARRAY<INT64>, a INT64); MERGE d.t USING d.s ON TRUE
     WHEN MATCHED THEN UPDATE SET a = s.b => a: s.b
 """
 
+# `$a` stands for (SELECT MAX(a) FROM d.s), and `PUT v` for INSERT d.t (x) VALUES (v).
+SCRIPTS = """
+BEGIN DECLARE x INT64; END; CREATE TABLE d.t AS SELECT x FROM d.s => x: s.x
+FOR x IN (SELECT 1) DO SELECT 1; END FOR; CREATE TABLE d.t AS SELECT x FROM d.s => x: s.x
+CREATE TEMP FUNCTION f(x INT64) AS (x); CREATE TABLE d.t AS SELECT x FROM d.s => x: s.x
+DECLARE v DEFAULT $a; BEGIN BEGIN SET v = $b; END; END; PUT v => x: s.b
+DECLARE v DEFAULT $a; IF c THEN SET v = $b; ELSE SET v = $c; END IF; PUT v => x: s.b s.c
+DECLARE v DEFAULT $a; IF c THEN SET v = $b; ELSEIF e THEN PUT v; END IF => x: s.a
+DECLARE v DEFAULT $a; IF c THEN SET v = $b; PUT v; END IF => x: s.b
+DECLARE v DEFAULT $a; CASE WHEN c THEN SET v = $b; ELSE SET v = 1; END CASE; PUT v => x: s.b
+DECLARE v DEFAULT $a; BEGIN SET v = $b; SET v = $c; EXCEPTION WHEN ERROR THEN SELECT 1; END; PUT v
+    => x: s.a s.b s.c
+DECLARE v DEFAULT $a; out: BEGIN SET v = $b; IF c THEN LEAVE out; END IF; SET v = 1; END out; PUT v
+    => x: s.a s.b
+DECLARE v INT64; WHILE TRUE DO PUT v; SET v = $a; END WHILE => x: s.a
+DECLARE u, v, w INT64; LOOP PUT u; SET u = v; SET v = w; SET w = $a; END LOOP => x: s.a
+DECLARE v INT64; LOOP SET v = $a; PUT v; SET v = $b; END LOOP => x: s.a
+DECLARE v INT64; LOOP SET v = 0; REPEAT PUT v; SET v = $a; UNTIL c END REPEAT; END LOOP => x: s.a
+DECLARE v INT64; LOOP SET v = $a; IF c THEN BREAK; END IF; SET v = $b; END LOOP; PUT v => x: s.a s.b
+DECLARE v INT64; SET v = (SELECT TOP 1 a FROM d.s); PUT v => x: ?s.*
+DECLARE v INT64; EXECUTE IMMEDIATE 'SELECT 1' INTO v; PUT v => x: ?EXECUTE IMMEDIATE
+IF c THEN CREATE TABLE d.m (k INT64, a INT64); ELSE CREATE TABLE d.m (k INT64, b INT64); END IF;
+    CREATE TABLE d.t AS SELECT * FROM d.m => k: m.k; *: ?m.*
+CREATE TABLE d.m (a INT64); IF c THEN CREATE OR REPLACE TABLE d.m (a INT64); END IF;
+    CREATE TABLE d.t AS SELECT * FROM d.m => a: m.a
+CREATE TABLE d.m (a INT64); IF c THEN ALTER TABLE d.m DROP COLUMN a, ADD COLUMN b INT64; END IF;
+    CREATE TABLE d.t AS SELECT * FROM d.m => *: ?m.*
+CREATE TABLE d.m (a INT64); IF c THEN CREATE OR REPLACE TABLE d.m (b INT64);
+    CREATE TABLE d.t AS SELECT * FROM d.m; END IF => b: m.b
+"""
+
+ROUTINES = """
+CREATE PROCEDURE d.p() BEGIN DECLARE n INT64; END;
+    CREATE PROCEDURE d.q() BEGIN INSERT d.t (x) SELECT n FROM d.s; END => x: s.n
+DECLARE n INT64; CREATE PROCEDURE d.q() BEGIN INSERT d.t (x) SELECT n FROM d.s; END => x: s.n
+CREATE PROCEDURE d.p(OUT v INT64) BEGIN SET v = $a; PUT v; END => x: s.a
+CREATE PROCEDURE d.p(u INT64, v INT64) BEGIN PUT v; END; CALL d.p($a, $b); CALL d.p(1, 2) => x: ?s.b
+CREATE PROCEDURE d.p(v INT64) BEGIN PUT v; END; CREATE PROCEDURE d.q(w INT64) BEGIN CALL d.p(w); END
+    => x: ?w
+DECLARE u, v DEFAULT $a; CREATE PROCEDURE d.p(i INT64, OUT o INT64) BEGIN SET o = 1; END;
+    CALL d.p(u, v); INSERT d.t (x, y) VALUES (u, v) => x: s.a; y: ?s.a ?v
+DECLARE v INT64; CALL d.elsewhere(v); PUT v => x: ?v
+CREATE FUNCTION d.f(n INT64) AS ((SELECT MAX(r) FROM d.u WHERE id = n));
+    CREATE FUNCTION d.g(n INT64) AS (d.f(n) + d.f(1));
+    CREATE TABLE d.t AS SELECT d.f(a) x, SAFE.d.g(b) y FROM d.s => x: !u.id s.a u.r; y: !u.id s.b u.r
+CREATE FUNCTION d.f() AS ((SELECT TOP 1 r FROM d.u)); CREATE TABLE d.t AS SELECT d.f() x => x: ?u.*
+"""
+
+# Each follows CREATE TEMP TABLE w AS SELECT a, b FROM d.s, and then d.t is made of all of w.
+TEMPORARY_TABLES = """
+ALTER TABLE w DROP COLUMN a, ADD COLUMN c INT64; INSERT w SELECT p, q FROM d.u => b: s.b u.p; c: u.q
+ALTER TABLE w RENAME COLUMN a TO z => z: s.a; b: s.b
+ALTER TABLE _SESSION.w RENAME TO v; CREATE TEMP TABLE w AS SELECT b FROM _SESSION.v => b: s.b
+CREATE TEMP TABLE IF NOT EXISTS w AS SELECT p FROM d.u => a: s.a; b: s.b
+DROP TABLE w; CREATE TEMP TABLE IF NOT EXISTS w AS SELECT p FROM d.u => p: u.p
+TRUNCATE TABLE w; INSERT w SELECT p, q FROM d.u => a: u.p; b: u.q
+DELETE w WHERE TRUE; INSERT w (b) SELECT q FROM d.u => b: u.q
+IF c THEN TRUNCATE TABLE w; END IF => a: s.a; b: s.b
+IF c THEN CREATE OR REPLACE TEMP TABLE w AS SELECT p AS b, q FROM d.u; END IF
+    => a: s.a; b: s.b u.p; q: u.q
+LOOP UPDATE w SET a = b WHERE TRUE; INSERT w (b) SELECT q FROM d.u; END LOOP
+    => a: s.a s.b u.q; b: s.b u.q
+CREATE PROCEDURE d.p() BEGIN CREATE TEMP TABLE w AS SELECT p FROM d.u; END => a: s.a; b: s.b
+CREATE PROCEDURE d.p() BEGIN DELETE d.log WHERE TRUE; END; CALL d.p() => a: s.a; b: s.b
+CREATE PROCEDURE d.p() BEGIN INSERT w SELECT p, q FROM d.u; END; CALL d.p() => a: ?* s.a; b: ?* s.b
+EXECUTE IMMEDIATE 'INSERT w SELECT p, q FROM d.u' => a: ?* s.a; b: ?* s.b
+INSERT w SELECT TOP 1 p, q FROM d.u => a: ?u.* s.a; b: ?u.* s.b
+"""
+
 GROUPS = (EXPRESSIONS, SUBQUERIES, JOINS, STARS_AND_STRUCTS, SETS_AND_RESHAPES, PIPES, STATEMENTS)
-CASES = [
-    line.rsplit(" => ", 1)
-    for group in GROUPS
-    for line in group.replace("\n    ", " ").strip().splitlines()
+
+
+def cases_in(group):
+    group = re.sub(r"\$(\w)", r"(SELECT MAX(\1) FROM d.s)", group)
+    group = re.sub(r"PUT (\w)", r"INSERT d.t (x) VALUES (\1)", group)
+    return [line.rsplit(" => ", 1) for line in group.replace("\n    ", " ").strip().splitlines()]
+
+
+CASES = [case for group in (*GROUPS, SCRIPTS, ROUTINES) for case in cases_in(group)] + [
+    [f"CREATE TEMP TABLE w AS SELECT a, b FROM d.s; {sql}; CREATE TABLE d.t AS FROM w", expected]
+    for sql, expected in cases_in(TEMPORARY_TABLES)
 ]
 
 
@@ -267,6 +344,29 @@ def test_deep_forward_references_end_as_unknown(lineage):
 def test_joins_that_nest_too_deeply_end_as_unknown(lineage):
     joins = " JOIN d.s" * 5000 + " USING (a)" * 5000
     assert column_sources(lineage(f"CREATE TABLE d.t AS SELECT a FROM d.s{joins}")) == {"*": "?s.*"}
+
+
+def test_a_routine_is_followed_from_a_file_before_its_own(lineage):
+    document = lineage({
+        "a.sql": "CALL d.p(d.f())",
+        "b.sql": "CREATE FUNCTION d.f() AS ((SELECT MAX(a) FROM d.s))",
+        "c.sql": "CREATE PROCEDURE d.p(v INT64) BEGIN INSERT d.t (x) VALUES (v); END",
+    })
+    assert column_sources(document) == {"x": "?s.a"}
+
+
+def test_a_loop_gives_each_edge_once(lineage):
+    document = lineage("""DECLARE v INT64; LOOP LOOP
+        INSERT d.t (x) SELECT v + a FROM d.s; EXECUTE IMMEDIATE 'SELECT 1' INTO v;
+        END LOOP; END LOOP""")
+    assert (len(document["columns"]), len(document["unknown_columns"])) == (1, 1)
+
+
+@pytest.mark.parametrize(("opener", "depth"), [("BEGIN ", 5000), ("LOOP ", 40)])
+def test_blocks_past_a_limit_end_as_unknown(lineage, opener, depth):
+    body = "SET v = (SELECT a FROM d.s);"
+    sql = f"DECLARE v INT64; {opener * depth}{body}{' END;' * depth} INSERT d.t (x) VALUES (v)"
+    assert "?s.*" in column_sources(lineage(sql))["x"]
 
 
 DOUBLING = ", ".join(f"c{n + 1} AS (SELECT *, * FROM c{n})" for n in range(40))

@@ -58,6 +58,29 @@ def test_dynamic_sql_is_marked_as_incomplete(lineage):
     assert [entry["complete"] for entry in document["statements"]] == [True, False]
 
 
+@pytest.mark.parametrize(
+    "source", ["(SELECT TOP 1 a FROM d.s)", "GRAPH_TABLE(d.g MATCH (n) RETURN n.a)"]
+)
+def test_syntax_that_is_not_understood_is_marked_as_incomplete(lineage, source):
+    document = lineage(f"SELECT 1; SELECT * FROM {source}; CREATE VIEW d.v AS FROM {source}")
+    assert [entry["complete"] for entry in document["statements"]] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("between", "expected"),
+    [
+        ("CREATE PROCEDURE d.p() BEGIN CREATE TEMP TABLE w AS FROM d.u; END", ["d.s"]),
+        ("CREATE TEMP TABLE IF NOT EXISTS w AS FROM d.u", ["d.s"]),
+        ("DROP TABLE w; CREATE TEMP TABLE IF NOT EXISTS w AS FROM d.u", ["d.u"]),
+        ("TRUNCATE TABLE w; INSERT w FROM d.u", ["d.u"]),
+    ],
+)
+def test_a_temporary_table_passes_on_the_tables_that_it_may_hold(lineage, between, expected):
+    document = lineage(f"""CREATE TEMP TABLE w AS FROM d.s; {between};
+        CREATE TABLE d.t AS SELECT COUNT(*) AS n FROM w""")
+    assert sources(document)["d.t"] == expected
+
+
 def test_routines_and_models_have_their_own_keys(lineage):
     document = lineage("""CREATE SCHEMA d;
         CREATE FUNCTION d.f(x INT64) AS ((SELECT MAX(y) FROM d.a));

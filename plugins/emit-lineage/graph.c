@@ -13,14 +13,16 @@ struct temporary {
     vertex_list sources;
     S2X_ARRAY(temporary *) parents;
     uint32_t visit;
+    bool maybe_absent;
 };
 
 typedef struct builder {
     graph *lineage;
     s2x_context *context;
-    s2x_map arcs;           /* by the bytes of their two ends */
-    s2x_map temporaries[2]; /* of the current file: tables, then all else */
-    temporary reading;      /* what the current statement reads */
+    s2x_map arcs;             /* by the bytes of their two ends */
+    s2x_map temporaries[2];   /* of the current file: tables, then all else */
+    s2x_map procedure_tables; /* the temporary ones that its procedures create */
+    temporary reading;        /* what the current statement reads */
     S2X_ARRAY(temporary *) pending;
 } builder;
 
@@ -73,11 +75,9 @@ static s2x_text spelling_of(graph *lineage, vertex *table, const s2x_text *colum
     return *(const s2x_text *)*slot;
 }
 
-/* NULL when the mention is of nothing that lineage shows. */
-static vertex *vertex_of(graph *lineage, const s2x_mention *mention) {
-    if (!mention->object || mention->kind == S2X_OBJECT_DATASET ||
-        (mention->role != S2X_ROLE_READ && !is_write(mention))) {
-        return NULL;
+static void add_table(graph *lineage, const s2x_mention *mention) {
+    if (!mention->object || mention->kind == S2X_OBJECT_DATASET) {
+        return;
     }
     vertex **slot = &lineage->by_object[mention->object->index];
     if (!*slot) {
@@ -96,7 +96,6 @@ static vertex *vertex_of(graph *lineage, const s2x_mention *mention) {
         (*slot)->type = type_of(mention);
     }
     (*slot)->written |= is_write(mention);
-    return *slot;
 }
 
 static void connect(builder *build, step *current, vertex *source, vertex *target) {
@@ -111,7 +110,17 @@ static void connect(builder *build, step *current, vertex *source, vertex *targe
 
 static void **temporary_slot(builder *build, const s2x_mention *mention) {
     s2x_map *names = &build->temporaries[mention->kind != S2X_OBJECT_TABLE];
-    return s2x_map_slot(build->context, names, mention->name.leaf);
+    s2x_map *deferred = &build->procedure_tables;
+    s2x_text name = mention->name.leaf;
+    if (mention->kind != S2X_OBJECT_TABLE) {
+        return s2x_map_slot(build->context, names, name);
+    }
+    /* A procedure that makes a table of its own leaves the script's table of that name alone. */
+    bool in_procedure = mention->statement->flags & S2X_STATEMENT_DEFERRED;
+    bool own = mention->role == S2X_ROLE_CREATE
+                   ? in_procedure
+                   : s2x_map_get(deferred, name) && (in_procedure || !s2x_map_get(names, name));
+    return s2x_map_slot(build->context, own ? deferred : names, name);
 }
 
 static void add_source(builder *build, temporary *target, vertex *source) {
@@ -136,10 +145,18 @@ static void add_parent(builder *build, temporary *target, temporary *parent) {
 
 static void write_temporary(builder *build, const s2x_mention *mention) {
     void **slot = temporary_slot(build, mention);
-    if (!*slot || mention->role == S2X_ROLE_CREATE) {
+    const s2x_statement *statement = mention->statement;
+    bool creates = mention->role == S2X_ROLE_CREATE;
+    bool empties = mention->role == S2X_ROLE_DROP || statement->kind == S2X_STATEMENT_TRUNCATE;
+    bool guarded = statement->flags & S2X_STATEMENT_GUARDED;
+    if (creates && guarded && *slot && !((temporary *)*slot)->maybe_absent) {
+        return;
+    }
+    if (!*slot || (creates && !guarded) || (empties && !statement->outer)) {
         *slot = S2X_SCRATCH(build->context, temporary, 1);
     }
     temporary *target = *slot;
+    target->maybe_absent |= mention->role == S2X_ROLE_DROP || (creates && statement->outer);
     for (uint32_t index = 0; index < build->reading.sources.count; index++) {
         add_source(build, target, build->reading.sources.items[index]);
     }
@@ -173,7 +190,7 @@ static void add_reads(builder *build, step *current, const s2x_statement *statem
         if (mention->role != S2X_ROLE_READ) {
             continue;
         }
-        vertex *source = vertex_of(build->lineage, mention);
+        vertex *source = graph_vertex(build->lineage, mention->object);
         if (source) {
             S2X_PUSH(build->context, current->reads) = source;
             S2X_PUSH(build->context, current->inputs) = source;
@@ -189,7 +206,7 @@ static void add_writes(builder *build, step *current, const s2x_statement *state
         if (!is_write(mention)) {
             continue;
         }
-        vertex *target = vertex_of(build->lineage, mention);
+        vertex *target = graph_vertex(build->lineage, mention->object);
         if (target) {
             S2X_PUSH(build->context, current->writes) = target;
             write_persistent(build, current, target);
@@ -272,14 +289,35 @@ static const s2x_statement *add_step(builder *build, const s2x_file *file,
     return statement;
 }
 
+/* They come before any arc, since a flow may name a table that only a later statement mentions:
+ * through a loop, a function or a procedure. */
+static void add_tables(graph *lineage, const s2x_file *file) {
+    for (const s2x_statement *next = file->statements; next; next = next->next) {
+        for (const s2x_mention *mention = next->mentions; mention; mention = mention->next) {
+            if (mention->role == S2X_ROLE_READ) {
+                add_table(lineage, mention);
+            }
+        }
+        for (const s2x_mention *mention = next->mentions; mention; mention = mention->next) {
+            if (is_write(mention)) {
+                add_table(lineage, mention);
+            }
+        }
+    }
+}
+
 graph *graph_build(s2x_context *context) {
     const s2x_run *run = context->run;
     graph *lineage = S2X_SCRATCH(context, graph, 1);
     lineage->context = context;
     lineage->by_object = S2X_SCRATCH(context, vertex *, run->object_count);
+    for (uint32_t index = 0; index < run->file_count; index++) {
+        add_tables(lineage, run->files[index]);
+    }
     builder build = {.lineage = lineage, .context = context};
     for (uint32_t index = 0; index < run->file_count; index++) {
-        build.temporaries[0] = build.temporaries[1] = (s2x_map){.folded = true};
+        build.temporaries[0] = build.temporaries[1] = build.procedure_tables =
+            (s2x_map){.folded = true};
         for (const s2x_statement *top = run->files[index]->statements; top;) {
             top = add_step(&build, run->files[index], top);
         }

@@ -5,13 +5,7 @@
 #include "lineage/mentions.h"
 #include "lineage/origins.h"
 #include "lineage/plan.h"
-
-/* What a query gives. */
-typedef struct relation {
-    origin *row;     /* a struct of its columns; in a value table, the value */
-    origin *filters; /* what picks its rows, as filter inputs */
-    bool value_table;
-} relation;
+#include "lineage/session.h"
 
 /* The names that an expression can use. */
 typedef struct scope scope;
@@ -38,11 +32,10 @@ typedef struct analysis {
     const unit *plan;
     cursor at;
     parser parsing;
-    s2x_map rows;      /* of the tables that were read, by definition or by object */
-    s2x_map variables; /* origins, by name, like the next three */
-    s2x_map temporary_tables;
-    s2x_map temporary_functions;
-    s2x_map parameters;
+    session script;
+    s2x_map rows;                /* of the tables that were read, by definition or by object */
+    s2x_map temporary_functions; /* the origins of their bodies, by name */
+    uint32_t rehearsals;         /* how many loops are in a pass that adds no flows */
 
     /* The current statement. */
     s2x_statement *statement;
@@ -53,7 +46,6 @@ typedef struct analysis {
     with_clause *with;
     uint32_t depth; /* of queries, FROM clauses and expressions */
     bool too_deep;
-    bool conditional; /* it may not run, so what it replaces may stay */
 } analysis;
 
 static inline void **slot_of(analysis *state, s2x_map *map, s2x_text name) {
@@ -155,6 +147,12 @@ const use *find_use(const analysis *state, const node *path);
 /* The row of a persistent table, view or table function. */
 origin *row_of_use(analysis *state, const use *table);
 
+/* The row of a table, as if it had no definition. */
+origin *row_of_object(analysis *state, const s2x_object *const *table);
+
+/* Makes `row_of_use` read the definition again. */
+void forget_row(analysis *state, definition *const *changed);
+
 /* A table, CTE or temporary table, or a path into an array. */
 relation trace_path(analysis *state, const scope *names, const node *path);
 
@@ -175,7 +173,34 @@ void trace_pipe(analysis *state, scope *names, const node *pipe);
 /* Analyses the current statement, which is wholly understood. `target` may be NULL. */
 void analyse_tree(analysis *state, const use *target);
 
-/* ---- units.c ---- */
+/* ---- variables.c ---- */
+
+/* DECLARE, SET and FOR. */
+void analyse_variables(analysis *state);
+void analyse_execute(analysis *state);
+
+/* Gives `value` to each variable that the current statement declares or sets. */
+void assign_variables(analysis *state, origin *value);
+
+/* ---- routines.c ---- */
+
+void declare_parameters(analysis *state, const use *routine);
+
+/* Keeps what a function that gives no table reads, for its callers. */
+void store_function(analysis *state, const use *function, origin *body);
+
+/* What the body of the function at `path` reads, if that is a persistent one. */
+origin *trace_stored_function(analysis *state, const node *path);
+void analyse_call(analysis *state);
+
+/* ---- attempts.c ---- */
+
+/* Analyses a statement with the uses from `first` to `end`, unless there is an `obstacle`.
+ * Returns a measure of the work. */
+int64_t analyse_statement(analysis *state, s2x_statement *statement, const use *first,
+                          const use *end, const char *obstacle);
+
+/* ---- control.c ---- */
 
 /* Analyses the statements of a unit, adds their flows and fills their definitions. */
 void analyse_unit(s2x_context *context, const unit *work_unit);
@@ -188,8 +213,25 @@ const outline *outline_of_declaration(analysis *state, const node *target);
 /* The fields that `ARRAY<STRUCT<...>>[...]` gives its elements, or NULL. */
 const outline *outline_of_array_type(analysis *state, const node *array);
 
+/* (ADD | DROP | RENAME) COLUMN */
+typedef struct column_action {
+    uint32_t verb;
+    s2x_text name;
+    s2x_text new_name;
+    outline *added;
+} column_action;
+
+/* The rest of the current statement. */
+cursor after_target(const analysis *state, const node *target);
+
+/* Takes the next action on a column. False at the end. */
+bool take_column_action(cursor *actions, column_action *taken);
+
 /* `columns` after the ADD, DROP and RENAME COLUMN actions of the current ALTER TABLE. */
 const outline *outline_after_alter(analysis *state, const node *target, const outline *columns);
+
+/* The statements with these uses may not have run, so what they redefine may be as before. */
+void doubt_definitions(analysis *state, const use *first, const use *end);
 
 /* ---- changes.c ---- */
 
@@ -206,5 +248,14 @@ change trace_change(analysis *state, const node *statement, origin *target);
 
 /* Records what the current statement puts into `target`, which it creates or changes. */
 void store_change(analysis *state, const use *target, change made, bool creates);
+
+/* ---- temporaries.c ---- */
+
+void create_temporary(analysis *state, s2x_text name, change made);
+void change_temporary(analysis *state, s2x_text name, change made);
+void empty_temporary(analysis *state, s2x_text name);
+
+/* The column actions of the current ALTER TABLE. */
+void alter_temporary(analysis *state, s2x_text name, const node *target);
 
 #endif

@@ -133,7 +133,8 @@ origin *trace_call(analysis *state, const scope *names, const node *call) {
         }
     }
     origin *body = s2x_map_get(&state->temporary_functions, name);
-    origin_add(work, value, body ? body : work->constant, S2X_FLOW_DIRECT);
+    origin_add(work, value, body ? body : trace_stored_function(state, call->children),
+               S2X_FLOW_DIRECT);
     return value;
 }
 

@@ -65,7 +65,7 @@ const outline *outline_of_array_type(analysis *state, const node *array) {
     return typed ? take_fields(&at, 0) : NULL;
 }
 
-static cursor after_target(const analysis *state, const node *target) {
+cursor after_target(const analysis *state, const node *target) {
     return cursor_within(&state->at, (token_range){target->tokens.end, state->tree->tokens.end});
 }
 
@@ -111,29 +111,47 @@ const outline *outline_of_declaration(analysis *state, const node *target) {
 }
 
 /* (ADD | DROP | RENAME) COLUMN [IF [NOT] EXISTS] name ... */
-static void apply_action(cursor *action, outline **link) {
-    uint32_t verb = peek(action);
-    advance(action, 1);
-    if (!take(action, KEYWORD_COLUMN)) {
-        return;
+static bool read_column_action(cursor action, column_action *taken) {
+    *taken = (column_action){.verb = peek(&action)};
+    advance(&action, 1);
+    if (!take(&action, KEYWORD_COLUMN)) {
+        return false;
     }
-    if (take(action, KEYWORD_IF)) {
-        take(action, KEYWORD_NOT);
-        take(action, KEYWORD_EXISTS);
+    if (take(&action, KEYWORD_IF)) {
+        take(&action, KEYWORD_NOT);
+        take(&action, KEYWORD_EXISTS);
     }
-    if (!at_name(action)) {
-        return;
+    if (!at_name(&action)) {
+        return false;
     }
-    s2x_text name = cursor_name(action, action->index);
-    while (*link && !s2x_text_equal_folded((*link)->name, name)) {
+    taken->name = cursor_name(&action, action.index);
+    if (taken->verb == KEYWORD_ADD) {
+        taken->added = take_definition(&action, 0);
+    } else if (taken->verb == KEYWORD_RENAME && is_name_at(&action, 2)) {
+        taken->new_name = cursor_name(&action, action.index + 2);
+    }
+    return taken->added || taken->new_name.size || taken->verb == KEYWORD_DROP;
+}
+
+bool take_column_action(cursor *actions, column_action *taken) {
+    while (!at_end(actions)) {
+        if (read_column_action(cursor_within(actions, take_list_item(actions)), taken)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void apply_action(const column_action *action, outline **link) {
+    while (*link && !s2x_text_equal_folded((*link)->name, action->name)) {
         link = &(*link)->next;
     }
-    if (verb == KEYWORD_ADD && !*link) {
-        *link = take_definition(action, 0);
-    } else if (verb == KEYWORD_DROP && *link) {
+    if (!*link) {
+        *link = action->added;
+    } else if (action->verb == KEYWORD_DROP) {
         *link = (*link)->next;
-    } else if (verb == KEYWORD_RENAME && *link && is_name_at(action, 2)) {
-        (*link)->name = cursor_name(action, action->index + 2);
+    } else if (action->verb == KEYWORD_RENAME) {
+        (*link)->name = action->new_name;
     }
 }
 
@@ -150,9 +168,23 @@ const outline *outline_after_alter(analysis *state, const node *target, const ou
         *link = s2x_keep_bytes(actions.context, columns, sizeof *columns);
         link = &(*link)->next;
     }
-    while (!at_end(&actions) && workspace_spend(&state->work, count++)) {
-        cursor action = cursor_within(&actions, take_list_item(&actions));
+    column_action action;
+    while (take_column_action(&actions, &action) && workspace_spend(&state->work, count++)) {
         apply_action(&action, &first);
     }
     return first;
+}
+
+void doubt_definitions(analysis *state, const use *first, const use *end) {
+    for (const use *next = first; next < end; next++) {
+        if (!next->before || !next->after || !next->after->columns) {
+            continue;
+        }
+        const outline *columns = outline_either(&state->work, next->after->columns,
+                                                known_columns(state->plan, next->before));
+        if (columns != next->after->columns) {
+            next->after->columns = columns;
+            forget_row(state, &next->after);
+        }
+    }
 }

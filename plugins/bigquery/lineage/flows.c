@@ -48,8 +48,8 @@ static void push_parts(workspace *work, const input *reached) {
     }
     if (whole->form == ORIGIN_PENDING && !whole->summarized) {
         const input *witness = whole->inputs;
-        const input *outcome = is_proven(witness->from) ? witness->next : witness->next->next;
-        push(work, reached, outcome->from, S2X_FLOW_DIRECT, NULL);
+        const input *chosen = is_proven(witness->from) ? witness->next : witness->next->next;
+        push(work, reached, chosen->from, S2X_FLOW_DIRECT, NULL);
         return;
     }
     for (const input *part = whole->summarized ? whole->leaves : whole->inputs; part;
@@ -125,11 +125,72 @@ void origin_summarize(workspace *work, origin *value) {
     value->summarized = true;
 }
 
+/* Unknown leaves count as one, since each pass of a loop may make new ones. */
+static uint64_t count_leaves(workspace *work, origin *value) {
+    uint64_t count = 0;
+    bool unknown = false;
+    for (begin_walk(work, value); work->pending.count && workspace_spend(work, 1);) {
+        input reached;
+        if (take_step(work, &reached)) {
+            bool lasting = reached.from->form != ORIGIN_UNKNOWN || reached.from->sinks;
+            count += lasting;
+            unknown |= !lasting;
+        }
+    }
+    return count + unknown;
+}
+
+bool origin_has_sources(workspace *work, origin *value) {
+    return count_leaves(work, value) > 0;
+}
+
+static uint64_t weight_at_depth(workspace *work, origin *value, uint32_t depth) {
+    const shape *fields = depth <= STRUCT_DEPTH_LIMIT ? origin_fields(work, value) : NULL;
+    uint64_t weight = 1 + count_leaves(work, value);
+    for (uint32_t index = 0; fields && index < fields->fields.count && work->budget >= 0; index++) {
+        weight += weight_at_depth(work, fields->fields.items[index].value, depth + 1);
+    }
+    return weight;
+}
+
+uint64_t origin_weight(workspace *work, origin *value) {
+    return weight_at_depth(work, value, 0);
+}
+
+const s2x_flow *origin_sources(workspace *work, origin *value) {
+    /* In a chain of functions, each has the sources of all before it. */
+    enum { MOST_SOURCES = 256 };
+    s2x_flow *first = NULL;
+    s2x_flow **link = &first;
+    uint32_t count = 0;
+    for (begin_walk(work, value); work->pending.count && count <= MOST_SOURCES;) {
+        input reached;
+        if (!take_step(work, &reached)) {
+            continue;
+        }
+        if (++count > MOST_SOURCES) {
+            reached.from = origin_unknown(work, all_columns(), "a function has too many sources");
+        }
+        *link = S2X_NEW(work->context, s2x_flow, 1);
+        describe_leaf(*link, &reached);
+        link = &(*link)->next;
+    }
+    return first;
+}
+
 void add_flows(workspace *work, s2x_statement *statement, const s2x_object *table, s2x_text column,
                origin *value) {
     for (begin_walk(work, value); work->pending.count;) {
         input reached;
-        if (take_step(work, &reached)) {
+        if (!take_step(work, &reached)) {
+            continue;
+        }
+        /* A parameter that CALL passes on stays unknown, or sinks would pile up along the calls. */
+        if (reached.from->sinks && statement->kind != S2X_STATEMENT_CALL) {
+            sink *added = S2X_NEW(work->context, sink, 1);
+            *added = (sink){*reached.from->sinks, table, column};
+            *reached.from->sinks = added;
+        } else {
             s2x_flow *flow = work->context->host->add_flow(work->context, statement);
             flow->table = table;
             flow->column = column;

@@ -6,14 +6,27 @@ const use *find_use(const analysis *state, const node *path) {
     return s2x_map_get(&state->uses, path_key(&state->at, path));
 }
 
-origin *row_of_use(analysis *state, const use *table) {
-    const void *key = table->before ? (const void *)&table->before : &table->mention->object;
-    void **slot = s2x_map_slot(state->work.context, &state->rows, (s2x_text){key, sizeof(void *)});
-    if (!*slot) {
-        *slot = origin_of_table(&state->work, table->mention->object,
-                                known_columns(state->plan, table->before));
-    }
+/* The key is the pointer at `key`, which must stay there. */
+static void **row_slot(analysis *state, const void *key) {
+    return slot_of(state, &state->rows, (s2x_text){key, sizeof(void *)});
+}
+
+origin *row_of_object(analysis *state, const s2x_object *const *table) {
+    void **slot = row_slot(state, table);
+    *slot = *slot ? *slot : origin_of_table(&state->work, *table, NULL);
     return *slot;
+}
+
+origin *row_of_use(analysis *state, const use *table) {
+    const outline *columns = known_columns(state->plan, table->before);
+    void **slot =
+        row_slot(state, table->before ? (const void *)&table->before : &table->mention->object);
+    *slot = *slot ? *slot : origin_of_table(&state->work, table->mention->object, columns);
+    return *slot;
+}
+
+void forget_row(analysis *state, definition *const *changed) {
+    *row_slot(state, changed) = NULL;
 }
 
 s2x_text last_segment(const analysis *state, const node *path) {
@@ -52,10 +65,12 @@ relation trace_path(analysis *state, const scope *names, const node *path) {
         found.row = row_of_use(state, table);
         return found;
     }
-    const relation *temporary =
-        s2x_map_get(&state->temporary_tables, s2x_name_parse(last_segment(state, path)).leaf);
-    if (temporary && (table ? !doubtful : single)) {
-        return *temporary;
+    if (table ? !doubtful : single) {
+        s2x_text name = s2x_name_parse(last_segment(state, path)).leaf;
+        relation temporary = session_table(&state->script, name).rows;
+        if (temporary.row) {
+            return temporary;
+        }
     }
     if (!single && (!table || doubtful)) {
         return trace_array_path(state, names, path);

@@ -18,11 +18,6 @@ bool scope_knows(analysis *state, const scope *names, s2x_text name) {
     return names != NULL;
 }
 
-static origin *find_variable(const analysis *state, s2x_text name) {
-    origin *found = s2x_map_get(&state->parameters, name);
-    return found ? found : s2x_map_get(&state->variables, name);
-}
-
 /* The strongest claim on a bare name that a rest in `columns` has. */
 static field_kind strongest_rest(const shape *columns) {
     field_kind strongest = FIELD_REST_OF_ALIAS;
@@ -130,7 +125,7 @@ origin *scope_resolve(analysis *state, const scope *names, s2x_text name) {
             return resolve_past_rests(state, names, level, name, found);
         }
     }
-    origin *variable = find_variable(state, name);
+    origin *variable = session_variable(&state->script, name);
     origin *found = variable ? unless_hidden(state, names, name, variable)
                              : resolve_among_rests(state, names, name);
     if (found) {

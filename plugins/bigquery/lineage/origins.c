@@ -12,9 +12,13 @@ origin *origin_new(workspace *work, origin_form form) {
 }
 
 origin *origin_unknown(workspace *work, s2x_text name, const char *reason) {
-    origin *made = origin_new(work, ORIGIN_UNKNOWN);
-    made->name = name;
-    made->reason = reason;
+    void **slot = s2x_map_slot(work->context, &work->unknowns, name);
+    origin *made = *slot;
+    if (!made || made->reason != reason) {
+        *slot = made = origin_new(work, ORIGIN_UNKNOWN);
+        made->name = name;
+        made->reason = reason;
+    }
     return made;
 }
 

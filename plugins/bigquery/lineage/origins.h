@@ -36,6 +36,14 @@ typedef enum {
 typedef struct origin origin;
 typedef struct shape shape;
 
+/* A column that the parameter of a procedure flows into. It lasts for the run. */
+typedef struct sink sink;
+struct sink {
+    const sink *next;
+    const s2x_object *table;
+    s2x_text column;
+};
+
 typedef struct input input;
 struct input {
     input *next;
@@ -50,6 +58,7 @@ struct origin {
     const s2x_object *table;
     s2x_text name;
     const char *reason;     /* of ORIGIN_UNKNOWN */
+    const sink **sinks;     /* of an ORIGIN_UNKNOWN that is a parameter: it takes the flows */
     shape *fields;          /* use `origin_fields`, which fills it */
     const outline *defined; /* its fields, if a definition gives them */
     origin *rest;           /* of a table's row: what has any column that the definition lacks */
@@ -89,10 +98,21 @@ struct shape {
     uint32_t indexed;
 };
 
+/* What a query gives. */
+typedef struct relation {
+    origin *row;     /* a struct of its columns; in a value table, the value */
+    origin *filters; /* what picks its rows, as filter inputs */
+    bool value_table;
+} relation;
+
+/* See `workspace_spend`. */
+#define BASE_BUDGET 2000000
+
 typedef struct workspace {
     s2x_context *context;
     origin *constant; /* has no source; shared, so nothing is added to it */
     int64_t budget;   /* of fields to copy or search; see `workspace_spend` */
+    s2x_map unknowns; /* by name, so that a loop does not repeat them */
     uint32_t depth;
     uint32_t visit;
     S2X_ARRAY(input) pending; /* of a walk to the leaves */
@@ -182,6 +202,14 @@ shape *shape_emptied(workspace *work, const shape *columns);
 /* If `value` has few leaves, later walks go straight to them. Nothing may be added to it after
  * this. It keeps a script that writes and reads one temporary table many times linear. */
 void origin_summarize(workspace *work, origin *value);
+
+bool origin_has_sources(workspace *work, origin *value);
+
+/* A measure that grows whenever `value`, or one of its fields, gains a source. */
+uint64_t origin_weight(workspace *work, origin *value);
+
+/* The sources of `value` as flows with no target, which last for the run. */
+const s2x_flow *origin_sources(workspace *work, origin *value);
 
 /* Adds to `statement` a flow into `column` of `table` for each source of `value`. */
 void add_flows(workspace *work, s2x_statement *statement, const s2x_object *table, s2x_text column,

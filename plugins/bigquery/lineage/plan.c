@@ -100,9 +100,11 @@ static void add_units(planner *state) {
     }
 }
 
+/* A CREATE in a block may not run, and the definition before it then stays. */
 static bool needs_definition(const use *next) {
     uint8_t role = next->mention->role;
     return role == S2X_ROLE_READ || role == S2X_ROLE_WRITE ||
+           (next->after && next->mention->statement->outer) ||
            next->mention->statement->kind == S2X_STATEMENT_ALTER;
 }
 

@@ -10,10 +10,24 @@
 
 typedef struct unit unit;
 
-/* The columns of an object from one statement on. */
+typedef struct parameter {
+    const sink *sinks;
+    bool gives_back; /* OUT or INOUT */
+} parameter;
+
+/* What a CALL needs to know of a procedure. */
+typedef struct procedure {
+    parameter *parameters;
+    uint32_t parameter_count;
+    bool spares_temporaries; /* it cannot write the temporary tables of its caller */
+} procedure;
+
+/* What an object is from one statement on. It is empty until its unit has run. */
 typedef struct definition {
     unit *maker;
-    const outline *columns; /* NULL until its unit has run, and if they are not known */
+    const outline *columns;  /* NULL if they are not known */
+    const s2x_flow *sources; /* what the body of a function reads */
+    procedure *procedure;
 } definition;
 
 typedef struct use {
@@ -42,10 +56,14 @@ typedef struct plan {
 /* Scratch. */
 plan plan_make(s2x_context *context);
 
-/* NULL if they are not known, as when two views are defined through each other. */
+/* An empty one if it is not known, as when two views are defined through each other. */
+static inline definition known_definition(const unit *reader, const definition *object) {
+    bool ready = object && (object->maker == reader || object->maker->round < reader->round);
+    return ready ? *object : (definition){0};
+}
+
 static inline const outline *known_columns(const unit *reader, const definition *table) {
-    bool ready = table && (table->maker == reader || table->maker->round < reader->round);
-    return ready ? table->columns : NULL;
+    return known_definition(reader, table).columns;
 }
 
 #endif

@@ -57,26 +57,56 @@ static void analyse_create(analysis *state, const use *target, const node *query
     store_change(state, target, made, true);
 }
 
+/* DELETE t WHERE TRUE */
+static bool deletes_all(const analysis *state) {
+    const s2x_token *end = &state->at.tokens[state->tree->tokens.end];
+    return state->tree->detail == S2X_STATEMENT_DELETE && end[-1].code == KEYWORD_TRUE &&
+           end[-2].code == KEYWORD_WHERE;
+}
+
 static void analyse_change(analysis *state, const use *target) {
     const node *path = node_child(state->tree, NODE_TARGET)->children;
+    if (!target->mention->object && deletes_all(state)) {
+        empty_temporary(state, target->mention->name.leaf);
+        return;
+    }
     store_change(state, target, trace_change(state, state->tree, trace_path(state, NULL, path).row),
                  false);
 }
 
 /* RENAME TO makes a new table with the columns of the old one. */
-static void analyse_alter(analysis *state, const use *target) {
-    const node *named = node_child(state->tree, NODE_TARGET);
+static void analyse_alter(analysis *state, const use *target, const node *named) {
     const node *renamed = node_child(state->tree, NODE_OBJECT);
     const use *altered = find_use(state, named->children);
     const use *successor = renamed ? find_use(state, renamed->children) : NULL;
     const outline *columns = known_columns(state->plan, altered ? altered->before : NULL);
     if (successor && successor->after) {
         successor->after->columns = columns;
+    }
+    if (successor && successor->mention->role == S2X_ROLE_CREATE) {
         relation rows = trace_path(state, NULL, named->children);
         store_change(state, successor, (change){columns_of(state, rows), rows.filters}, true);
+    } else if (!target->mention->object) {
+        alter_temporary(state, target->mention->name.leaf, named);
     }
     if (target->after && target != successor) {
         target->after->columns = outline_after_alter(state, named, columns);
+    }
+}
+
+/* TRUNCATE, DROP, ALTER and LOAD DATA. */
+static void analyse_upkeep(analysis *state, const use *target, const node *named) {
+    uint32_t kind = state->tree->detail;
+    s2x_text name = target->mention->name.leaf;
+    bool temporary = !target->mention->object;
+    if (kind == S2X_STATEMENT_ALTER) {
+        analyse_alter(state, target, named);
+    } else if (kind == S2X_STATEMENT_LOAD && target->after) {
+        target->after->columns = outline_of_declaration(state, named);
+    } else if (kind == S2X_STATEMENT_TRUNCATE && temporary) {
+        empty_temporary(state, name);
+    } else if (kind == S2X_STATEMENT_DROP && temporary) {
+        session_store_table(&state->script, name, (relation){0});
     }
 }
 
@@ -89,69 +119,30 @@ static void analyse_function(analysis *state, const use *target) {
     for (uint32_t index = state->tree->tokens.first; index < name; index++) {
         gives_table |= state->at.tokens[index].code == KEYWORD_TABLE;
     }
+    checkpoint start = session_checkpoint(&state->script);
+    declare_parameters(state, target);
     if (gives_table && target->mention->object) {
         bool enclosed = operand && operand->kind == NODE_SUBQUERY;
         analyse_create(state, target, enclosed ? operand->children : query);
-    } else if (body && !target->mention->object) {
-        origin *value = trace_expression(state, NULL, body);
-        *slot_of(state, &state->temporary_functions, target->mention->name.leaf) = value;
+    } else if (body) {
+        store_function(state, target, trace_expression(state, NULL, body));
     }
+    session_end_variables(&state->script, start);
 }
 
-/* DECLARE, SET and FOR. `SET (a, b) = (...)` takes a struct apart. */
-static void analyse_variables(analysis *state) {
-    workspace *work = &state->work;
-    const node *expression = node_child(state->tree, NODE_EXPRESSION);
-    const node *name = node_child(state->tree, NODE_NAME);
-    if (!name) {
-        return;
-    }
-    origin *value = expression ? trace_expression(state, NULL, expression) : work->constant;
-    bool sets = state->tree->detail == S2X_STATEMENT_SET;
-    if (state->tree->detail == S2X_STATEMENT_CONDITION && expression &&
-        node_sole_operand(expression) && expression->children->kind == NODE_SUBQUERY) {
-        value = trace_query(state, NULL, expression->children->children).row;
-    }
-    const shape *parts =
-        sets && name->next && name->next->kind == NODE_NAME ? origin_fields(work, value) : NULL;
-    for (uint32_t index = 0; name && name->kind == NODE_NAME; name = name->next, index++) {
-        bool placed = parts && !parts->rests.count && index < parts->fields.count;
-        origin *held =
-            origin_wrap(work, ORIGIN_CARRIED, placed ? parts->fields.items[index].value : value);
-        void **slot = slot_of(state, &state->variables, name_of(state, name));
-        origin_add(work, held, *slot && sets && state->conditional ? *slot : work->constant,
-                   S2X_FLOW_DIRECT);
-        *slot = held;
-    }
-}
-
-static void declare_parameters(analysis *state) {
-    const node *list = node_child(state->tree, NODE_PARAMETERS);
-    for (const node *parameter = list ? list->children : NULL; parameter;
-         parameter = parameter->next) {
-        /* [IN | OUT | INOUT] name type */
-        cursor at = cursor_within(&state->at, parameter->tokens);
-        s2x_text word = cursor_token_text(&at, at.index);
-        bool mode =
-            s2x_text_is(word, "IN") || s2x_text_is(word, "OUT") || s2x_text_is(word, "INOUT");
-        advance(&at, mode && at.end > at.index + 2);
-        *slot_of(state, &state->parameters, cursor_name(&at, at.index)) =
-            origin_new(&state->work, ORIGIN_COMPUTED);
-    }
-}
-
-void analyse_tree(analysis *state, const use *target) {
-    const node *tree = state->tree;
-    const node *named = node_child(tree, NODE_TARGET);
-    declare_parameters(state);
-    switch (target ? tree->detail : S2X_STATEMENT_SET) {
+static void analyse_with_target(analysis *state, const use *target) {
+    const node *named = node_child(state->tree, NODE_TARGET);
+    switch (state->tree->detail) {
     case S2X_STATEMENT_QUERY:
     case S2X_STATEMENT_CREATE_TABLE:
     case S2X_STATEMENT_CREATE_VIEW:
-        analyse_create(state, target, node_child(tree, NODE_QUERY));
+        analyse_create(state, target, node_child(state->tree, NODE_QUERY));
         break;
     case S2X_STATEMENT_CREATE_FUNCTION:
         analyse_function(state, target);
+        break;
+    case S2X_STATEMENT_CREATE_PROCEDURE:
+        declare_parameters(state, target);
         break;
     case S2X_STATEMENT_INSERT:
     case S2X_STATEMENT_UPDATE:
@@ -159,20 +150,22 @@ void analyse_tree(analysis *state, const use *target) {
     case S2X_STATEMENT_MERGE:
         analyse_change(state, target);
         break;
-    case S2X_STATEMENT_ALTER:
-        if (named && target->mention->kind == S2X_OBJECT_TABLE) {
-            analyse_alter(state, target);
-        }
-        break;
-    case S2X_STATEMENT_LOAD:
-        if (named && target->after) {
-            target->after->columns = outline_of_declaration(state, named);
-        }
-        break;
-    case S2X_STATEMENT_SET:
-        analyse_variables(state);
-        break;
     default:
+        if (named && target->mention->kind == S2X_OBJECT_TABLE) {
+            analyse_upkeep(state, target, named);
+        }
         break;
+    }
+}
+
+void analyse_tree(analysis *state, const use *target) {
+    if (state->tree->detail == S2X_STATEMENT_CALL) {
+        analyse_call(state);
+    } else if (state->tree->detail == S2X_STATEMENT_EXECUTE) {
+        analyse_execute(state);
+    } else if (target) {
+        analyse_with_target(state, target);
+    } else {
+        analyse_variables(state);
     }
 }

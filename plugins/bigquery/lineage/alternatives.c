@@ -1,0 +1,98 @@
+/* What a table or variable holds when that depends on which statements ran. */
+#include "lineage/session.h"
+
+static origin *origin_either(workspace *work, origin *one, origin *other) {
+    if (!one || !other || one == other) {
+        return one ? one : other;
+    }
+    origin *both = origin_wrap(work, ORIGIN_CARRIED, one);
+    origin_add(work, both, other, S2X_FLOW_DIRECT);
+    return both;
+}
+
+static bool is_same_column(const field *one, const field *other) {
+    return one->kind == other->kind && one->without == other->without &&
+           s2x_text_equal_folded(one->name, other->name);
+}
+
+/* Adds the columns of `source` from `first` on, whose positions depend on the branch. */
+static void add_unaligned(workspace *work, shape *made, const shape *source, uint32_t first,
+                          shape *other) {
+    for (uint32_t index = first; index < source->fields.count; index++) {
+        field column = source->fields.items[index];
+        if (!field_is_rest(&column)) {
+            column.value =
+                origin_either(work, column.value, shape_lookup(work, other, column.name));
+            column.kind = FIELD_FLOATING;
+        }
+        if (!shape_find(work, made, column.name)) {
+            shape_add(work, made, column);
+        }
+    }
+}
+
+static shape *shape_either(workspace *work, shape *one, shape *other) {
+    shape *made = shape_new(work);
+    uint32_t index = 0;
+    for (; index < one->fields.count && index < other->fields.count &&
+           is_same_column(&one->fields.items[index], &other->fields.items[index]);
+         index++) {
+        field column = one->fields.items[index];
+        column.value = origin_either(work, column.value, other->fields.items[index].value);
+        shape_add(work, made, column);
+    }
+    add_unaligned(work, made, one, index, other);
+    add_unaligned(work, made, other, index, one);
+    return made;
+}
+
+/* Branches meet between statements, so this has a budget of its own. */
+relation relation_either(workspace *work, relation one, relation other) {
+    one.filters = origin_either(work, one.filters, other.filters);
+    if (one.value_table) {
+        one.row = origin_either(work, one.row, other.row);
+        return one;
+    }
+    int64_t budget = work->budget;
+    work->budget = BASE_BUDGET;
+    shape *columns = shape_either(work, shape_of(work, one.row, FIELD_REST_OF_TABLE),
+                                  shape_of(work, other.row, FIELD_REST_OF_TABLE));
+    one.row = work->budget >= 0
+                  ? origin_struct(work, columns)
+                  : origin_unknown(work, all_columns(), "the table has too many columns");
+    work->budget = budget;
+    return one;
+}
+
+relation relation_in_doubt(workspace *work, relation rows, origin *source, const char *reason) {
+    shape *columns =
+        shape_wrap(work, shape_of(work, rows.row, FIELD_REST_OF_TABLE), ORIGIN_CARRIED);
+    for (uint32_t index = 0; index < columns->fields.count; index++) {
+        origin_add_doubt(work, columns->fields.items[index].value, source, reason);
+    }
+    return (relation){origin_struct(work, columns), rows.filters, false};
+}
+
+static bool starts_alike(const outline *one, const outline *other) {
+    return one && other && one->open == other->open &&
+           s2x_text_equal_folded(one->name, other->name);
+}
+
+const outline *outline_either(workspace *work, const outline *one, const outline *other) {
+    const outline *differing = one;
+    for (; starts_alike(differing, other); other = other->next) {
+        differing = differing->next;
+    }
+    if (differing ? differing->open && !differing->next : !other) {
+        return one;
+    }
+    outline *first = NULL;
+    outline **link = &first;
+    for (; one != differing; one = one->next) {
+        *link = s2x_keep_bytes(work->context, one, sizeof *one);
+        link = &(*link)->next;
+    }
+    *link = S2X_NEW(work->context, outline, 1);
+    (*link)->open = true;
+    return first;
+}

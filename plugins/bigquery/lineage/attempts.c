@@ -1,0 +1,127 @@
+/* Tries to analyse one statement. One that cannot be analysed gets unknown flows. */
+#include "lineage/analysis.h"
+
+/* See `workspace_spend`. */
+#define BUDGET_PER_TOKEN 4
+#define SEARCHES_PER_TOKEN 64
+
+/* The unknown columns of each table that the statement reads, or else one with no table. */
+static origin *unknown_sources(analysis *state, const use *first, const use *end,
+                               const char *reason) {
+    workspace *work = &state->work;
+    origin *sources = origin_new(work, ORIGIN_COMPUTED);
+    for (const use *next = first; next < end; next++) {
+        const s2x_mention *mention = next->mention;
+        if (mention->role == S2X_ROLE_READ && mention->kind == S2X_OBJECT_TABLE &&
+            mention->object) {
+            origin *source = origin_new(work, ORIGIN_UNKNOWN);
+            source->table = mention->object;
+            source->name = all_columns();
+            source->reason = reason;
+            origin_add(work, sources, source, S2X_FLOW_DIRECT);
+        }
+    }
+    return sources->inputs ? sources : origin_unknown(work, all_columns(), reason);
+}
+
+static void store_unknown(analysis *state, const use *target, origin *sources, const char *reason) {
+    workspace *work = &state->work;
+    const s2x_mention *mention = target->mention;
+    bool creates = mention->role == S2X_ROLE_CREATE;
+    if (mention->kind == S2X_OBJECT_ROUTINE && creates) {
+        store_function(state, target, sources);
+    }
+    if (mention->kind != S2X_OBJECT_TABLE || !(creates || mention->role == S2X_ROLE_WRITE)) {
+        return;
+    }
+    relation earlier =
+        mention->object ? (relation){0} : session_table(&state->script, mention->name.leaf).rows;
+    if (earlier.row && !creates) {
+        session_store_table(&state->script, mention->name.leaf,
+                            relation_in_doubt(work, earlier, sources, reason));
+    } else {
+        change made = {shape_of(work, sources, FIELD_REST_OF_TABLE), work->constant};
+        store_change(state, target, made, creates);
+    }
+}
+
+/* Anything that it reads may flow into any column or variable that it writes. */
+static void give_up(analysis *state, const use *first, const use *end, const char *reason) {
+    uint32_t kind = state->tree->detail;
+    state->work.budget = BASE_BUDGET;
+    state->too_deep = false;
+    origin *sources = unknown_sources(state, first, end, reason);
+    for (const use *next = first; next < end; next++) {
+        if (next->after) {
+            next->after->columns = NULL;
+        }
+        store_unknown(state, next, sources, reason);
+    }
+    assign_variables(state, sources);
+    state->script.unseen_writes += kind == S2X_STATEMENT_CALL || kind == S2X_STATEMENT_EXECUTE;
+}
+
+static const char *find_obstacle(const analysis *state) {
+    if (state->plan->file->flags & S2X_FILE_UNRENDERED) {
+        return "the file's template could not be rendered";
+    }
+    if (state->too_deep) {
+        return "the statement is nested too deeply";
+    }
+    if (state->work.budget < 0) {
+        return "the statement expands to too many columns";
+    }
+    bool understood = !state->parsing.unknown && !node_child(state->tree, NODE_STATEMENT);
+    return understood ? NULL : "the statement is not fully understood";
+}
+
+/* Makes `statement` the current one. Returns the use of its target, or NULL. */
+static const use *begin_statement(analysis *state, s2x_statement *statement, const use *first,
+                                  const use *end) {
+    const use *target = NULL;
+    state->statement = statement;
+    state->uses = (s2x_map){0};
+    state->select = NULL;
+    state->tokens_to_search = (int64_t)SEARCHES_PER_TOKEN * statement->token_count;
+    for (const use *next = first; next < end; next++) {
+        const s2x_mention *mention = next->mention;
+        target = mention == statement->target && mention->role != S2X_ROLE_NONE ? next : target;
+        if (mention_has_path(mention)) {
+            *slot_of(state, &state->uses, mention_key(mention)) = (void *)next;
+        }
+    }
+    state->tree = parse_again(&state->parsing, &state->at, statement);
+    state->too_deep = state->parsing.too_deep;
+    return target;
+}
+
+static void report(const analysis *state, const char *obstacle) {
+    const node *unknown = state->parsing.unknown;
+    if (state->rehearsals || (state->plan->file->flags & S2X_FILE_UNRENDERED)) {
+        return;
+    }
+    /* The scanner lets unknown syntax in brackets pass, but a table may be named in it. */
+    state->statement->flags |= unknown ? S2X_STATEMENT_OPAQUE : 0;
+    uint32_t offset =
+        unknown ? state->at.tokens[unknown->tokens.first].start : state->statement->span.start;
+    s2x_warn(state->work.context, "COLUMNS_NOT_TRACED", s2x_at(state->plan->file, offset),
+             "its columns are not traced: %s", obstacle);
+}
+
+int64_t analyse_statement(analysis *state, s2x_statement *statement, const use *first,
+                          const use *end, const char *obstacle) {
+    const use *target = begin_statement(state, statement, first, end);
+    int64_t budget = BASE_BUDGET + (int64_t)BUDGET_PER_TOKEN * statement->token_count;
+    state->work.budget = budget;
+    obstacle = obstacle ? obstacle : find_obstacle(state);
+    if (!obstacle) {
+        analyse_tree(state, target);
+        obstacle = find_obstacle(state);
+    }
+    int64_t spent = budget - state->work.budget;
+    if (obstacle) {
+        give_up(state, first, end, obstacle);
+        report(state, obstacle);
+    }
+    return spent;
+}

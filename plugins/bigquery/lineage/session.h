@@ -1,0 +1,100 @@
+/* What a script keeps between its statements: variables and temporary tables. This part knows no
+ * syntax. A variable is held as a value table. All of it is scratch. */
+#ifndef BIGQUERY_LINEAGE_SESSION_H
+#define BIGQUERY_LINEAGE_SESSION_H
+
+#include "lineage/origins.h"
+
+/* Its origins never change, since what read them earlier must not see a later write. */
+typedef struct contents {
+    relation rows;          /* without a row if there is no such table */
+    uint32_t unseen_writes; /* the session's count when it was written */
+    bool maybe_absent;
+} contents;
+
+/* One variable or temporary table. */
+typedef struct binding {
+    contents held;
+    bool ended; /* with the block that declared it */
+} binding;
+
+typedef struct version {
+    binding *target;
+    contents value;
+} version;
+
+typedef struct declaration {
+    s2x_text name;
+    binding *declared;
+    binding *hidden;
+} declaration;
+
+typedef struct session {
+    workspace *work;
+    s2x_map variables; /* bindings by name, like the tables */
+    s2x_map tables;
+    S2X_ARRAY(declaration) declarations; /* of the open blocks */
+    S2X_ARRAY(version) overwritten;      /* the old values, to take a branch back */
+    S2X_ARRAY(version) history;          /* the new values, of every statement so far */
+    uint32_t unseen_writes; /* how many statements may have written any temporary table */
+} session;
+
+/* Where a block began. */
+typedef struct checkpoint {
+    uint32_t declarations;
+    uint32_t overwritten;
+    uint32_t history;
+} checkpoint;
+
+typedef struct outcome outcome;
+
+/* What the branches of a block leave behind. Zeroed but for `start`, it is ready. */
+typedef struct outcomes {
+    checkpoint start;
+    S2X_ARRAY(outcome *) changed;
+    s2x_map by_binding;
+    uint32_t branch_count;
+} outcomes;
+
+/* ---- session.c ---- */
+
+void session_declare(session *script, s2x_text name, origin *value);
+void session_set(session *script, s2x_text name, origin *value);
+
+/* NULL if there is no such variable. */
+origin *session_variable(const session *script, s2x_text name);
+
+/* `rows` without a row drops the table. */
+void session_store_table(session *script, s2x_text name, relation rows);
+contents session_table(session *script, s2x_text name);
+
+checkpoint session_checkpoint(const session *script);
+void session_end_variables(session *script, checkpoint start);
+
+/* Takes back all since `start`. */
+void session_rewind(session *script, checkpoint start);
+
+/* Records what the branch leaves, and takes it back. */
+void session_end_branch(session *script, outcomes *block);
+
+/* From here on, each binding holds what any of the branches left in it. */
+void session_merge(session *script, const outcomes *block);
+
+/* From here on, each binding may also hold any value that it was given since `start`. */
+void session_admit_history(session *script, checkpoint start);
+
+/* Whether a merge since `start` gave some binding a new source. It spends the budget. */
+bool session_has_grown(session *script, checkpoint start);
+
+/* ---- alternatives.c ---- */
+
+/* A table or variable that is one of the two. */
+relation relation_either(workspace *work, relation one, relation other);
+
+/* `rows`, where `source` may also have got into any column. */
+relation relation_in_doubt(workspace *work, relation rows, origin *source, const char *reason);
+
+/* The columns of a table that has one of two definitions: those they start with, and a rest. */
+const outline *outline_either(workspace *work, const outline *one, const outline *other);
+
+#endif
