@@ -61,11 +61,14 @@ WITH RECURSIVE p AS (SELECT x FROM q), q AS (SELECT a x FROM d.s) SELECT x FROM 
 SELECT x FROM d.k, LATERAL (SELECT a + 1 AS x) => x: k.a
 SELECT (SELECT MAX(z) + a FROM d.u) x FROM d.k => x: ?k.a ?u.a u.z
 SELECT (SELECT MAX(z) + a FROM d.u WHERE u.a > 0) x FROM d.k => x: !u.a u.a u.z
-SELECT (SELECT MAX(a) FROM d.u) x FROM d.k WHERE id IN (SELECT id FROM d.v) => x: u.a; *: !k.id !v.id
+SELECT (SELECT MAX(ABS(a)) + 1 FROM d.u) x FROM d.k WHERE id IN (SELECT id FROM d.v)
+    => x: u.a; *: !k.id !v.id
 SELECT (SELECT SUM(n * rate) FROM UNNEST(xs)) x, s.rate FROM d.s
     => x: ?s.rate ?s.xs s.xs; rate: s.rate
 SELECT a, (SELECT MAX(a) FROM d.u) x, (SELECT MAX(b + c) FROM d.u) y FROM d.s
     => a: s.a; x: u.a; y: u.b u.c
+SELECT (SELECT v FROM UNNEST(s.xs) WHERE key = 1) x, e.key FROM d.s, UNNEST(s.ys) e
+    => x: !s.xs s.xs; key: s.ys
 """
 
 JOINS = """
@@ -282,7 +285,8 @@ LOOP UPDATE w SET a = b WHERE TRUE; INSERT w (b) SELECT q FROM d.u; END LOOP
     => a: s.a s.b u.q; b: s.b u.q
 CREATE PROCEDURE d.p() BEGIN CREATE TEMP TABLE w AS SELECT p FROM d.u; END => a: s.a; b: s.b
 CREATE PROCEDURE d.p() BEGIN DELETE d.log WHERE TRUE; END; CALL d.p() => a: s.a; b: s.b
-CREATE PROCEDURE d.p() BEGIN INSERT w SELECT p, q FROM d.u; END; CALL d.p() => a: ?* s.a; b: ?* s.b
+CREATE PROCEDURE d.p() BEGIN INSERT w SELECT p, q FROM d.u; END; CALL d.p()
+    => a: ?* s.a u.p; b: ?* s.b u.q
 EXECUTE IMMEDIATE 'INSERT w SELECT p, q FROM d.u' => a: ?* s.a; b: ?* s.b
 INSERT w SELECT TOP 1 p, q FROM d.u => a: ?u.* s.a; b: ?u.* s.b
 """

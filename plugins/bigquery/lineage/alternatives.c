@@ -1,6 +1,9 @@
 /* What a table or variable holds when that depends on which statements ran. */
 #include "lineage/session.h"
 
+/* Each further branch copies the columns gathered so far. */
+#define GATHERED_COLUMN_LIMIT 256
+
 static origin *origin_either(workspace *work, origin *one, origin *other) {
     if (!one || !other || one == other) {
         return one ? one : other;
@@ -47,20 +50,30 @@ static shape *shape_either(workspace *work, shape *one, shape *other) {
 }
 
 /* Branches meet between statements, so this has a budget of its own. */
-relation relation_either(workspace *work, relation one, relation other) {
-    one.filters = origin_either(work, one.filters, other.filters);
-    if (one.value_table) {
-        one.row = origin_either(work, one.row, other.row);
-        return one;
-    }
+static origin *row_either(workspace *work, origin *one, origin *other) {
+    static const char reason[] = "the branches give the table too many different columns";
     int64_t budget = work->budget;
     work->budget = BASE_BUDGET;
-    shape *columns = shape_either(work, shape_of(work, one.row, FIELD_REST_OF_TABLE),
-                                  shape_of(work, other.row, FIELD_REST_OF_TABLE));
-    one.row = work->budget >= 0
-                  ? origin_struct(work, columns)
-                  : origin_unknown(work, all_columns(), "the table has too many columns");
+    shape *first = shape_of(work, one, FIELD_REST_OF_TABLE);
+    shape *second = shape_of(work, other, FIELD_REST_OF_TABLE);
+    shape *both = shape_either(work, first, second);
+    uint32_t count = both->fields.count;
+    bool fits =
+        work->budget >= 0 && (count <= GATHERED_COLUMN_LIMIT || count == first->fields.count ||
+                              count == second->fields.count);
     work->budget = budget;
+    if (fits) {
+        return origin_struct(work, both);
+    }
+    origin *row = origin_new(work, ORIGIN_COMPUTED);
+    origin_add_doubt(work, row, one, reason);
+    origin_add_doubt(work, row, other, reason);
+    return row;
+}
+
+relation relation_either(workspace *work, relation one, relation other) {
+    one.row = (one.value_table ? origin_either : row_either)(work, one.row, other.row);
+    one.filters = origin_either(work, one.filters, other.filters);
     return one;
 }
 

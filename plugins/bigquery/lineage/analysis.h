@@ -35,6 +35,7 @@ typedef struct analysis {
     session script;
     s2x_map rows;                /* of the tables that were read, by definition or by object */
     s2x_map temporary_functions; /* the origins of their bodies, by name */
+    procedure *procedure;        /* the one whose head was analysed last, or NULL */
     uint32_t rehearsals;         /* how many loops are in a pass that adds no flows */
 
     /* The current statement. */

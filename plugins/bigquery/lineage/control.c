@@ -126,14 +126,21 @@ static void run_untraced(walk *script, const char *obstacle) {
 static void run_procedure(walk *script) {
     session *kept = &script->state->script;
     const session outside = *kept;
-    checkpoint start = session_checkpoint(kept);
+    outcomes *effects = S2X_SCRATCH(kept->work->context, outcomes, 1);
+    effects->start = session_checkpoint(kept);
     bool has_body = holds_statements(script->now.statement);
     kept->variables = (s2x_map){.folded = true};
+    script->state->procedure = NULL;
     run_statement(script, NULL);
+    procedure *defined = script->state->procedure;
     if (has_body && next_word(script) == KEYWORD_BEGIN) {
         run_block(script, KEYWORD_BEGIN);
     }
-    session_rewind(kept, start);
+    session_end_branch(kept, effects);
+    kept->history.count = effects->start.history;
+    if (defined) {
+        defined->effects = effects;
+    }
     kept->variables = outside.variables;
     kept->unseen_writes = outside.unseen_writes;
 }

@@ -45,6 +45,21 @@ static bool is_selected_alone(const scope *level, s2x_text name) {
     return s2x_text_equal_folded(level->selected, name);
 }
 
+/* `value`, but in doubt if one of the tables of `level` proves to have the column. */
+static origin *unless_in_table(analysis *state, const scope *level, s2x_text name, origin *value) {
+    workspace *work = &state->work;
+    const shape *columns = level->columns;
+    for (uint32_t index = 0; columns && index < columns->rests.count && workspace_spend(work, 1);
+         index++) {
+        const field *rest = &columns->fields.items[columns->rests.items[index]];
+        if (rest->kind == FIELD_REST_OF_TABLE && field_may_hold(work, rest, name)) {
+            origin *column = origin_member(work, rest->value, name);
+            value = origin_if_proven(work, column, either(state, value, column), value);
+        }
+    }
+    return value;
+}
+
 /* `own` is what `level` could have. It is in doubt if only a query further out proves to. */
 static origin *unless_correlated(analysis *state, const scope *level, s2x_text name, origin *own) {
     if (own->proven || own->structured || is_selected_alone(level, name)) {
@@ -52,10 +67,7 @@ static origin *unless_correlated(analysis *state, const scope *level, s2x_text n
     }
     origin *value = own;
     for (level = level->outer; level; level = level->outer) {
-        origin *outer = find_possible(state, level, name);
-        if (outer && outer != own) {
-            value = origin_if_proven(&state->work, outer, either(state, value, outer), value);
-        }
+        value = unless_in_table(state, level, name, value);
     }
     return value == own ? own : origin_if_proven(&state->work, own, own, value);
 }

@@ -189,6 +189,9 @@ static origin *new_member(workspace *work, origin *value, s2x_text name) {
         carry_member(work, member, part, name);
     }
     work->depth--;
+    if (value->summarized) {
+        origin_summarize(work, member);
+    }
     return member;
 }
 

@@ -6,7 +6,7 @@
 #ifndef BIGQUERY_LINEAGE_PLAN_H
 #define BIGQUERY_LINEAGE_PLAN_H
 
-#include "lineage/origins.h"
+#include "lineage/session.h"
 
 typedef struct unit unit;
 
@@ -19,6 +19,7 @@ typedef struct parameter {
 typedef struct procedure {
     parameter *parameters;
     uint32_t parameter_count;
+    const outcomes *effects; /* on temporary tables; scratch, so only its own unit may look */
     bool spares_temporaries; /* it cannot write the temporary tables of its caller */
 } procedure;
 

@@ -146,17 +146,15 @@ relation trace_select_list(analysis *state, scope *names, const node *select) {
     return result;
 }
 
-/* The `a` of a select list that is just `a` or `MAX(a)`, or an empty text. */
+/* The `a` of a select list like `a` or `MAX(DATE(a)) + 1`, or an empty text. */
 static s2x_text sole_selected_name(const analysis *state, const node *list) {
     const node *item = list->children;
-    const node *operand =
-        item && !item->next && item->kind == NODE_ITEM ? node_sole_operand(item->children) : NULL;
-    if (operand && operand->kind == NODE_CALL) {
-        const node *argument = operand->children->next;
-        operand =
-            argument && argument->kind == NODE_EXPRESSION ? node_sole_operand(argument) : NULL;
+    const node *part = item && !item->next && item->kind == NODE_ITEM ? item->children : NULL;
+    while (part && part->kind == NODE_EXPRESSION && part->children == part->last_child) {
+        part = part->children;
+        part = part && part->kind == NODE_CALL ? part->children->next : part;
     }
-    return operand && operand->kind == NODE_COLUMN ? name_of(state, operand) : (s2x_text){0};
+    return part && part->kind == NODE_COLUMN ? name_of(state, part) : (s2x_text){0};
 }
 
 /* Leaves in `names` what an ORDER BY after the SELECT can see. */

@@ -47,7 +47,7 @@ void declare_parameters(analysis *state, const use *routine) {
     const node *declared = list ? list->children : NULL;
     procedure *made = NULL;
     if (state->tree->detail == S2X_STATEMENT_CREATE_PROCEDURE && routine->after) {
-        made = routine->after->procedure = new_procedure(state, declared);
+        made = state->procedure = routine->after->procedure = new_procedure(state, declared);
     }
     for (uint32_t index = 0; declared; declared = declared->next, index++) {
         declare_parameter(state, declared, made ? &made->parameters[index] : NULL);
@@ -99,7 +99,7 @@ static void pass_argument(analysis *state, const parameter *receiver, origin *va
     workspace *work = &state->work;
     origin *passed = origin_new(work, ORIGIN_COMPUTED);
     origin_add_doubt(work, passed, value, "it is passed to a procedure");
-    if (state->rehearsals || !origin_has_sources(work, passed)) {
+    if (state->rehearsals || !receiver->sinks || !origin_has_sources(work, passed)) {
         return;
     }
     for (const sink *next = receiver->sinks; next; next = next->next) {
@@ -124,7 +124,8 @@ static void doubt_argument(analysis *state, const node *argument) {
 
 void analyse_call(analysis *state) {
     const node *call = node_child(state->tree, NODE_CALL);
-    const procedure *called = definition_at(state, call->children).procedure;
+    definition defined = definition_at(state, call->children);
+    const procedure *called = defined.procedure;
     uint32_t index = 0;
     for (const node *argument = call->children->next; argument;
          argument = argument->next, index++) {
@@ -136,6 +137,10 @@ void analyse_call(analysis *state) {
         if (!receiver || receiver->gives_back) {
             doubt_argument(state, argument);
         }
+    }
+    /* The body was traced with the tables as they were at its definition, so doubt remains. */
+    if (called && called->effects && defined.maker == state->plan) {
+        session_admit(&state->script, called->effects);
     }
     state->script.unseen_writes += !called || !called->spares_temporaries;
 }

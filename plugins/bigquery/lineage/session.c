@@ -80,19 +80,6 @@ void session_end_variables(session *script, checkpoint start) {
     }
 }
 
-static void restore(session *script, checkpoint start) {
-    while (script->overwritten.count > start.overwritten) {
-        version last = script->overwritten.items[--script->overwritten.count];
-        last.target->held = last.value;
-    }
-}
-
-void session_rewind(session *script, checkpoint start) {
-    session_end_variables(script, start);
-    restore(script, start);
-    script->history.count = start.history;
-}
-
 static contents either(workspace *work, contents one, contents other) {
     if (!one.rows.row || !other.rows.row) {
         contents present = one.rows.row ? one : other;
@@ -133,7 +120,10 @@ void session_end_branch(session *script, outcomes *block) {
                                 : target->held;
         }
     }
-    restore(script, block->start);
+    while (script->overwritten.count > block->start.overwritten) {
+        version last = script->overwritten.items[--script->overwritten.count];
+        last.target->held = last.value;
+    }
 }
 
 void session_merge(session *script, const outcomes *block) {
@@ -143,6 +133,16 @@ void session_merge(session *script, const outcomes *block) {
                   result->branch_count == block->branch_count
                       ? result->value
                       : either(script->work, result->target->held, result->value));
+    }
+}
+
+void session_admit(session *script, const outcomes *block) {
+    /* It keeps many calls of one procedure linear. The other tables are only marked unknown. */
+    enum { MOST_ADMITTED = 64 };
+    for (uint32_t index = 0; index < block->changed.count && index < MOST_ADMITTED; index++) {
+        const outcome *result = block->changed.items[index];
+        overwrite(script, result->target,
+                  either(script->work, result->target->held, result->value));
     }
 }
 

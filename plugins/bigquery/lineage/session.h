@@ -71,14 +71,14 @@ contents session_table(session *script, s2x_text name);
 checkpoint session_checkpoint(const session *script);
 void session_end_variables(session *script, checkpoint start);
 
-/* Takes back all since `start`. */
-void session_rewind(session *script, checkpoint start);
-
 /* Records what the branch leaves, and takes it back. */
 void session_end_branch(session *script, outcomes *block);
 
 /* From here on, each binding holds what any of the branches left in it. */
 void session_merge(session *script, const outcomes *block);
+
+/* From here on, each binding may also hold what the block left in it. */
+void session_admit(session *script, const outcomes *block);
 
 /* From here on, each binding may also hold any value that it was given since `start`. */
 void session_admit_history(session *script, checkpoint start);
