@@ -18,7 +18,7 @@ struct scope {
     shape *windows;
     shape *columns; /* what `*` gives */
     origin *filters;
-    s2x_text selected; /* `a`, if the select list is just `a` or `MAX(a)` */
+    s2x_text selected; /* `a`, if the select list is like `a` or `MAX(a) + 1` */
     origin *only_row;  /* of the FROM item, while there is just one */
     bool only_value;   /* and that item is a value table */
     bool owns_columns;
