@@ -265,7 +265,8 @@ DECLARE u, v DEFAULT $a; CREATE PROCEDURE d.p(i INT64, OUT o INT64) BEGIN SET o 
 DECLARE v INT64; CALL d.elsewhere(v); PUT v => x: ?v
 CREATE FUNCTION d.f(n INT64) AS ((SELECT MAX(r) FROM d.u WHERE id = n));
     CREATE FUNCTION d.g(n INT64) AS (d.f(n) + d.f(1));
-    CREATE TABLE d.t AS SELECT d.f(a) x, SAFE.d.g(b) y FROM d.s => x: !u.id s.a u.r; y: !u.id s.b u.r
+    CREATE TABLE d.t AS SELECT d.f(a) x, SAFE.d.g(b) y FROM d.s
+    => x: !u.id s.a u.r; y: !u.id s.b u.r
 CREATE FUNCTION d.f() AS ((SELECT TOP 1 r FROM d.u)); CREATE TABLE d.t AS SELECT d.f() x => x: ?u.*
 """
 
