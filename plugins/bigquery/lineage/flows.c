@@ -108,12 +108,16 @@ void origin_summarize(workspace *work, origin *value) {
     enum { MOST_LEAVES = 32, MOST_STEPS = 256 };
     input leaves[MOST_LEAVES];
     uint32_t count = 0;
+    if (value->summarized || value->tangled || value->form <= ORIGIN_UNKNOWN) {
+        return;
+    }
     begin_walk(work, value);
     for (uint32_t steps = 0; work->pending.count && steps < MOST_STEPS && count < MOST_LEAVES;
          steps++) {
         count += take_step(work, &leaves[count]);
     }
-    if (work->pending.count || value->summarized || value->form <= ORIGIN_UNKNOWN) {
+    if (work->pending.count) {
+        value->tangled = true;
         return;
     }
     input *kept = S2X_SCRATCH(work->context, input, count);

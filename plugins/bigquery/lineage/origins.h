@@ -69,7 +69,8 @@ struct origin {
     bool structured; /* its fields are known */
     bool scalar;
     bool summarized;
-    bool proven; /* some name could only mean this, so it exists */
+    bool tangled; /* it has too many leaves to be summarized */
+    bool proven;  /* some name could only mean this, so it exists */
 };
 
 /* What a field of a shape stands for. */
