@@ -51,7 +51,7 @@ enum {
     /* The path is a bare file name, and the file goes next to the output folder. */
     S2X_OUTPUT_BESIDE = 1 << 0,
     /* A starting point that users edit: an existing file stays unless `overwrite` is on, and the
-     * file is never printed, compared by `check` or pruned. */
+     * file is never printed or pruned. `check` asks only that it exists. */
     S2X_OUTPUT_SCAFFOLD = 1 << 1
 };
 

@@ -136,7 +136,7 @@ struct s2x_statement {
      * comment after the terminator on the same line belongs to the statement before it. */
     s2x_span extent;
 
-    /* The classifier. The scanner may add flags. */
+    /* The classifier. The scanner and lineage passes may add flags. */
     uint16_t kind;
     uint16_t flags;
     s2x_span query;      /* the query that it runs or stores; empty when it has none */
