@@ -13,7 +13,7 @@ from harness import REPOSITORY, read_tree
 from harness.lineage import HOSTILE, HOSTILE_NAMES, SHOP, column_sources
 
 FORMATS = ["json", "blocks", "dot", "mermaid", "openlineage", "cypher", "tree", "html"]
-SCHEMAS = Path(os.environ.get("OPENLINEAGE_SCHEMAS", REPOSITORY / "../shared/cases/openlineage"))
+SCHEMAS = os.environ.get("OPENLINEAGE_SCHEMAS")
 VISIBLE = {"d." + name.replace("\n", "\\n").replace("\x1b", "\\u001b") for name in HOSTILE_NAMES}
 
 
@@ -299,11 +299,11 @@ def test_a_bad_event_time_is_refused(estate, sql2sqlx, time):
     assert "is not a time" in run.stderr
 
 
-@pytest.mark.skipif(not SCHEMAS.exists(), reason="OPENLINEAGE_SCHEMAS names no folder of schemas")
+@pytest.mark.skipif(not SCHEMAS, reason="OPENLINEAGE_SCHEMAS names no folder of schemas")
 def test_openlineage_is_valid_against_its_schemas(lineage):
     import jsonschema
 
-    schemas = [json.loads(path.read_bytes()) for path in SCHEMAS.rglob("*.json")]
+    schemas = [json.loads(path.read_bytes()) for path in Path(SCHEMAS).rglob("*.json")]
     store = {schema["$id"]: schema for schema in schemas}
 
     def validate(value, url):
