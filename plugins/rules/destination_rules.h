@@ -19,7 +19,7 @@ typedef struct destination_rules {
     s2x_map by_path;
     const destination **patterned; /* those with `match`, in order; ends with NULL */
     bool protect;
-    s2x_map definitions; /* by object: the mention that creates it in SQL, or else its last */
+    s2x_map defined; /* by object, once it has been asked: whether SQL creates it */
 } destination_rules;
 
 static inline bool creates_in_sql(const s2x_mention *mention) {

@@ -4,8 +4,10 @@
 #include "variables.h"
 
 static s2x_status load_rules(s2x_context *context) {
-    context->state = S2X_NEW(context, destination_rules, 1);
-    return destinations_load(context, context->state);
+    destination_rules *rules = context->state = S2X_NEW(context, destination_rules, 1);
+    s2x_status status = destinations_load(context, rules);
+    rules->defined.lifetime = S2X_LIFETIME_RUN;
+    return status;
 }
 
 /* Why the draft cannot be built from its last statement alone, or NULL. */
@@ -131,18 +133,18 @@ static s2x_status claim_final_query(s2x_context *context, const s2x_action *draf
 }
 
 static bool has_ddl(s2x_context *context, const s2x_object *table) {
-    s2x_map *known = &((destination_rules *)context->state)->definitions;
-    known->lifetime = S2X_LIFETIME_RUN;
-    void **slot =
-        s2x_map_slot(context, known, (s2x_text){(const char *)&table->index, sizeof table->index});
-    for (s2x_mention *mention = *slot ? NULL : table->mentions; mention;
-         mention = mention->next_of_object) {
-        *slot = mention;
-        if (creates_in_sql(mention)) {
-            break;
+    destination_rules *rules = context->state;
+    s2x_text key = {(const char *)&table->index, sizeof table->index};
+    void **slot = s2x_map_slot(context, &rules->defined, key);
+    bool *defined = *slot;
+    if (!defined) {
+        defined = *slot = S2X_NEW(context, bool, 1);
+        for (const s2x_mention *mention = table->mentions; mention;
+             mention = mention->next_of_object) {
+            *defined |= creates_in_sql(mention);
         }
     }
-    return creates_in_sql(*slot);
+    return *defined;
 }
 
 /* An incremental only appends to a table that the input defines, so it must follow that DDL. */
