@@ -84,6 +84,9 @@ static void link_mention(linker *state, s2x_mention *mention) {
 
 static void link_queue(linker *state) {
     for (uint32_t index = 0; index < state->queued; index++) {
+        s2x_map_prefetch(&state->by_leaf, state->queue[index]->name.leaf);
+    }
+    for (uint32_t index = 0; index < state->queued; index++) {
         link_mention(state, state->queue[index]);
     }
     state->queued = 0;

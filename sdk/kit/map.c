@@ -70,6 +70,12 @@ void *s2x_map_get(const s2x_map *map, s2x_text key) {
     return cell ? entry_in(map, cell)->value : NULL;
 }
 
+void s2x_map_prefetch(const s2x_map *map, s2x_text key) {
+    if (map->capacity) {
+        __builtin_prefetch(&cells_of(map)[s2x_text_hash(key, 0) & mask_of(map)]);
+    }
+}
+
 void **s2x_map_slot(s2x_context *context, s2x_map *map, s2x_text key) {
     s2x_map_reserve(context, map, map->count + 1);
     uint32_t hash = (uint32_t)s2x_text_hash(key, 0);

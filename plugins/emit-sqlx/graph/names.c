@@ -1,5 +1,6 @@
 /* dataform.names: gives each action its name and its file. An owner is named after its object.
  * Every other action gets a name that nothing else has, so a bare name always finds it. */
+#include "graph/roster.h"
 #include "graph/spelling.h"
 #include "stages.h"
 
@@ -78,12 +79,7 @@ static void append_wanted_path(s2x_buffer *out, const s2x_action *action, bool m
 /* An owner's name, and the path that it wants, depend on no other action. */
 static s2x_status name_owners(s2x_context *context, uint32_t first, uint32_t end, void *mirror) {
     s2x_action *const *actions = context->run->actions;
-    /* Names lie scattered over the source. Asking for them all at once overlaps the waits. */
-    for (uint32_t index = first; index < end; index++) {
-        if (actions[index]->target) {
-            __builtin_prefetch(actions[index]->target->name.leaf.data);
-        }
-    }
+    prefetch_target_names(context->run, first, end);
     s2x_buffer path = {.context = context};
     for (uint32_t index = first; index < end; index++) {
         s2x_action *action = actions[index];
@@ -99,7 +95,18 @@ static s2x_status name_owners(s2x_context *context, uint32_t first, uint32_t end
     return S2X_OK;
 }
 
+static s2x_text without_extension(const char *path) {
+    return (s2x_text){path, strlen(path) - strlen(EXTENSION)};
+}
+
+static void prefetch_path(const s2x_map *taken, const s2x_run *run, uint32_t index) {
+    if (index < run->action_count && run->actions[index]->output_path) {
+        s2x_map_prefetch(taken, without_extension(run->actions[index]->output_path));
+    }
+}
+
 static void place_actions(s2x_context *context, bool mirror) {
+    enum { LOOK_AHEAD = 8 };
     s2x_map taken = {.folded = true};
     s2x_map_reserve(context, &taken, context->run->action_count);
     s2x_buffer path = {.context = context};
@@ -108,9 +115,9 @@ static void place_actions(s2x_context *context, bool mirror) {
         if (!action->name) {
             name_others(context); /* all of them, so this happens once */
         }
+        prefetch_path(&taken, context->run, index + LOOK_AHEAD);
         const char *wanted = action->output_path;
-        if (!wanted || !reserve_word(context, &taken,
-                                     (s2x_text){wanted, strlen(wanted) - strlen(EXTENSION)})) {
+        if (!wanted || !reserve_word(context, &taken, without_extension(wanted))) {
             append_wanted_path(&path, action, mirror);
             action->output_path = claim_word(&path, &taken, EXTENSION);
         }

@@ -20,28 +20,61 @@ static bool lacks_self(const s2x_action *action) {
            !is_rewritable(action, action->target);
 }
 
-static s2x_status check_outputs(s2x_context *context) {
-    s2x_text default_project = s2x_text_from(s2x_option_text(context, "default-project"));
-    name_roster roster = roster_create(context);
-    for (uint32_t index = 0; index < context->run->action_count; index++) {
-        s2x_action *action = context->run->actions[index];
-        if (!s2x_action_owns(action)) {
-            continue;
-        }
-        s2x_object *object = action->target->object;
-        if (lacks_self(action)) {
-            object->owner = NULL;
-            continue;
-        }
-        const char *fault = find_name_fault(
-            &object->name, action->type == S2X_ACTION_DECLARATION ||
-                               s2x_text_equal(object->name.project, default_project));
-        const s2x_object *holder = fault ? NULL : roster_add(&roster, object);
-        if (fault || holder) {
-            disown(context, action, fault ? fault : roster_describe_clash(context, object, holder));
+/* What can be told of an owner without a look at the others. */
+typedef struct verdict {
+    const char *name_fault;
+    bool lacks_self;
+    bool may_clash;
+} verdict;
+
+typedef struct review {
+    s2x_text default_project;
+    verdict *verdicts; /* by action */
+} review;
+
+static s2x_status review_owners(s2x_context *context, uint32_t first, uint32_t end, void *data) {
+    const review *all = data;
+    prefetch_target_names(context->run, first, end);
+    for (uint32_t index = first; index < end; index++) {
+        const s2x_action *action = context->run->actions[index];
+        if (s2x_action_owns(action)) {
+            const s2x_object *object = action->target->object;
+            bool project_may_hold_dot = action->type == S2X_ACTION_DECLARATION ||
+                                        s2x_text_equal(object->name.project, all->default_project);
+            all->verdicts[index] =
+                (verdict){.name_fault = find_name_fault(&object->name, project_may_hold_dot),
+                          .lacks_self = lacks_self(action),
+                          .may_clash = !(object->flags & S2X_OBJECT_UNIQUE_LEAF)};
         }
     }
     return S2X_OK;
+}
+
+static void apply_verdict(name_roster *roster, s2x_action *action, verdict found) {
+    s2x_context *context = roster->context;
+    if (found.lacks_self) {
+        action->target->object->owner = NULL;
+    } else if (found.name_fault) {
+        disown(context, action, found.name_fault);
+    } else if (found.may_clash) {
+        s2x_object *object = action->target->object;
+        const s2x_object *holder = roster_add(roster, object);
+        if (holder) {
+            disown(context, action, roster_describe_clash(context, object, holder));
+        }
+    }
+}
+
+static s2x_status check_outputs(s2x_context *context) {
+    const s2x_run *run = context->run;
+    review all = {s2x_text_from(s2x_option_text(context, "default-project")),
+                  S2X_SCRATCH(context, verdict, run->action_count)};
+    s2x_status status = s2x_run_ranges(context, run->action_count, review_owners, &all);
+    name_roster roster = roster_create(context);
+    for (uint32_t index = 0; status == S2X_OK && index < run->action_count; index++) {
+        apply_verdict(&roster, run->actions[index], all.verdicts[index]);
+    }
+    return status;
 }
 
 static const s2x_code codes[] = {

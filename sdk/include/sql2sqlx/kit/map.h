@@ -21,6 +21,9 @@ void *s2x_map_get(const s2x_map *map, s2x_text key);
 /* Where the value of `key` is, NULL for a new key. It is valid until the next key is added. */
 void **s2x_map_slot(s2x_context *context, s2x_map *map, s2x_text key);
 
+/* Says that `key` will be looked up soon. In a large map, this overlaps the waits for memory. */
+void s2x_map_prefetch(const s2x_map *map, s2x_text key);
+
 /* Makes room for `count` keys in all. */
 void s2x_map_reserve(s2x_context *context, s2x_map *map, uint32_t count);
 
