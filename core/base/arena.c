@@ -51,12 +51,16 @@ static void rewind_chunk(arena *pool) {
     ASAN_POISON_MEMORY_REGION(pool->next, (size_t)(pool->end - pool->next));
 }
 
-static bool add_chunk(arena *pool, size_t needed) {
+/* Linux aligns a mapping for huge pages only if its size is a multiple of theirs. */
+static size_t next_chunk_size(const arena *pool, size_t needed) {
     size_t size = pool->chunks ? 2 * pool->chunks->size : FIRST_CHUNK;
     size = size < LARGEST_CHUNK ? size : LARGEST_CHUNK;
-    if (size < needed + sizeof(chunk)) {
-        size = needed + sizeof(chunk);
-    }
+    size = size > needed + sizeof(chunk) ? size : needed + sizeof(chunk);
+    return size > HUGE_CHUNK / 2 ? (size + HUGE_CHUNK - 1) & ~(size_t)(HUGE_CHUNK - 1) : size;
+}
+
+static bool add_chunk(arena *pool, size_t needed) {
+    size_t size = next_chunk_size(pool, needed);
     chunk *fresh = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (fresh == MAP_FAILED) {
         return false;
