@@ -40,7 +40,7 @@ def time_on(texts: list[str], work: Callable[[str], None]) -> dict[str, float]:
     for text in texts:
         try:
             work(text)
-        except (sqlglot.errors.SqlglotError, RecursionError):
+        except Exception:  # `GROUP BY 1` over `f(x).*` ends in an AssertionError, for one
             refused += 1
     return {"seconds": time.perf_counter() - start, "refused": refused}
 
