@@ -5,6 +5,7 @@ A case is SQL, then `=>`, then each column of d.t with its sources, in the notat
 defined, in another file; nothing is known about any other.
 """
 
+import json
 import random
 import re
 
@@ -388,6 +389,27 @@ def test_a_statement_that_cannot_be_traced_is_reported(estate, sql2sqlx, lineage
     document = lineage(sql)
     assert column_sources(document) == {"*": "?s.*"}
     assert column_sources(document, "d.u") == {"b": "t.b"}
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "ALTER TABLE w ADD COLUMN c{0} INT64;",
+        "IF TRUE THEN UPDATE w SET a{0} = a0 WHERE TRUE; END IF;",
+        "INSERT w SELECT TOP 5 a FROM d.u;",
+    ],
+)
+def test_a_script_cannot_copy_a_wide_table_without_end(estate, sql2sqlx, step):
+    columns = ", ".join(f"a{number}" for number in range(3000))
+    steps = "\n".join(map(step.format, range(3000)))
+    sql = f"""CREATE TEMP TABLE w AS SELECT {columns} FROM d.s; {steps}
+        CREATE TABLE d.t AS SELECT a7 FROM w; CREATE TABLE d.v AS SELECT b FROM d.s"""
+    run = sql2sqlx(estate(sql), "--pipeline", "lineage")
+    assert "COLUMNS_NOT_TRACED" in run.stderr
+    document = json.loads(run.stdout)
+    assert column_sources(document)["a7"].startswith("?")
+    assert column_sources(document, "d.v") == {"b": "s.b"}
+    assert "d.s" in next(each for each in document["objects"] if each["name"] == "d.t")["sources"]
 
 
 def test_a_statement_that_is_traced_is_not_reported(estate, sql2sqlx):

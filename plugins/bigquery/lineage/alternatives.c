@@ -53,7 +53,7 @@ static shape *shape_either(workspace *work, shape *one, shape *other) {
 static origin *row_either(workspace *work, origin *one, origin *other) {
     static const char reason[] = "the branches give the table too many different columns";
     int64_t budget = work->budget;
-    work->budget = BASE_BUDGET;
+    workspace_allow(work, BASE_BUDGET);
     shape *first = shape_of(work, one, FIELD_REST_OF_TABLE);
     shape *second = shape_of(work, other, FIELD_REST_OF_TABLE);
     shape *both = shape_either(work, first, second);

@@ -3,6 +3,7 @@
 
 /* See `workspace_spend`. */
 #define BUDGET_PER_TOKEN 4
+#define CREDIT_PER_TOKEN 16
 #define SEARCHES_PER_TOKEN 64
 
 /* The unknown columns of each table that the statement reads, or else one with no table. */
@@ -24,6 +25,19 @@ static origin *unknown_sources(analysis *state, const use *first, const use *end
     return sources->inputs ? sources : origin_unknown(work, all_columns(), reason);
 }
 
+/* It keeps its columns, each in doubt, unless the script cannot afford another copy of them. */
+static void doubt_temporary(analysis *state, s2x_text name, relation earlier, origin *sources,
+                            const char *reason) {
+    workspace *work = &state->work;
+    if (columns_of(state, earlier)->fields.count <= work->credit) {
+        earlier = relation_in_doubt(work, earlier, sources, reason);
+    } else {
+        earlier.row = origin_wrap(work, ORIGIN_COMPUTED, sources);
+        origin_add_doubt(work, earlier.row, origin_unknown(work, all_columns(), reason), reason);
+    }
+    session_store_table(&state->script, name, earlier);
+}
+
 static void store_unknown(analysis *state, const use *target, origin *sources, const char *reason) {
     workspace *work = &state->work;
     const s2x_mention *mention = target->mention;
@@ -31,15 +45,16 @@ static void store_unknown(analysis *state, const use *target, origin *sources, c
     if (mention->kind == S2X_OBJECT_ROUTINE && creates) {
         store_function(state, target, sources);
     }
-    if (mention->kind != S2X_OBJECT_TABLE || !(creates || mention->role == S2X_ROLE_WRITE)) {
+    bool alters = mention->role == S2X_ROLE_ALTER;
+    if (mention->kind != S2X_OBJECT_TABLE ||
+        !(creates || alters || mention->role == S2X_ROLE_WRITE)) {
         return;
     }
     relation earlier =
         mention->object ? (relation){0} : session_table(&state->script, mention->name.leaf).rows;
     if (earlier.row && !creates) {
-        session_store_table(&state->script, mention->name.leaf,
-                            relation_in_doubt(work, earlier, sources, reason));
-    } else {
+        doubt_temporary(state, mention->name.leaf, earlier, sources, reason);
+    } else if (!alters) {
         change made = {shape_of(work, sources, FIELD_REST_OF_TABLE), work->constant};
         store_change(state, target, made, creates);
     }
@@ -111,14 +126,17 @@ static void report(const analysis *state, const char *obstacle) {
 int64_t analyse_statement(analysis *state, s2x_statement *statement, const use *first,
                           const use *end, const char *obstacle) {
     const use *target = begin_statement(state, statement, first, end);
-    int64_t budget = BASE_BUDGET + (int64_t)BUDGET_PER_TOKEN * statement->token_count;
-    state->work.budget = budget;
+    workspace *work = &state->work;
+    work->credit =
+        (work->credit > 0 ? work->credit : 0) + (int64_t)CREDIT_PER_TOKEN * statement->token_count;
+    workspace_allow(work, BASE_BUDGET + (int64_t)BUDGET_PER_TOKEN * statement->token_count);
+    int64_t budget = work->budget;
     obstacle = obstacle ? obstacle : find_obstacle(state);
     if (!obstacle) {
         analyse_tree(state, target);
         obstacle = find_obstacle(state);
     }
-    int64_t spent = budget - state->work.budget;
+    int64_t spent = budget - work->budget;
     if (obstacle) {
         give_up(state, first, end, obstacle);
         report(state, obstacle);

@@ -199,6 +199,7 @@ static bool rehearse(walk *script) {
     analysis *state = script->state;
     place body = script->now;
     checkpoint start = session_checkpoint(&state->script);
+    int64_t credit = state->work.credit; /* passes are paid from the allowance */
     state->rehearsals++;
     run_branches(script, (block_rules){.may_skip = true, .may_leave = true});
     state->rehearsals--;
@@ -207,6 +208,7 @@ static bool rehearse(walk *script) {
     state->work.budget = script->allowance;
     bool grown = session_has_grown(&state->script, start);
     script->allowance = state->work.budget;
+    state->work.credit = credit;
     return grown;
 }
 
@@ -249,7 +251,7 @@ void analyse_unit(s2x_context *context, const unit *work_unit) {
     const s2x_statement *last = work_unit->last->outer ? work_unit->last->outer : work_unit->last;
     s2x_span span = {work_unit->first->span.start, last->span.end};
     const s2x_map no_names = {.folded = true};
-    analysis state = {.work = {.context = context},
+    analysis state = {.work = {.context = context, .credit = 2 * (int64_t)BASE_BUDGET},
                       .plan = work_unit,
                       .at = cursor_for_span(context, work_unit->file, span),
                       .script = {.work = &state.work, .variables = no_names, .tables = no_names},

@@ -104,6 +104,11 @@ static bool take_step(workspace *work, input *reached) {
     return true;
 }
 
+/* Whether the walk has a next step, to an origin that is not known to have too many leaves. */
+static bool may_untangle(const workspace *work) {
+    return work->pending.count && !work->pending.items[work->pending.count - 1].from->tangled;
+}
+
 void origin_summarize(workspace *work, origin *value) {
     enum { MOST_LEAVES = 32, MOST_STEPS = 256 };
     input leaves[MOST_LEAVES];
@@ -112,7 +117,7 @@ void origin_summarize(workspace *work, origin *value) {
         return;
     }
     begin_walk(work, value);
-    for (uint32_t steps = 0; work->pending.count && steps < MOST_STEPS && count < MOST_LEAVES;
+    for (uint32_t steps = 0; may_untangle(work) && steps < MOST_STEPS && count < MOST_LEAVES;
          steps++) {
         count += take_step(work, &leaves[count]);
     }

@@ -113,6 +113,7 @@ typedef struct workspace {
     s2x_context *context;
     origin *constant; /* has no source; shared, so nothing is added to it */
     int64_t budget;   /* of fields to copy or search; see `workspace_spend` */
+    int64_t credit;   /* what all the statements of the unit may still spend */
     s2x_map unknowns; /* by name, so that a loop does not repeat them */
     uint32_t depth;
     uint32_t visit;
@@ -123,7 +124,14 @@ typedef struct workspace {
  * spent, shapes stop growing and the statement's result is thrown away. */
 static inline bool workspace_spend(workspace *work, uint32_t cost) {
     work->budget -= cost;
+    work->credit -= cost;
     return work->budget >= 0;
+}
+
+/* Starts a budget. Each write to a temporary table copies its columns, and all the copies last as
+ * long as the script, so a limit for each statement would not be enough. */
+static inline void workspace_allow(workspace *work, int64_t most) {
+    work->budget = most < work->credit ? most : work->credit;
 }
 
 /* In a flow: the rows of a table, or its columns that are not known. */
