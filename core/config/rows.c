@@ -54,7 +54,7 @@ const s2x_code host_codes[] = {
     {"LINK_NOT_FOLLOWED", S2X_SEVERITY_WARNING, "link to a folder outside the input",
      "The input holds a symbolic link to a folder elsewhere. Links to folders are not followed, so "
      "the SQL there was not read.",
-     "ln -s ../shared legacy_sql/shared",
+     "ln -s ../common legacy_sql/common",
      "If that SQL belongs to the estate, copy the folder in, or convert a folder that holds both.",
      .option = NULL},
     {"STALE_OUTPUT", S2X_SEVERITY_WARNING, "output that the input no longer yields",
