@@ -24,7 +24,7 @@ static bool lacks_self(const s2x_action *action) {
 typedef struct verdict {
     const char *name_fault;
     bool lacks_self;
-    bool may_clash;
+    bool may_clash; /* roster_add can tell too, but only by a visit to the object on one thread */
 } verdict;
 
 typedef struct review {
