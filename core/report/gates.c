@@ -1,5 +1,5 @@
 /* Decides whether a run that is whole must still fail: a check, `check`, `fail-on`, `baseline`. */
-#include "base/files.h"
+#include "report/baseline.h"
 #include "report/report.h"
 
 enum { NO_SEVERITY = S2X_SEVERITY_ERROR + 1 };
@@ -7,8 +7,7 @@ enum { NO_SEVERITY = S2X_SEVERITY_ERROR + 1 };
 typedef struct gates {
     uint32_t severity; /* warnings from this one up fail */
     s2x_map codes;     /* and so do these */
-    s2x_map accepted;  /* how many of each warning the baseline has */
-    bool has_baseline;
+    baseline *known;   /* but not these; NULL without a baseline */
 } gates;
 
 static s2x_status add_condition(s2x_context *context, gates *all, const s2x_value *item) {
@@ -33,80 +32,6 @@ static s2x_status add_condition(s2x_context *context, gates *all, const s2x_valu
                       suggestion(context, item->text, names.items, names.count));
 }
 
-/* Whether the digits that would follow `key` are a line or a column. */
-static bool ends_before_position(s2x_text key) {
-    static const char *const marks[] = {":", "line ", "lines ", "column "};
-    for (size_t index = 0; index < S2X_COUNT(marks); index++) {
-        size_t size = strlen(marks[index]);
-        if (key.size >= size &&
-            s2x_text_is((s2x_text){key.data + key.size - size, size}, marks[index])) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* What makes two warnings the same one, wherever its lines have moved. */
-static s2x_text identity_of(s2x_buffer *key, const char *code, const char *path,
-                            const char *message) {
-    key->size = 0;
-    s2x_append_format(key, "%s\n%s\n", code, path);
-    for (; *message; message++) {
-        if (!s2x_is_digit(*message) || !ends_before_position((s2x_text){key->data, key->size})) {
-            s2x_append_byte(key, *message);
-        }
-    }
-    return s2x_buffer_text(key);
-}
-
-static s2x_status accept_warnings(s2x_context *context, void *data) {
-    gates *all = result_of(context)->gates;
-    const json_t *warnings = json_object_get(data, "warnings");
-    s2x_buffer key = {.context = context};
-    for (size_t index = 0; index < json_array_size(warnings); index++) {
-        const char *code = NULL;
-        const char *path = "";
-        const char *message = "";
-        if (json_unpack(json_array_get(warnings, index), "{s:s, s?s, s?s}", "code", &code, "path",
-                        &path, "message", &message)) {
-            return S2X_DECLINED;
-        }
-        s2x_text identity = identity_of(&key, code, path, message);
-        uint32_t *count = s2x_map_get(&all->accepted, identity);
-        if (!count) {
-            count = S2X_NEW(context, uint32_t, 1);
-            *s2x_map_slot(context, &all->accepted, s2x_keep(context, identity)) = count;
-        }
-        ++*count;
-    }
-    return json_is_array(warnings) ? S2X_OK : S2X_DECLINED;
-}
-
-static s2x_status read_baseline(s2x_context *context, const s2x_value *given) {
-    s2x_text text = {"", 0};
-    const char *problem = file_read_text(context, given->text, LARGEST_FILE, &text);
-    if (problem) {
-        return s2x_reject(context, given, "cannot read %s: %s", given->text, problem);
-    }
-    json_error_t error;
-    json_t *report = json_loadb(text.data, text.size, 0, &error);
-    if (!report) {
-        return s2x_reject(context, given, "%s:%d:%d: this is not a JSON report: %s", given->text,
-                          error.line, error.column, error.text);
-    }
-    bool later =
-        json_integer_value(json_object_get(report, "format_version")) > REPORT_FORMAT_VERSION;
-    s2x_status status = later ? S2X_DECLINED : actor_protect(context, accept_warnings, report);
-    json_decref(report);
-    if (status != S2X_DECLINED) {
-        return status;
-    }
-    return s2x_reject(context, given, "%s is %s", given->text,
-                      later ? "the report of a later release"
-                            : "not a report with a list of warnings; make one with --report FILE "
-                              "--report-format json");
-}
-
 /* An empty flag is most often a shell variable that was never set. A file may say `[]`. */
 static s2x_status check_options(s2x_context *context) {
     const s2x_value *fail_on = context->host->option(context, "fail-on");
@@ -125,16 +50,15 @@ s2x_status gates_prepare(s2x_context *context) {
     }
     gates *all = result_of(context)->gates = S2X_NEW(context, gates, 1);
     const s2x_value *conditions = s2x_option_items(context, "fail-on");
-    const s2x_value *baseline = context->host->option(context, "baseline");
-    all->codes.lifetime = all->accepted.lifetime = S2X_LIFETIME_RUN;
-    all->severity = baseline && !conditions ? S2X_SEVERITY_WARNING : NO_SEVERITY;
-    all->has_baseline = baseline != NULL;
+    const s2x_value *report = context->host->option(context, "baseline");
+    all->codes.lifetime = S2X_LIFETIME_RUN;
+    all->severity = report && !conditions ? S2X_SEVERITY_WARNING : NO_SEVERITY;
     for (const s2x_value *item = conditions; item; item = item->next) {
         if (add_condition(context, all, item)) {
             return S2X_FAILED;
         }
     }
-    return baseline ? read_baseline(context, baseline) : S2X_OK;
+    return report ? baseline_read(context, report, &all->known) : S2X_OK;
 }
 
 static void fail_gate(s2x_context *context, const char *reason) {
@@ -144,7 +68,7 @@ static void fail_gate(s2x_context *context, const char *reason) {
 
 static void gate_warnings(s2x_context *context, const gates *all) {
     s2x_result *result = result_of(context);
-    s2x_buffer key = {.context = context};
+    const bool *accepted = all->known ? baseline_match(context, all->known) : NULL;
     uint32_t failing = 0;
     for (uint32_t index = 0; index < result->warnings.count; index++) {
         s2x_warning *warning = &result->warnings.items[index];
@@ -153,11 +77,7 @@ static void gate_warnings(s2x_context *context, const gates *all) {
             !s2x_map_get(&all->codes, s2x_text_from(code))) {
             continue;
         }
-        uint32_t *accepted =
-            s2x_map_get(&all->accepted, identity_of(&key, code, warning->path, warning->message));
-        if (accepted && *accepted) {
-            --*accepted;
-        } else {
+        if (!accepted || !accepted[index]) {
             warning->fails_gate = true;
             failing++;
         }
@@ -165,7 +85,7 @@ static void gate_warnings(s2x_context *context, const gates *all) {
     if (failing) {
         fail_gate(context,
                   s2x_format(context, "%u warning%s that %s", failing, failing > 1 ? "s" : "",
-                             all->has_baseline ? "the baseline does not have" : "--fail-on names"));
+                             all->known ? "the baseline does not have" : "--fail-on names"));
     }
 }
 

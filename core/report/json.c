@@ -114,6 +114,7 @@ static json_t *describe_action(s2x_buffer *name, const s2x_action *action) {
 
 static void add_additions(s2x_buffer *out, const s2x_result *result) {
     add_count(out, "format_version", REPORT_FORMAT_VERSION);
+    add_value(out, "version", json_string(result->run.version));
     s2x_buffer name = {.context = out->context};
     group actions = begin_group(out, "actions", "[]");
     for (uint32_t index = 0; index < result->run.action_count; index++) {

@@ -1,0 +1,1 @@
+INSERT INTO shop.visits (id) SELECT id FROM visit_log;

@@ -1,0 +1,2 @@
+CREATE TABLE shop.carts (id INT64);
+CREATE TABLE shop.coupons (id INT64);

@@ -1,0 +1,2 @@
+CALL tools.refresh();
+EXECUTE IMMEDIATE 'SELECT 1';

@@ -1,0 +1,1 @@
+SELECT id FROM shop.visits WHERE day = @day;

@@ -1,0 +1,1 @@
+UPDATE shop.visits SET id = 0 WHERE id < 0;

@@ -1,0 +1,1 @@
+CREATE OR REPLACE TABLE shop.totals AS SELECT id FROM shop.totals;
