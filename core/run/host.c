@@ -80,7 +80,7 @@ const s2x_host host_table = {
     .add_column = records_add_column,
     .begin_trial = claims_begin_trial,
     .demote = actions_demote,
-    .run_tasks = tasks_run,
+    .run_tasks = pool_run,
     .run_replaced = step_run_replaced,
     .write = output_write,
 };

@@ -17,7 +17,7 @@ static double seconds_now(void) {
 static s2x_status enter_phase(s2x_context *context, uint32_t phase) {
     result_of(context)->phase = phase;
     step_enter(context, NULL);
-    return tasks_report_progress(context, 0, 0);
+    return pool_report_progress(context, 0, 0);
 }
 
 static s2x_status inspect_input(s2x_context *context) {
@@ -47,7 +47,7 @@ static s2x_status prepare(s2x_context *context) {
                             .input_path = wanted->path,
                             .output_folder = folder ? keep_string(context, folder) : NULL};
     uint32_t jobs = (uint32_t)strtoul(s2x_option_text(context, "jobs"), NULL, 10);
-    jobs = jobs ? jobs : tasks_default_jobs();
+    jobs = jobs ? jobs : pool_default_jobs();
     result->jobs = jobs < MOST_WORKERS ? jobs : MOST_WORKERS;
     if (inspect_input(context) || decode_prepare(context) || steps_start(context)) {
         return S2X_FAILED;
@@ -123,7 +123,7 @@ static void report_blocks(const s2x_result *result) {
 static s2x_status run_stages(s2x_context *context) {
     const s2x_result *result = result_of(context);
     if (enter_phase(context, S2X_PHASE_READING) || sources_find(context) ||
-        tasks_run(context, result->run.file_count, parse_source, NULL)) {
+        pool_run(context, result->run.file_count, parse_source, NULL)) {
         return S2X_FAILED;
     }
     actions_gather(context);

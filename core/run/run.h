@@ -171,10 +171,10 @@ s2x_status step_run_replaced(s2x_context *context);
 s2x_status step_fail(s2x_context *context, const char *message);
 s2x_tokens step_lex(s2x_context *context, s2x_text text, s2x_span span);
 
-/* tasks.c */
-s2x_status tasks_run(s2x_context *context, uint32_t count, s2x_task task, void *data);
-s2x_status tasks_report_progress(s2x_context *context, uint32_t done, uint32_t total);
-uint32_t tasks_default_jobs(void);
+/* pool.c */
+s2x_status pool_run(s2x_context *context, uint32_t count, s2x_task task, void *data);
+s2x_status pool_report_progress(s2x_context *context, uint32_t done, uint32_t total);
+uint32_t pool_default_jobs(void);
 
 /* sources.c: fills `run.files`. */
 s2x_status sources_find(s2x_context *context);

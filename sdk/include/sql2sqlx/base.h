@@ -7,7 +7,7 @@
 
 /* A host loads a plugin of its own major version and of its own or an older minor version. */
 #define S2X_ABI_MAJOR 1
-#define S2X_ABI_MINOR 0
+#define S2X_ABI_MINOR 1
 
 #define S2X_EXPORT __attribute__((visibility("default")))
 

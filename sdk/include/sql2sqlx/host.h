@@ -6,6 +6,7 @@
 
 #include "lineage.h"
 #include "model.h"
+#include "sources.h"
 
 /* What a callback returns. */
 typedef int32_t s2x_status;
@@ -25,8 +26,17 @@ enum {
 /* Value kinds. */
 enum { S2X_VALUE_SCALAR = 0, S2X_VALUE_LIST = 1, S2X_VALUE_MAP = 2 };
 
-/* An option's value, or a part of one. The rules of model.h hold for it. */
-typedef struct s2x_value s2x_value;
+/* What YAML 1.2's core schema, or JSON, takes a scalar for: `false` is a boolean, and `'false'` and
+ * `no` are text. Since 1.1. */
+enum {
+    S2X_SCALAR_TEXT = 0,
+    S2X_SCALAR_NULL = 1,
+    S2X_SCALAR_BOOLEAN = 2,
+    S2X_SCALAR_INTEGER = 3,
+    S2X_SCALAR_FLOAT = 4
+};
+
+/* An option's value, what `read_data` read, or a part of either. The rules of model.h hold. */
 struct s2x_value {
     const s2x_value *next;  /* in its list or map */
     const s2x_value *items; /* of a list or map */
@@ -35,7 +45,33 @@ struct s2x_value {
     const char *source;     /* the pipeline file that gave it; NULL for a flag or a default */
     s2x_position position;  /* in `source`; that of the key, in a map */
     uint32_t kind;
+
+    /* Since 1.1. */
+    uint32_t type;                /* of a scalar; `text` keeps its spelling */
+    s2x_span span;                /* from `read_data`: where it is written, with its quotes */
+    const s2x_document *document; /* from `read_data`; else NULL */
 };
+
+/* Where a byte of a file's `text` is written. Its layout is frozen. Since 1.1. */
+typedef struct s2x_location {
+    const char *path; /* the file's own, or that of a document */
+    s2x_text text;    /* all that is written there */
+    uint32_t offset;  /* in that text */
+    s2x_position position;
+} s2x_location;
+
+/* What a preprocessor makes of `context->file->text`. Its layout is frozen. Since 1.1. */
+typedef struct s2x_rewriting {
+    s2x_text text;
+    /* In the order of `span`. `original` is in the text before, or empty for a placeholder that
+     * stands in a document. The host adds those of earlier preprocessors. */
+    const s2x_substitution *substitutions;
+    /* With none, all but the substitutions is taken to be copied in order. With no substitutions
+     * either, the host compares the two texts line by line. */
+    const s2x_origin *origins;
+    uint32_t substitution_count;
+    uint32_t origin_count;
+} s2x_rewriting;
 
 /* Where a warning points. Its layout is frozen. */
 typedef struct s2x_place {
@@ -64,10 +100,16 @@ typedef struct s2x_context {
     void *state;       /* what `start` left here; read-only while threads share it */
     s2x_file *file;    /* in a stage that runs per file; otherwise NULL */
     s2x_tokens tokens; /* of that file, without comments, from the splitter on; scratch */
+    /* In the `run` of a source stage that `reads` a format; otherwise NULL. Since 1.1. */
+    const s2x_input *input;
 } s2x_context;
 
 /* Runs on a worker thread, with a context and scratch memory of its own. */
 typedef s2x_status (*s2x_task)(s2x_context *context, uint32_t index, void *data);
+
+/* Anything but S2X_OK ends the walk. Since 1.1. */
+typedef s2x_status (*s2x_folder_visitor)(s2x_context *context, const s2x_folder_entry *entry,
+                                         void *data);
 
 struct s2x_host {
     uint32_t size;
@@ -93,7 +135,8 @@ struct s2x_host {
     /* Runs the pipeline's lexer on a span that starts and ends between tokens. A NUL must follow
      * `text`. The tokens are scratch. */
     s2x_tokens (*lex)(s2x_context *context, s2x_text text, s2x_span span, uint32_t keep_comments);
-    /* Where an offset in the file's `text` is in the file as it was saved. */
+    /* Where an offset in the file's `text` is in its `original`. For included text that is the
+     * place of the include; `trace` follows it. */
     s2x_position (*locate)(s2x_context *context, const s2x_file *file, uint32_t offset);
 
     /* ---- Findings. The host copies every message. */
@@ -150,6 +193,42 @@ struct s2x_host {
      * and refuses a path that leaves the output folder. `action` may be NULL. */
     s2x_status (*write)(s2x_context *context, const char *path, s2x_text content,
                         const s2x_action *action, uint32_t flags);
+
+    /* ==== Since 1.1. */
+
+    /* ---- Sources. The first five are for source stages, on the main thread. When a stage returns,
+     * the host filters the tasks that it added, and lists the others in `run->files`. */
+
+    /* `path` names the task in outputs, rules and reports, and gives its place in corpus order. */
+    s2x_sql_task *(*add_task)(s2x_context *context, const char *path);
+    /* Another task with the same path, text and facts. Give the two a `variant` each. */
+    s2x_sql_task *(*copy_task)(s2x_context *context, const s2x_sql_task *task);
+    s2x_setting *(*add_task_setting)(s2x_context *context, s2x_sql_task *task);
+    s2x_predecessor *(*add_predecessor)(s2x_context *context, s2x_sql_task *task);
+    /* Whether the filters would let a task with this path through. */
+    uint32_t (*passes_filters)(s2x_context *context, const char *path);
+    /* Gives `task->file` its `original` now, or S2X_FAILED if the task will fail. One thread for a
+     * task; its SQL and its encoding are then settled. */
+    s2x_status (*read_task)(s2x_context *context, s2x_sql_task *task);
+    /* Visits all that lies under a folder, in no fixed order, except what sql2sqlx wrote itself. */
+    s2x_status (*walk_folder)(s2x_context *context, const char *folder, s2x_folder_visitor visit,
+                              void *data);
+    /* Reads a file, or "-", in a format such as S2X_DATA_JSON. The values last for the run, and
+     * know their places. If the file is malformed it fails the run, says where, and returns NULL.
+     */
+    const s2x_value *(*read_data)(s2x_context *context, const char *location, uint32_t format);
+    /* An empty scalar at the end of a list or map; with NULL, one that stands alone. */
+    s2x_value *(*add_value)(s2x_context *context, s2x_value *parent);
+
+    /* ---- Source maps. */
+
+    /* The host copies the path and the text. */
+    const s2x_document *(*add_document)(s2x_context *context, const char *path, s2x_text text);
+    /* From a preprocessor: gives `context->file` a new text. The host copies all that it is given,
+     * and composes the source map with those of earlier calls. */
+    s2x_status (*rewrite)(s2x_context *context, const s2x_rewriting *rewriting);
+    /* Where an offset in the file's `text` is written, through includes and exports. */
+    s2x_location (*trace)(s2x_context *context, const s2x_file *file, uint32_t offset);
 };
 
 #endif

@@ -6,7 +6,9 @@
  * are linked through `next`, in the order in which they were added.
  *
  * Spans are offsets into a file's `text`. A text that points into that `text` carries the
- * variables that were substituted there, so prefer a slice of it to a copy. */
+ * variables that were substituted there, so prefer a slice of it to a copy.
+ *
+ * What is not marked with a later version is there since 1.0. */
 #ifndef SQL2SQLX_MODEL_H
 #define SQL2SQLX_MODEL_H
 
@@ -17,8 +19,10 @@ typedef struct s2x_statement s2x_statement;
 typedef struct s2x_mention s2x_mention;
 typedef struct s2x_object s2x_object;
 typedef struct s2x_action s2x_action;
-typedef struct s2x_lineage s2x_lineage; /* lineage.h */
-typedef struct s2x_column s2x_column;   /* lineage.h */
+typedef struct s2x_lineage s2x_lineage;   /* lineage.h */
+typedef struct s2x_column s2x_column;     /* lineage.h */
+typedef struct s2x_sql_task s2x_sql_task; /* sources.h */
+typedef struct s2x_value s2x_value;       /* host.h */
 
 /* ---- Files ---------------------------------------------------------------------------------- */
 
@@ -46,6 +50,37 @@ typedef struct s2x_substitution {
     uint32_t flags;
 } s2x_substitution;
 
+/* A text in which the values of variables stand, such as "prod.orders" for `{{ env }}.orders`. The
+ * spans of the variables are offsets in that text, in order. Its layout is frozen. Since 1.1. */
+typedef struct s2x_phrase {
+    s2x_text text;
+    const s2x_substitution *variables;
+    uint32_t variable_count;
+} s2x_phrase;
+
+/* A file that holds part of a task's SQL without being the task: an included template, or an export
+ * with many queries. Since 1.1. */
+typedef struct s2x_document {
+    const char *path; /* as messages name it */
+    s2x_text text;    /* UTF-8; a NUL follows */
+} s2x_document;
+
+/* Origin flags. */
+enum {
+    /* The bytes were copied, so each has a place of its own. Without this, as for a variable's
+     * value, all of them are said to come from the start of `from`. */
+    S2X_ORIGIN_COPIED = 1 << 0
+};
+
+/* Where one stretch of a text came from. A source map is a list of these in the order of `span`.
+ * `from` may jump and repeat, as it does in a loop. Its layout is frozen. Since 1.1. */
+typedef struct s2x_origin {
+    s2x_span span;
+    s2x_span from;
+    const s2x_document *document; /* that `from` is in; NULL for the text that was rewritten */
+    uint32_t flags;
+} s2x_origin;
+
 /* File flags. */
 enum {
     S2X_FILE_FAILED = 1 << 0, /* unreadable or refused: it has no statements and no actions */
@@ -61,7 +96,7 @@ struct s2x_file {
     uint32_t index;    /* in `run->files` */
     uint32_t flags;
 
-    /* Preprocessors. Without one, `text` is `original`. */
+    /* Preprocessors, through the host's `rewrite`. Without one, `text` is `original`. */
     s2x_text text;                         /* the SQL that ran; a NUL follows */
     const s2x_substitution *substitutions; /* in source order */
     uint32_t substitution_count;
@@ -71,6 +106,12 @@ struct s2x_file {
     const s2x_span *comments;  /* in source order */
     s2x_statement *statements; /* in source order: a block, then what it holds at any depth */
     s2x_action *actions;
+
+    /* The host. Since 1.1. */
+    s2x_sql_task *task; /* never NULL. Several files have one path if they are variants of a task */
+    /* From `text` to `original` and to what that includes, over all preprocessors. */
+    const s2x_origin *origins;
+    uint32_t origin_count; /* zero if the two texts are the same */
 };
 
 /* ---- Statements ----------------------------------------------------------------------------- */

@@ -24,9 +24,10 @@ enum {
 
 /* Option flags. */
 enum {
-    S2X_OPTION_COMMAS = 1 << 0,     /* a list whose flag also splits at commas */
-    S2X_OPTION_READ_ONLY = 1 << 1,  /* a switch: when it is on, the host writes no output */
-    S2X_OPTION_SOLE_OUTPUT = 1 << 2 /* a switch: when it is on, no other emitter or check runs */
+    S2X_OPTION_COMMAS = 1 << 0,      /* a list whose flag also splits at commas */
+    S2X_OPTION_READ_ONLY = 1 << 1,   /* a switch: when it is on, the host writes no output */
+    S2X_OPTION_SOLE_OUTPUT = 1 << 2, /* a switch: when it is on, no other emitter or check runs */
+    S2X_OPTION_NESTED = 1 << 3       /* a map whose items may be lists and maps too. Since 1.1 */
 };
 
 /* One row gives the flag, the key in pipeline files, their validation, and the help. The options
@@ -67,9 +68,11 @@ typedef struct s2x_code {
 
 /* Stage kinds, in the order in which they run. Stages of one kind run in the pipeline's order. */
 enum {
+    /* On the main thread. */
+    S2X_STAGE_SOURCE = 11, /* adds tasks, or says more about those in `run->files`. Since 1.1 */
+    S2X_STAGE_FILTER = 1,  /* sees one file's path only; S2X_DECLINED leaves the file out */
     /* Per file, on a worker thread. */
-    S2X_STAGE_FILTER = 1,       /* sees the path only; S2X_DECLINED leaves the file out */
-    S2X_STAGE_PREPROCESSOR = 2, /* sets the file's text and substitutions */
+    S2X_STAGE_PREPROCESSOR = 2, /* rewrites the file's text */
     S2X_STAGE_LEXER = 3,        /* exactly one, like the next three */
     S2X_STAGE_SPLITTER = 4,     /* adds statements */
     S2X_STAGE_CLASSIFIER = 5,   /* gives them kinds and targets, and adds the safe drafts */
@@ -121,6 +124,22 @@ typedef struct s2x_stage {
     const char *extension;
     /* Text by which a file of this emitter can be told from a hand-written one; or NULL. */
     const char *signature;
+
+    /* ---- Since 1.1. Each may be NULL. */
+
+    /* A source stage that reads a format names it here, and `--from` then takes that name. Its
+     * `run` is called for each such input. Any other source stage runs once. */
+    const char *reads;
+    /* A pass that changes what others build on names what must not be established yet, as `needs`
+     * names what must: "objects" if it adds or renames mentions, "owners" if it changes an action's
+     * type, "bindings" if it edits names. The host moves it ahead of the passes that provide those,
+     * or refuses the pipeline. */
+    const char *precedes;
+    /* What pipeline files of an earlier release call this stage. */
+    const char *former_name;
+    /* Stages that now do part of what this one once did, separated by spaces. The host puts each
+     * ahead of this one, unless a pipeline file has used or removed it. */
+    const char *brings;
 } s2x_stage;
 
 typedef struct s2x_plugin {

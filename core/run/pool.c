@@ -24,13 +24,13 @@ typedef struct shift {
     s2x_status status; /* of `helper->task`, if that failed */
 } shift;
 
-uint32_t tasks_default_jobs(void) {
+uint32_t pool_default_jobs(void) {
     cpu_set_t processors;
     return sched_getaffinity(0, sizeof processors, &processors) ? 1
                                                                 : (uint32_t)CPU_COUNT(&processors);
 }
 
-s2x_status tasks_report_progress(s2x_context *context, uint32_t done, uint32_t total) {
+s2x_status pool_report_progress(s2x_context *context, uint32_t done, uint32_t total) {
     const s2x_result *result = result_of(context);
     const s2x_session *session = result->session;
     if (session->progress &&
@@ -54,13 +54,14 @@ static s2x_status take_batches(s2x_context *context, void *data) {
     for (uint64_t first; (first = atomic_fetch_add(&work->next, work->batch)) < work->limit;) {
         self->task = (uint32_t)first;
         if (self == self->result->helpers[0] &&
-            tasks_report_progress(context, self->task, work->count)) {
+            pool_report_progress(context, self->task, work->count)) {
             return S2X_FAILED;
         }
         for (; self->task < first + work->batch && self->task < work->limit; self->task++) {
             arena_reset(&self->self.scratch);
             self->step = owner;
-            *context = (s2x_context){&host_table, &self->result->run, state, NULL, {0}};
+            *context =
+                (s2x_context){.host = &host_table, .run = &self->result->run, .state = state};
             s2x_status status = work->task(context, self->task, work->data);
             if (self->self.error || (status != S2X_OK && status != S2X_DECLINED)) {
                 return status;
@@ -115,7 +116,7 @@ static worker *helper_at(s2x_context *context, uint32_t index) {
     return result->helpers[index];
 }
 
-s2x_status tasks_run(s2x_context *context, uint32_t count, s2x_task task, void *data) {
+s2x_status pool_run(s2x_context *context, uint32_t count, s2x_task task, void *data) {
     s2x_result *result = result_of(context);
     if (worker_of(context) != &result->main) {
         return step_fail(context, "it called run_tasks off the main thread");
