@@ -67,7 +67,8 @@ typedef struct watch {
     long drawn_at;
 } watch;
 
-/* Only while outputs are written is there anything to clean up; at other times a signal kills. */
+/* There is something to clean up only while outputs are written, and while a check that reports its
+ * progress is at work. At other times a signal kills. */
 static void set_catching(watch *state, bool catching) {
     for (size_t index = 0; state->catching != catching && index < S2X_COUNT(stopping_signals);
          index++) {
@@ -87,7 +88,7 @@ static long milliseconds_now(void) {
 static s2x_status show_progress(uint32_t phase, uint32_t done, uint32_t total, void *data) {
     static const char *const phases[] = {"Reading", "Linking", "Writing", "Checking"};
     watch *state = data;
-    set_catching(state, phase == S2X_PHASE_WRITING);
+    set_catching(state, phase == S2X_PHASE_WRITING || (phase == S2X_PHASE_CHECKING && total));
     if (state->shows && milliseconds_now() - state->drawn_at >= REDRAW_MILLISECONDS) {
         state->drawn_at = milliseconds_now();
         state->shown = true;

@@ -41,6 +41,36 @@ static bool stands(const s2x_run *run, const finding *raised) {
                       draft->strategy == raised->draft_form);
 }
 
+static int compare_places(const void *left, const void *right) {
+    const s2x_place *one = left;
+    const s2x_place *other = right;
+    int order =
+        COMPARE(one->file ? one->file->index + 1 : 0, other->file ? other->file->index + 1 : 0);
+    return order ? order : COMPARE(one->offset, other->offset);
+}
+
+const s2x_place *findings_list_places(s2x_context *context, const char *code, uint32_t *count) {
+    s2x_result *result = result_of(context);
+    S2X_ARRAY(s2x_place) places = {0};
+    *count = 0;
+    if (worker_of(context) != &result->main) {
+        step_fail(context, "it called warned_places off the main thread");
+        return NULL;
+    }
+    for (uint32_t number = 0; number < worker_count(result); number++) {
+        const worker *each = worker_at(result, number);
+        for (uint32_t index = 0; index < each->findings.count; index++) {
+            const finding *raised = &each->findings.items[index];
+            if (!strcmp(raised->code->name, code) && stands(&result->run, raised)) {
+                S2X_PUSH(context, places) = raised->place;
+            }
+        }
+    }
+    sort_items(places.items, places.count, sizeof(s2x_place), compare_places);
+    *count = places.count;
+    return places.items;
+}
+
 static const char *path_of(const finding *raised) {
     return raised->place.file ? raised->place.file->path : "";
 }

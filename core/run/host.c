@@ -44,6 +44,13 @@ static s2x_status reject(s2x_context *context, const s2x_value *value, const cha
     return flag ? fail(context, "--%s: %s", flag, message) : fail_at(context, value, "%s", message);
 }
 
+static s2x_status report_progress(s2x_context *context, uint32_t done, uint32_t total) {
+    if (worker_of(context) != &result_of(context)->main) {
+        return step_fail(context, "it called report_progress off the main thread");
+    }
+    return pool_report_progress(context, done, total);
+}
+
 static void add_figure(s2x_context *context, const char *key, const char *label, uint64_t value) {
     s2x_result *result = result_of(context);
     if (worker_of(context) != &result->main) {
@@ -69,6 +76,8 @@ const s2x_host host_table = {
     .reject = reject,
     .fail = step_fail,
     .add_figure = add_figure,
+    .report_progress = report_progress,
+    .warned_places = findings_list_places,
     .add_statement = statements_add,
     .add_mention = records_add_mention,
     .add_action = actions_add,

@@ -226,6 +226,7 @@ s2x_status claims_confirm(s2x_context *context, uint32_t steps_done);
 
 /* findings.c */
 void findings_warn(s2x_context *context, const char *code, s2x_place place, const char *message);
+const s2x_place *findings_list_places(s2x_context *context, const char *code, uint32_t *count);
 void findings_gather(s2x_context *context);
 
 #endif

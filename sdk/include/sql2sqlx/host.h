@@ -229,6 +229,15 @@ struct s2x_host {
     s2x_status (*rewrite)(s2x_context *context, const s2x_rewriting *rewriting);
     /* Where an offset in the file's `text` is written, through includes and exports. */
     s2x_location (*trace)(s2x_context *context, const s2x_file *file, uint32_t offset);
+
+    /* ---- Long work, and checks. Main thread only. */
+
+    /* Shows how far the stage is; call it several times a second, and with two zeros at the end.
+     * S2X_FAILED means that the user has stopped the run: return it. */
+    s2x_status (*report_progress)(s2x_context *context, uint32_t done, uint32_t total);
+    /* The places of the warnings with this code that stages have raised so far, sorted by file and
+     * offset; scratch. A check can so tell what was reported from what went wrong in silence. */
+    const s2x_place *(*warned_places)(s2x_context *context, const char *code, uint32_t *count);
 };
 
 #endif

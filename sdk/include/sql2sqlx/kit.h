@@ -13,6 +13,7 @@ extern "C" {
 #include "kit/memory.h"
 #include "kit/messages.h"
 #include "kit/options.h"
+#include "kit/process.h"
 #include "kit/ranges.h"
 #include "kit/records.h"
 #include "kit/text.h"
