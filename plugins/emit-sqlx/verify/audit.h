@@ -3,8 +3,8 @@
 #ifndef DATAFORM_VERIFY_AUDIT_H
 #define DATAFORM_VERIFY_AUDIT_H
 
+#include "verify/copy.h"
 #include "verify/expected.h"
-#include "verify/workspace.h"
 
 #include <jansson.h>
 
@@ -26,7 +26,7 @@ typedef struct audit_totals {
 
 typedef struct graph_audit {
     s2x_context *context;
-    const workspace *space;
+    const project_copy *copy;
     const json_t *graph;
     S2X_ARRAY(compiled_action *) compiled;
     s2x_map by_name; /* before any suffix or prefix */
@@ -54,7 +54,7 @@ s2x_text target_text(s2x_context *context, const json_t *target);
 s2x_text complete_name(const graph_audit *audit, s2x_name name);
 s2x_text expected_name(const graph_audit *audit, const s2x_action *action);
 
-/* ---- findings.c */
+/* ---- differences.c */
 
 /* A place in the compiled SQL of an action. */
 typedef struct compiled_place {

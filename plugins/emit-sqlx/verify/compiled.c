@@ -63,7 +63,7 @@ static compiled_action *match_action(graph_audit *audit, const s2x_action *actio
         return compiled;
     }
     const char *path =
-        s2x_format(audit->context, "%s%s", audit->space->output_place, action->output_path);
+        s2x_format(audit->context, "%s%s", audit->copy->output_place, action->output_path);
     compiled = s2x_map_get(&audit->by_file, s2x_text_from(path));
     if (compiled) {
         s2x_text actual =

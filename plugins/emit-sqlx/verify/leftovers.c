@@ -38,14 +38,14 @@ static bool is_listed(s2x_context *context, const s2x_map *manifest, const char 
 static bool is_signed(const graph_audit *audit, const char *path) {
     s2x_context *context = audit->context;
     s2x_text text = {0};
-    return !context->host->read_text(context, join_path(context, audit->space->project, path),
+    return !context->host->read_text(context, join_path(context, audit->copy->project, path),
                                      &text) &&
            memmem(text.data, text.size, emit_stage.signature, strlen(emit_stage.signature));
 }
 
 /* Outside the output folder, a signed file is another estate's. */
 static bool is_generated(const graph_audit *audit, const s2x_map *manifest, s2x_text path) {
-    s2x_text place = s2x_text_from(audit->space->output_place);
+    s2x_text place = s2x_text_from(audit->copy->output_place);
     return s2x_text_starts_with(path, place) &&
            (is_listed(audit->context, manifest, path.data + place.size) ||
             is_signed(audit, path.data));

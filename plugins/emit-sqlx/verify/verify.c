@@ -5,18 +5,9 @@
 #include "verify/audit.h"
 #include "verify/compiler.h"
 
-#include <stdlib.h>
-
-#define INSTALL_COMMAND "npm install -g @dataform/cli @dataform/core@" CORE_VERSION
-
-/* The compiler takes about 10 ms an action, and much longer on a busy machine. */
-enum { BASE_SECONDS = 120, ACTIONS_PER_SECOND = 10, LONGEST_SECONDS = 7 * 24 * 3600 };
-
 typedef struct verifier {
-    const char *program;
-    uint64_t seconds; /* 0 for a limit that grows with the project */
-    workspace space;
-    json_t *graph;
+    project_copy copy;
+    dataform_compiler compiler;
 } verifier;
 
 static s2x_status start_verifying(s2x_context *context) {
@@ -32,20 +23,9 @@ static s2x_status start_verifying(s2x_context *context) {
         return s2x_reject(context, asked,
                           "a dry run writes nothing to verify; --verify-only checks what is there");
     }
-    const char *given = s2x_option_text(context, "dataform");
-    const char *program = find_program(context, given ? given : "dataform");
-    if (!program) {
-        return s2x_reject(
-            context, given ? context->host->option(context, "dataform") : asked,
-            "can't find the Dataform compiler %s %s. Install it with `" INSTALL_COMMAND
-            "`, or give its path with --dataform",
-            given ? "at" : "on", given ? given : "PATH");
-    }
     verifier *state = S2X_NEW(context, verifier, 1);
-    state->program = s2x_keep(context, s2x_text_from(program)).data;
-    state->seconds = strtoull(s2x_option_text(context, "verify-timeout"), NULL, 10);
     context->state = state;
-    return S2X_OK;
+    return compiler_choose(context, asked, &state->compiler);
 }
 
 static void report_compile_errors(graph_audit *audit) {
@@ -57,7 +37,7 @@ static void report_compile_errors(graph_audit *audit) {
          index++) {
         s2x_action *action = context->run->actions[index];
         const char *path =
-            s2x_format(context, "%s%s", audit->space->output_place, action->output_path);
+            s2x_format(context, "%s%s", audit->copy->output_place, action->output_path);
         *s2x_map_slot(context, &actions, s2x_text_from(path)) = action;
     }
     for (size_t index = 0; index < json_array_size(errors); index++) {
@@ -74,7 +54,7 @@ static void report_compile_errors(graph_audit *audit) {
 static void compare_graph(graph_audit *audit) {
     s2x_context *context = audit->context;
     s2x_text core = member_text(audit->graph, "dataformCoreVersion");
-    const char *pinned = audit->space->pinned_core;
+    const char *pinned = audit->copy->pinned_core;
     if (pinned && !s2x_text_is(core, pinned)) {
         s2x_warn(context, "VERIFY_OTHER_CORE", s2x_at(NULL, 0),
                  "compiled with the installed @dataform/core %s; the project asks for %s",
@@ -107,27 +87,21 @@ static void add_figures(s2x_context *context, const audit_totals *totals) {
     host->add_figure(context, "differences", "differences from the source", totals->differences);
 }
 
-static const char *compile_copy(s2x_context *context, verifier *state) {
-    uint64_t seconds = state->seconds
-                           ? state->seconds
-                           : BASE_SECONDS + context->run->action_count / ACTIONS_PER_SECOND;
-    const char *failure = workspace_create(context, state->program, &state->space);
-    return failure
-               ? failure
-               : run_compiler(context, state->program, &state->space,
-                              seconds < LONGEST_SECONDS ? seconds : LONGEST_SECONDS, &state->graph);
+static s2x_status report_not_run(s2x_context *context, const char *why) {
+    s2x_warn(context, "VERIFY_NOT_RUN", s2x_at(NULL, 0), "%s", why);
+    return S2X_GATE_FAILED;
 }
 
-static s2x_status verify_project(s2x_context *context) {
-    verifier *state = context->state;
-    const char *failure = context->run->action_count
-                              ? compile_copy(context, state)
-                              : "the input yields no action, so there is nothing to verify";
+static s2x_status verify_copy(s2x_context *context, verifier *state) {
+    const char *failure = copy_create(context, state->compiler.command_line_tool, &state->copy);
     if (failure) {
-        s2x_warn(context, "VERIFY_NOT_RUN", s2x_at(NULL, 0), "%s", failure);
-        return S2X_GATE_FAILED;
+        return report_not_run(context, failure);
     }
-    graph_audit audit = {.context = context, .space = &state->space, .graph = state->graph};
+    s2x_status status = compiler_run(context, &state->compiler, &state->copy);
+    if (status) {
+        return status == S2X_FAILED ? status : report_not_run(context, state->compiler.failure);
+    }
+    graph_audit audit = {.context = context, .copy = &state->copy, .graph = state->compiler.graph};
     compare_graph(&audit);
     add_figures(context, &audit.totals);
     return audit.totals.differences ? S2X_GATE_FAILED : S2X_OK;
@@ -136,9 +110,21 @@ static s2x_status verify_project(s2x_context *context) {
 static void finish_verifying(s2x_context *context) {
     verifier *state = context->state;
     if (state) {
-        json_decref(state->graph);
-        workspace_remove(&state->space);
+        compiler_release(&state->compiler);
+        copy_remove(&state->copy);
     }
+}
+
+static s2x_status verify_project(s2x_context *context) {
+    if (!context->run->action_count) {
+        return report_not_run(context, "the input yields no action, so there is nothing to verify");
+    }
+    /* From the first report of progress to the last, a signal leaves time to remove the copy. */
+    s2x_status status = context->host->report_progress(context, 0, context->run->action_count);
+    status = status ? status : verify_copy(context, context->state);
+    finish_verifying(context);
+    return status == S2X_FAILED || context->host->report_progress(context, 0, 0) ? S2X_FAILED
+                                                                                 : status;
 }
 
 static const s2x_option options[] = {
@@ -158,12 +144,19 @@ static const s2x_option options[] = {
      .value_name = "PATH",
      .group = "Verification",
      .help = "The Dataform command-line tool, if it is not on PATH"},
+    {.name = "verify-with",
+     .type = S2X_OPTION_TEXT,
+     .fallback = "auto",
+     .choices = "auto|core|cli",
+     .group = "Verification",
+     .help = "Call @dataform/core in one Node process, or run the slower `dataform compile`; auto "
+             "tries them in that order"},
     {.name = "verify-timeout",
      .type = S2X_OPTION_INTEGER,
      .fallback = "0",
      .value_name = "SECONDS",
      .group = "Verification",
-     .help = "How long the compiler may take; 0 is two minutes, and a second for each ten actions"},
+     .help = "How long one compile may take; 0 is two minutes, and a second for each ten actions"},
     {0},
 };
 
@@ -240,6 +233,14 @@ static const s2x_code codes[] = {
      .example = "-- with --insert-strategy incremental\n"
                 "INSERT INTO sales.log (id) SELECT id FROM sales.orders;",
      .remedy = "Read the strategy's own warning for what changes at run time."},
+    {.name = "VERIFY_FELL_BACK",
+     .severity = S2X_SEVERITY_NOTE,
+     .title = "verified with the slower compiler",
+     .meaning = "Calling @dataform/core directly gave no graph, so `dataform compile` was run. The "
+                "result is as good, and takes about ten times as long.",
+     .example = "-- when the `node` on PATH is older than version 18",
+     .remedy = "Mend what the message names, or add `--verify-with cli` to skip the first try.",
+     .option = "--verify-with cli"},
     {.name = "VERIFY_OTHER_CORE",
      .severity = S2X_SEVERITY_NOTE,
      .title = "verified with another version of Dataform",

@@ -1,4 +1,4 @@
-#include "verify/workspace.h"
+#include "verify/copy.h"
 
 #include "sqlx/workflow.h"
 #include "verify/files.h"
@@ -43,9 +43,21 @@ static project_layout find_layout(s2x_context *context, const char *output) {
     return (project_layout){root, output, DEFINITIONS "/"};
 }
 
-/* Searches the folders above `path`, as Node does. */
-static const char *find_core_above(s2x_context *context, const char *path) {
-    char *folder = real_path(context, path);
+/* The nearest folder at or above `path` that exists, without links; or NULL. */
+static char *find_existing(s2x_context *context, const char *path) {
+    char *rest = (char *)s2x_format(context, "%s%s", path[0] == '/' ? "/" : "./", path);
+    char *folder = NULL;
+    for (char *slash = NULL; !(folder = real_path(context, rest)); *slash = '\0') {
+        slash = strrchr(rest + 1, '/');
+        if (!slash) {
+            break;
+        }
+    }
+    return folder;
+}
+
+const char *find_core_above(s2x_context *context, const char *path) {
+    char *folder = find_existing(context, path);
     for (char *slash = NULL; folder; *slash = '\0') {
         const char *core = join_path(context, folder, CORE_PACKAGE);
         if (path_exists(join_path(context, core, "bundle.js"))) {
@@ -86,81 +98,89 @@ static bool install_core(s2x_context *context, const char *root, const char *cor
         !copy_part(context, root, project, "node_modules")) {
         return false;
     }
-    const char *copy = join_path(context, project, CORE_PACKAGE);
+    const char *installed = join_path(context, project, CORE_PACKAGE);
     return save_text(join_path(context, project, "package.json"), s2x_text_from("{}\n")) &&
            make_folder(context, project, "node_modules") &&
            make_folder(context, project, "node_modules/@dataform") &&
-           (path_exists(copy) || copy_tree(context, core, copy));
+           (path_exists(installed) || copy_tree(context, core, installed));
 }
 
 /* With `dataformCoreVersion` the compiler installs that core from the network, and refuses one that
  * is there already. So the key is taken out when a core is at hand, and added when none is. */
-static bool copy_settings(s2x_context *context, const char *root, bool has_core, workspace *space) {
-    const char *path = join_path(context, root, WORKFLOW_FILE);
-    s2x_text settings = {0};
-    if (path_exists(path)) {
-        if (context->host->read_text(context, path, &settings)) {
-            errno = errno ? errno : EILSEQ;
-            return false;
-        }
-    } else if (path_exists(join_path(context, root, LEGACY_SETTINGS))) {
-        return copy_part(context, root, space->project, LEGACY_SETTINGS);
-    } else {
-        variable_table variables = collect_variables(context);
-        settings = render_workflow(context, &variables);
-    }
+static s2x_text adjust_core_version(s2x_context *context, s2x_text settings, project_copy *copy) {
     workflow_facts facts = read_workflow(context, settings);
-    space->pinned_core = facts.core_version.data;
-    s2x_buffer copy = {.context = context};
-    s2x_append_text(&copy, settings);
-    if (has_core && space->pinned_core) {
-        copy.size = facts.core_version_line.start;
-        s2x_append_text(&copy, s2x_text_slice(settings, (s2x_span){facts.core_version_line.end,
-                                                                   (uint32_t)settings.size}));
-    } else if (!has_core && !space->pinned_core) {
-        s2x_append(&copy, "\ndataformCoreVersion: " CORE_VERSION "\n");
+    copy->pinned_core = facts.core_version.data;
+    s2x_buffer adjusted = {.context = context};
+    s2x_append_text(&adjusted, settings);
+    if (copy->has_core && copy->pinned_core) {
+        adjusted.size = facts.core_version_line.start;
+        s2x_append_text(&adjusted, s2x_text_slice(settings, (s2x_span){facts.core_version_line.end,
+                                                                       (uint32_t)settings.size}));
+    } else if (!copy->has_core && !copy->pinned_core) {
+        s2x_append(&adjusted, "\ndataformCoreVersion: " CORE_VERSION "\n");
     }
-    return save_text(join_path(context, space->project, WORKFLOW_FILE), s2x_buffer_text(&copy));
+    return s2x_buffer_text(&adjusted);
 }
 
-static bool copy_project(s2x_context *context, const char *compiler, workspace *space) {
+static bool copy_settings(s2x_context *context, const char *root, project_copy *copy) {
+    bool is_legacy = !path_exists(join_path(context, root, WORKFLOW_FILE)) &&
+                     path_exists(join_path(context, root, LEGACY_SETTINGS));
+    const char *name = is_legacy ? LEGACY_SETTINGS : WORKFLOW_FILE;
+    const char *path = join_path(context, root, name);
+    if (!path_exists(path)) {
+        variable_table variables = collect_variables(context);
+        copy->settings = render_workflow(context, &variables);
+    } else if (context->host->read_text(context, path, &copy->settings)) {
+        errno = errno ? errno : EILSEQ;
+        return false;
+    }
+    if (!is_legacy) {
+        copy->settings = adjust_core_version(context, copy->settings, copy);
+    }
+    copy->settings_path = join_path(context, copy->project, name);
+    return save_text(copy->settings_path, copy->settings);
+}
+
+static bool copy_project(s2x_context *context, const char *command_line_tool, project_copy *copy) {
     const char *output = real_path(context, context->run->output_folder);
     if (!output) {
         return false;
     }
     project_layout layout = find_layout(context, output);
-    space->output_place = layout.output_place;
+    copy->output_place = layout.output_place;
     const char *core = find_core_above(context, layout.root);
-    core = core ? core : find_core_above(context, compiler);
-    return mkdir(space->project, S_IRWXU) == 0 &&
-           copy_tree(context, layout.definitions,
-                     join_path(context, space->project, DEFINITIONS)) &&
-           copy_part(context, layout.root, space->project, "includes") &&
-           copy_settings(context, layout.root, core, space) &&
-           (!core || install_core(context, layout.root, core, space->project));
+    if (!core && command_line_tool) {
+        core = find_core_above(context, command_line_tool);
+    }
+    copy->has_core = core != NULL;
+    return mkdir(copy->project, S_IRWXU) == 0 &&
+           copy_tree(context, layout.definitions, join_path(context, copy->project, DEFINITIONS)) &&
+           copy_part(context, layout.root, copy->project, "includes") &&
+           copy_settings(context, layout.root, copy) &&
+           (!core || install_core(context, layout.root, core, copy->project));
 }
 
-const char *workspace_create(s2x_context *context, const char *compiler, workspace *space) {
+const char *copy_create(s2x_context *context, const char *command_line_tool, project_copy *copy) {
     const char *parent = getenv("TMPDIR");
     parent = parent && *parent ? parent : "/tmp";
     /* Hidden, so that it is never copied into itself. */
     s2x_text pattern = s2x_text_from(join_path(context, parent, ".sql2sqlx-verify-XXXXXX"));
-    space->folder = mkdtemp(s2x_keep_bytes(context, pattern.data, pattern.size + 1));
-    if (!space->folder) {
+    copy->folder = mkdtemp(s2x_keep_bytes(context, pattern.data, pattern.size + 1));
+    if (!copy->folder) {
         return s2x_format(context, "can't make a temporary folder in %s: %s", parent,
                           strerror(errno));
     }
-    space->project = join_path(context, space->folder, "project");
-    if (!copy_project(context, compiler, space)) {
+    copy->project = join_path(context, copy->folder, "project");
+    if (!copy_project(context, command_line_tool, copy)) {
         return s2x_format(context, "can't copy the project at %s to compile it: %s",
                           context->run->output_folder, strerror(errno));
     }
     return NULL;
 }
 
-void workspace_remove(workspace *space) {
-    if (space->folder) {
-        remove_tree(space->folder);
-        space->folder = NULL;
+void copy_remove(project_copy *copy) {
+    if (copy->folder) {
+        remove_tree(copy->folder);
+        copy->folder = NULL;
     }
 }

@@ -21,7 +21,7 @@ static const sqlx_file *read_sqlx(graph_audit *audit, const compiled_action *com
     *slot = file;
     file->path = path.data;
     s2x_text text = {0};
-    if (context->host->read_text(context, join_path(context, audit->space->project, path.data),
+    if (context->host->read_text(context, join_path(context, audit->copy->project, path.data),
                                  &text)) {
         return file;
     }
