@@ -1,15 +1,17 @@
 find_package(Threads REQUIRED)
 pkg_check_modules(core_libraries REQUIRED IMPORTED_TARGET yaml-0.1 jansson)
+find_library(CSV_LIBRARY csv REQUIRED)
 
-file(GLOB library_sources CONFIGURE_DEPENDS base/*.c config/*.c output/*.c report/*.c run/*.c)
+file(GLOB library_sources CONFIGURE_DEPENDS base/*.c config/*.c output/*.c report/*.c run/*.c
+    source/*.c)
 add_library(sql2sqlx SHARED ${library_sources})
 target_include_directories(sql2sqlx
     PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}
     INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/sdk/include> $<INSTALL_INTERFACE:include>)
 target_link_libraries(sql2sqlx PRIVATE
-    sql2sqlx::kit PkgConfig::core_libraries Threads::Threads ${CMAKE_DL_LIBS})
+    sql2sqlx::kit PkgConfig::core_libraries ${CSV_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(sql2sqlx PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-set_target_properties(sql2sqlx PROPERTIES VERSION 1.0.0 SOVERSION 1)
+set_target_properties(sql2sqlx PROPERTIES VERSION 1.1.0 SOVERSION 1)
 
 # The command sees the SDK and its own folder only.
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)

@@ -32,7 +32,7 @@ def test_a_file_converts_the_same_however_it_was_saved(convert, content, encodin
 @pytest.mark.parametrize(
     ("content", "place", "cause"),
     [
-        (SQL.encode("latin-1"), "line 1, column 7", "0xE9 is not UTF-8; name the file's encoding"),
+        (SQL.encode("latin-1"), "line 1, column 7", "0xE9 is not UTF-8; give its encoding in a pipeline file"),
         (SQL.encode("utf-16"), "line 1, column 1", "--encoding utf-16"),
         (SQL.encode("utf-16-le"), "line 1, column 2", "--encoding utf-16"),
         (b" " * 500 + b"\n'\xed\xa0\x80'", "line 2, column 2", "--encoding"),

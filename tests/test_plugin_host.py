@@ -29,8 +29,8 @@ def seen(result):
 @pytest.mark.parametrize(
     ("fault", "message"),
     [
-        ("major", "was built for ABI 2.0, but sql2sqlx"),
-        ("minor", "was built for ABI 1.1, but sql2sqlx"),
+        ("major", "was built for ABI 2.1, but sql2sqlx"),
+        ("minor", "was built for ABI 1.2, but sql2sqlx"),
         ("nothing", "is not a sql2sqlx plugin"),
         ("twin", "are both the plugin 'link'"),
         ("option", "its option 'speed' must start with 'misfit-'"),
@@ -75,7 +75,7 @@ def test_a_plugin_is_found_by_flag_variable_or_option_but_never_unasked(sql2sqlx
     pipeline = tmp_path / "p.yaml"
     pipeline.write_text("extends: convert\nplugins: [probe]\n")
     listing = ("--pipeline", pipeline, "--list-plugins")
-    found = f"probe 1.2.3 (ABI 1.0) {tmp_path}/own/probe.so"
+    found = f"probe 1.2.3 (ABI 1.1) {tmp_path}/own/probe.so"
     assert "there is no plugin 'probe'" in sql2sqlx(*listing, expect=2).stderr
     assert found in sql2sqlx(*listing, "--plugin-path", "own").stdout
     assert found in sql2sqlx(*listing, env={"SQL2SQLX_PLUGIN_PATH": "none::own"}).stdout

@@ -5,7 +5,7 @@
 #include <signal.h>
 
 static int convert(const command *wanted) {
-    if (!wanted->input) {
+    if (!wanted->input && !s2x_session_get(wanted->session, "sources")) {
         say_error("give a SQL file or a folder of them, as in: sql2sqlx legacy_sql -o definitions\n"
                   "`sql2sqlx --help` lists the options.");
         return S2X_OUTCOME_ERROR;

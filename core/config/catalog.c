@@ -131,7 +131,7 @@ static const char *check_stage(s2x_context *context, const loaded_plugin *plugin
     if (!stage->name) {
         return "one of its stages has no name";
     }
-    if (stage->kind < S2X_STAGE_FILTER || stage->kind > S2X_STAGE_CHECK) {
+    if (stage->kind < S2X_STAGE_FILTER || stage->kind > S2X_STAGE_SOURCE) {
         return s2x_format(context, "its stage '%s' is of no known kind", stage->name);
     }
     const char *missing = stage->kind == S2X_STAGE_LEXER      ? (stage->lex ? NULL : "lex")
@@ -164,6 +164,8 @@ static const char *add_stage(s2x_context *context, const loaded_plugin *plugin,
     default_to(&stage->summary, "");
     default_to(&stage->needs, "");
     default_to(&stage->provides, "");
+    default_to(&stage->precedes, "");
+    default_to(&stage->brings, "");
     s2x_option *options =
         copy_table(context, stage->options, description->option_size, sizeof(s2x_option));
     s2x_code *codes = copy_table(context, stage->codes, description->code_size, sizeof(s2x_code));

@@ -18,10 +18,14 @@ static int checked(writer *out, int result) {
     return result;
 }
 
-static int add_text(writer *out, const char *text) {
+static int add_scalar(writer *out, const char *text, yaml_scalar_style_t style) {
     const char *valid = utf8_keep_repaired(out->context, text);
-    return checked(out, yaml_document_add_scalar(&out->document, NULL, (const yaml_char_t *)valid,
-                                                 -1, YAML_ANY_SCALAR_STYLE));
+    return checked(
+        out, yaml_document_add_scalar(&out->document, NULL, (const yaml_char_t *)valid, -1, style));
+}
+
+static int add_text(writer *out, const char *text) {
+    return add_scalar(out, text, YAML_ANY_SCALAR_STYLE);
 }
 
 static int add_list(writer *out) {
@@ -48,7 +52,11 @@ static int add_value(writer *out, const s2x_value *value) {
     }
     int node = value->kind == S2X_VALUE_MAP ? add_map(out, YAML_ANY_MAPPING_STYLE) : add_list(out);
     for (const s2x_value *item = value->items; item; item = item->next) {
-        put(out, node, item->key, add_value(out, item));
+        /* The text 'false' must not come back as a boolean. */
+        bool needs_quotes = item->kind == S2X_VALUE_SCALAR && item->type != scalar_type(item->text);
+        put(out, node, item->key,
+            needs_quotes ? add_scalar(out, item->text, YAML_SINGLE_QUOTED_SCALAR_STYLE)
+                         : add_value(out, item));
     }
     return node;
 }

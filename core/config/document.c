@@ -180,6 +180,9 @@ static s2x_status read_scalar(reader *in, uint32_t depth, s2x_value *value) {
         return fail_here(in, "a value may not hold a NUL");
     }
     value->text = s2x_keep(in->context, text).data;
+    if (in->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE && !in->event.data.scalar.tag) {
+        value->type = scalar_type(value->text);
+    }
     return weigh(in, text.size, depth);
 }
 
@@ -194,6 +197,7 @@ static s2x_status read_alias(reader *in, uint32_t depth, s2x_value *value) {
     }
     value->kind = found->value->kind;
     value->text = found->value->text;
+    value->type = found->value->type;
     value->items = found->value->items;
     return weigh(in, found->weight, depth + found->height);
 }
@@ -258,12 +262,15 @@ static s2x_status read_stream(s2x_context *context, void *data) {
     return S2X_FAILED;
 }
 
-s2x_status document_read(s2x_context *context, const char *path, const s2x_value *origin,
+s2x_status document_read(s2x_context *context, s2x_layer layer, const s2x_value *origin,
                          const s2x_value **root) {
-    reader in = {.context = context, .path = keep_string(context, path)};
-    const char *problem = file_read_text(context, path, LARGEST_DOCUMENT, &in.text);
+    reader in = {.context = context,
+                 .path = keep_string(context, layer.name),
+                 .text = utf8_without_mark(s2x_text_from(layer.text))};
+    const char *problem =
+        layer.text ? NULL : file_read_text(context, layer.name, LARGEST_DOCUMENT, &in.text);
     if (problem) {
-        return fail_at(context, origin, "cannot read the pipeline %s: %s", path, problem);
+        return fail_at(context, origin, "cannot read the pipeline %s: %s", layer.name, problem);
     }
     if (!yaml_parser_initialize(&in.parser)) {
         return fail(context, OUT_OF_MEMORY);

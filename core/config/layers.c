@@ -9,6 +9,7 @@ enum { DEEPEST_EXTENDS = 32 };
 
 typedef struct layer {
     bool applied; /* until then, it is waiting for what it extends */
+    const char *path;
 } layer;
 
 typedef struct loader {
@@ -105,7 +106,7 @@ static s2x_status load_parents(loader *state, const s2x_value *root, uint32_t de
 }
 
 static s2x_status check_root(s2x_context *context, const s2x_value *root) {
-    static const char *const keys[] = {"extends", "plugins", "stages", "options"};
+    static const char *const keys[] = {"extends", "instead-of", "plugins", "stages", "options"};
     if (root->kind == S2X_VALUE_LIST || *root->text) {
         return fail_at(context, root,
                        "a pipeline file is a map with the keys extends, plugins, stages and "
@@ -138,6 +139,43 @@ static s2x_status apply_layer(loader *state, const s2x_value *root) {
                : S2X_OK;
 }
 
+/* What is known of the pipeline file at `path`; it has no `path` yet if it is new. */
+static layer *layer_at(loader *state, const char *path) {
+    const char *real = path_real(state->context, path);
+    void **held = s2x_map_slot(state->context, &state->layers, s2x_text_from(real ? real : path));
+    *held = *held ? *held : S2X_SCRATCH(state->context, layer, 1);
+    return *held;
+}
+
+/* `lineage` stands in for `convert`: with `--pipeline mine.yaml --pipeline lineage`, in either
+ * order, the stages that `convert` lists do not run, although mine.yaml extends it. */
+static s2x_status displace_layers(loader *state, const s2x_value *names) {
+    bool is_list = names && names->kind == S2X_VALUE_LIST;
+    for (const s2x_value *name = is_list ? names->items : names; name;
+         name = is_list ? name->next : NULL) {
+        const char *path = find_pipeline(state->context, name);
+        if (!path) {
+            return S2X_FAILED;
+        }
+        layer *displaced = layer_at(state, path);
+        if (displaced->path) {
+            stages_withdraw(session_of(state->context), displaced->path);
+        }
+        *displaced = (layer){.applied = true, .path = path};
+    }
+    return S2X_OK;
+}
+
+static s2x_status read_layer(loader *state, s2x_layer given, const s2x_value *origin,
+                             uint32_t depth) {
+    const s2x_value *root = NULL;
+    return document_read(state->context, given, origin, &root) ||
+                   displace_layers(state, s2x_value_find(root, "instead-of")) ||
+                   load_parents(state, root, depth) || check_root(state->context, root)
+               ? S2X_FAILED
+               : apply_layer(state, root);
+}
+
 static s2x_status load_layer(loader *state, const s2x_value *name, uint32_t depth) {
     s2x_context *context = state->context;
     if (!*name->text) {
@@ -151,34 +189,30 @@ static s2x_status load_layer(loader *state, const s2x_value *name, uint32_t dept
     if (!path) {
         return S2X_FAILED;
     }
-    const char *real = path_real(context, path);
-    void **held = s2x_map_slot(context, &state->layers, s2x_text_from(real ? real : path));
-    layer *own = *held;
-    if (own) {
+    layer *own = layer_at(state, path);
+    if (own->path) {
         return own->applied
                    ? S2X_OK
                    : fail_at(context, name, "'extends' forms a loop: %s extends itself", path);
     }
-    *held = own = S2X_SCRATCH(context, layer, 1);
-    const s2x_value *root = NULL;
-    if (document_read(context, path, name, &root) || load_parents(state, root, depth) ||
-        check_root(context, root)) {
-        return S2X_FAILED;
-    }
+    own->path = path;
+    s2x_status status = read_layer(state, (s2x_layer){.name = path}, name, depth);
     own->applied = true;
-    return apply_layer(state, root);
+    return status;
 }
 
-s2x_status layers_load(s2x_context *context, const char *const *pipelines) {
+s2x_status layers_load(s2x_context *context, const s2x_layer *layers, size_t count) {
     loader state = {.context = context};
-    const char *last = NULL;
-    for (; *pipelines; pipelines++) {
-        last = *pipelines;
-        if (load_layer(&state, &(s2x_value){.text = last}, 0)) {
+    const char *name = NULL;
+    for (size_t index = 0; index < count; index++) {
+        const char *text = layers[index].text;
+        name = layers[index].name ? layers[index].name : text ? "pipeline" : "";
+        if (text ? read_layer(&state, (s2x_layer){name, text}, NULL, 0)
+                 : load_layer(&state, &(s2x_value){.text = name}, 0)) {
             return S2X_FAILED;
         }
     }
-    if (stages_settle(context, last)) {
+    if (stages_complete(context) || placing_settle(context, name)) {
         return S2X_FAILED;
     }
     for (uint32_t index = 0; index < state.options.count; index++) {

@@ -114,8 +114,10 @@ static s2x_status settle(s2x_context *context, const s2x_option *row, s2x_value 
         return value->kind == S2X_VALUE_LIST ? check_items(context, row, value)
                                              : refuse(context, value, "a list");
     case S2X_OPTION_MAP:
-        return value->kind == S2X_VALUE_MAP ? check_items(context, row, value)
-                                            : refuse(context, value, "a map of 'name: value'");
+        if (value->kind != S2X_VALUE_MAP) {
+            return refuse(context, value, "a map of 'name: value'");
+        }
+        return row->flags & S2X_OPTION_NESTED ? S2X_OK : check_items(context, row, value);
     case S2X_OPTION_TREE:
         return S2X_OK;
     default:
@@ -216,6 +218,7 @@ static s2x_status make_map(s2x_context *context, s2x_value *value) {
     }
     s2x_value item = {.key = s2x_keep(context, (s2x_text){value->text, size}).data,
                       .text = value->text + size + 1};
+    item.type = *item.text ? scalar_type(item.text) : S2X_SCALAR_TEXT;
     *value = (s2x_value){
         .items = copy_value(context, &item), .key = value->key, .text = "", .kind = S2X_VALUE_MAP};
     return S2X_OK;

@@ -7,8 +7,10 @@
 #define RUNNING "Running"
 
 const s2x_option host_options[] = {
-    {"include", S2X_OPTION_LIST, .fallback = "*.sql", .value_name = "GLOB", .group = INPUT,
-     .help = "Read the files of a folder whose names match, in any case."},
+    {"from", S2X_OPTION_TEXT, .fallback = "files", .value_name = "FORMAT", .group = INPUT,
+     .help = "What INPUT is: SQL files, or a format that another source stage reads."},
+    {"sources", S2X_OPTION_TREE, .group = INPUT,
+     .help = "More inputs, each with a `path` and perhaps a `from` and a `name`."},
     {"encoding", S2X_OPTION_TEXT, .fallback = "utf-8", .value_name = "NAME", .group = INPUT,
      .help = "The encoding of the SQL files, such as latin-1 or utf-16."},
     {"output", S2X_OPTION_PATH, .value_name = "DIR", .group = OUTPUT,
@@ -44,19 +46,15 @@ const s2x_code host_codes[] = {
      "No file in the input folder has a name that `include` matches, or all were left out.",
      "sql2sqlx queries --dry-run    # the files are named *.bq",
      "Check the folder, or give the pattern that your files have.", .option = "--include GLOB"},
-    {"HIDDEN_INPUT", S2X_SEVERITY_WARNING, "hidden file was read",
-     "The name of this file, or of a folder above it, starts with a dot. Editors and notebooks "
-     "keep "
-     "copies in such places, and a copy of an INSERT would run as a second one.",
-     "cp load.sql .ipynb_checkpoints/load-checkpoint.sql",
-     "If the file never ran, leave hidden files out with `--exclude '(^|/)\\.'`.",
-     .option = "--exclude '(^|/)\\.'"},
-    {"LINK_NOT_FOLLOWED", S2X_SEVERITY_WARNING, "link to a folder outside the input",
-     "The input holds a symbolic link to a folder elsewhere. Links to folders are not followed, so "
-     "the SQL there was not read.",
-     "ln -s ../common legacy_sql/common",
-     "If that SQL belongs to the estate, copy the folder in, or convert a folder that holds both.",
-     .option = NULL},
+    {"FRAGMENT", S2X_SEVERITY_NOTE, "file that is only included",
+     "Another file includes or imports this one, so it is taken not to have run by itself.",
+     "CREATE OR REPLACE TABLE d.top AS {% include 'parts/top.sql' %}",
+     "If it also ran by itself, list it under `tasks`.", .needs = "edges"},
+    {"VARIABLE_REWRITTEN", S2X_SEVERITY_WARNING, "variable that a later preprocessor undid",
+     "One preprocessor filled in a variable, and a later one changed or removed its value. The "
+     "SQL is right for today's value, but it no longer follows the variable there.",
+     "stages:\n  - {use: acme.uppercase, after: templates.placeholders}",
+     "Put the other preprocessor first, so that the variable is filled in last.", .needs = "edges"},
     {"STALE_OUTPUT", S2X_SEVERITY_WARNING, "output that the input no longer yields",
      "An earlier run wrote this file and this run does not. It is unedited, and whatever runs the "
      "output folder would still run it.",

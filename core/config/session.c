@@ -50,12 +50,13 @@ static void add_plugin_folder(s2x_context *context, s2x_text folder) {
 }
 
 typedef struct opening {
-    const char *const *pipelines;
+    const char *const *names; /* ends with NULL; or NULL, and then */
+    const s2x_layer *layers;
+    size_t layer_count;
     const char *const *plugin_folders;
 } opening;
 
 static s2x_status open_session(s2x_context *context, void *data) {
-    static const char *const default_pipelines[] = {"convert", NULL};
     const opening *given = data;
     for (const char *const *folder = given->plugin_folders; folder && *folder; folder++) {
         add_plugin_folder(context, s2x_text_from(*folder));
@@ -67,18 +68,35 @@ static s2x_status open_session(s2x_context *context, void *data) {
         rest += folder.size;
     }
     catalog_add_host(context);
-    bool named = given->pipelines && *given->pipelines;
-    return find_home(context) ? S2X_FAILED
-                              : layers_load(context, named ? given->pipelines : default_pipelines);
+    S2X_ARRAY(s2x_layer) layers = {0};
+    for (const char *const *name = given->names; name && *name; name++) {
+        S2X_PUSH(context, layers) = (s2x_layer){.name = *name};
+    }
+    for (size_t index = 0; index < given->layer_count; index++) {
+        S2X_PUSH(context, layers) = given->layers[index];
+    }
+    if (!layers.count) {
+        S2X_PUSH(context, layers) = (s2x_layer){.name = "convert"};
+    }
+    return find_home(context) ? S2X_FAILED : layers_load(context, layers.items, layers.count);
 }
 
-s2x_session *s2x_session_open(const char *const *pipelines, const char *const *plugin_folders) {
+static s2x_session *create_session(opening given) {
     s2x_session *session = calloc(1, sizeof *session);
     if (session) {
         session->self.context.host = &memory_host;
-        change(session, open_session, &(opening){pipelines, plugin_folders});
+        change(session, open_session, &given);
     }
     return session;
+}
+
+s2x_session *s2x_session_open(const char *const *pipelines, const char *const *plugin_folders) {
+    return create_session((opening){.names = pipelines, .plugin_folders = plugin_folders});
+}
+
+s2x_session *s2x_session_open_layers(const s2x_layer *layers, size_t count,
+                                     const char *const *plugin_folders) {
+    return create_session((opening){NULL, layers, count, plugin_folders});
 }
 
 void s2x_session_free(s2x_session *session) {

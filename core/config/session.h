@@ -15,6 +15,7 @@ typedef struct loaded_plugin {
 typedef struct known_stage {
     s2x_stage_info info;
     s2x_stage stage; /* a copy of today's size, whichever ABI the plugin speaks */
+    bool was_named;  /* a pipeline file has used or removed it */
 } known_stage;
 
 typedef struct known_option {
@@ -56,9 +57,12 @@ static inline s2x_session *session_of(s2x_context *context) {
 extern const s2x_option host_options[];
 extern const s2x_code host_codes[];
 
-/* document.c: a YAML file as values. `origin` is where the file was named, or NULL. */
-s2x_status document_read(s2x_context *context, const char *path, const s2x_value *origin,
+/* document.c: a pipeline's YAML as values. `origin` is where it was named, or NULL. */
+s2x_status document_read(s2x_context *context, s2x_layer layer, const s2x_value *origin,
                          const s2x_value **root);
+
+/* scalars.c: S2X_SCALAR_BOOLEAN for "false", and so on. */
+uint32_t scalar_type(const char *text);
 
 /* plugins.c: `entry` is an item of `plugins`. */
 s2x_status plugins_load(s2x_context *context, const s2x_value *entry);
@@ -73,16 +77,25 @@ known_option *catalog_option(const s2x_session *session, const char *name);
 const s2x_code *catalog_code(const s2x_session *session, const char *name);
 
 /* layers.c: loads pipeline files and what they extend. */
-s2x_status layers_load(s2x_context *context, const char *const *pipelines);
+s2x_status layers_load(s2x_context *context, const s2x_layer *layers, size_t count);
 
 /* Fails on a key of `map` that is not one of `keys`. */
 s2x_status layers_check_keys(s2x_context *context, const s2x_value *map, const char *const *keys,
                              size_t count);
 
-/* stages.c: `item` is an item of `stages`. After the last, stages_settle orders and checks them. */
+/* stages.c: how pipeline files edit the list of stages. `item` is an item of `stages`. */
 s2x_status stages_edit(s2x_context *context, const s2x_value *item);
-s2x_status stages_settle(s2x_context *context, const char *pipeline);
+/* Takes out the stages that one pipeline file put in. */
+void stages_withdraw(s2x_session *session, const char *pipeline_path);
+/* Adds the built-in stages that a pipeline file of an earlier release could not know of. */
+s2x_status stages_complete(s2x_context *context);
+void stages_move(s2x_session *session, uint32_t from, uint32_t to);
+
+/* placing.c: puts the stages in the order in which they run, and checks that they can. */
+s2x_status placing_settle(s2x_context *context, const char *pipeline);
 bool stage_provides(const s2x_stage *stage, s2x_text name);
+/* Takes the next name from a list that spaces separate. It is empty at the end. */
+s2x_text stage_next_name(const char **list);
 
 /* options.c: `item` is an item of `options`. */
 s2x_status options_set_from_file(s2x_context *context, const s2x_value *item);

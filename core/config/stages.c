@@ -1,21 +1,38 @@
-/* The list of stages: how pipeline files edit it, and what makes it one that can run. */
+/* The list of stages, and how pipeline files edit it. */
 #include "config/session.h"
 
 const char *s2x_stage_kind_name(uint32_t kind) {
     static const char *const names[] = {"stage",    "filter",     "preprocessor", "lexer",
                                         "splitter", "classifier", "scanner",      "strategy",
-                                        "pass",     "emitter",    "check"};
+                                        "pass",     "emitter",    "check",        "source"};
     return names[kind < S2X_COUNT(names) ? kind : 0];
 }
 
+static known_stage *look_up(const s2x_session *session, const char *name) {
+    for (uint32_t index = 0; index < session->stages.count; index++) {
+        const s2x_stage *stage = &session->stages.items[index]->stage;
+        if (!strcmp(stage->name, name) ||
+            (stage->former_name && !strcmp(stage->former_name, name))) {
+            return session->stages.items[index];
+        }
+    }
+    return NULL;
+}
+
+/* A built-in stage may have moved to a plugin that the pipeline file does not list. */
 static known_stage *find_stage(s2x_context *context, const s2x_value *name) {
     const s2x_session *session = session_of(context);
+    if (!look_up(session, name->text) && plugins_load_builtins(context)) {
+        return NULL;
+    }
+    known_stage *known = look_up(session, name->text);
+    if (known) {
+        known->was_named = true;
+        return known;
+    }
     const char **names = S2X_SCRATCH(context, const char *, session->stages.count);
     for (uint32_t index = 0; index < session->stages.count; index++) {
         names[index] = session->stages.items[index]->stage.name;
-        if (!strcmp(names[index], name->text)) {
-            return session->stages.items[index];
-        }
     }
     const char *hint = suggestion(context, name->text, names, session->stages.count);
     fail_at(context, name, "no loaded plugin has the stage '%s'%s", name->text,
@@ -44,12 +61,18 @@ static slot take_slot(s2x_session *session, known_stage *known, const s2x_value 
     return taken;
 }
 
+/* `to` is not after `from`. */
+void stages_move(s2x_session *session, uint32_t from, uint32_t to) {
+    slot *items = session->slots.items;
+    slot moved = items[from];
+    memmove(items + to + 1, items + to, (from - to) * sizeof(slot));
+    items[to] = moved;
+}
+
 static void insert_slot(s2x_context *context, uint32_t index, slot fresh) {
     s2x_session *session = session_of(context);
     LASTING_PUSH(context, session->slots) = fresh;
-    slot *items = session->slots.items;
-    memmove(items + index + 1, items + index, (session->slots.count - 1 - index) * sizeof(slot));
-    items[index] = fresh;
+    stages_move(session, session->slots.count - 1, index);
 }
 
 /* `where` is the item `before`, `after` or `replace`, or NULL for the end of the list. */
@@ -105,105 +128,42 @@ s2x_status stages_edit(s2x_context *context, const s2x_value *item) {
                    "and replace");
 }
 
-/* Takes the next name from a list that spaces separate. It is empty at the end. */
-static s2x_text next_name(const char **list) {
-    const char *start = *list + strspn(*list, " ");
-    *list = start + strcspn(start, " ");
-    return (s2x_text){start, (size_t)(*list - start)};
-}
-
-bool stage_provides(const s2x_stage *stage, s2x_text name) {
-    const char *list = stage->kind == S2X_STAGE_PASS ? stage->provides : "";
-    for (s2x_text provided; (provided = next_name(&list)).size;) {
-        if (s2x_text_equal(provided, name)) {
-            return true;
+void stages_withdraw(s2x_session *session, const char *pipeline_path) {
+    for (uint32_t index = session->slots.count; index--;) {
+        const slot *item = &session->slots.items[index];
+        if (item->origin->source && !strcmp(item->origin->source, pipeline_path)) {
+            take_slot(session, item->known, item->origin);
         }
     }
-    return false;
 }
 
-static s2x_status refuse_need(s2x_context *context, const slot *needy, s2x_text need) {
-    const s2x_session *session = session_of(context);
-    const char *hint = "";
-    for (uint32_t index = session->stages.count; index--;) {
-        const known_stage *known = session->stages.items[index];
-        if (stage_provides(&known->stage, need)) {
-            hint = s2x_format(context, "; put '%s' before it", known->stage.name);
-        }
+/* Puts a stage at `index`, unless a pipeline file has had its say about it. */
+static s2x_status bring(s2x_context *context, s2x_text name, uint32_t index) {
+    s2x_value *origin = S2X_NEW(context, s2x_value, 1);
+    origin->text = s2x_keep(context, name).data;
+    known_stage *known = look_up(session_of(context), origin->text);
+    if (known && known->was_named) {
+        return S2X_OK;
     }
-    return fail_at(context, needy->origin, "'%s' needs \"%.*s\", which no earlier pass provides%s",
-                   needy->known->stage.name, S2X_TEXT_ARGUMENTS(need), hint);
-}
-
-static s2x_status check_needs(s2x_context *context, uint32_t position) {
-    const s2x_session *session = session_of(context);
-    slot *needy = &session->slots.items[position];
-    /* A strategy's needs are those of its `confirm`, which waits for them. */
-    uint32_t end = needy->known->stage.kind == S2X_STAGE_STRATEGY ? session->slots.count : position;
-    const char *list = needy->known->stage.needs;
-    for (s2x_text need; (need = next_name(&list)).size;) {
-        uint32_t index = 0;
-        while (index < end && !stage_provides(&session->slots.items[index].known->stage, need)) {
-            index++;
-        }
-        if (index == end) {
-            return refuse_need(context, needy, need);
-        }
-        needy->ready = index >= needy->ready ? index + 1 : needy->ready;
+    if (!(known = find_stage(context, origin))) {
+        return S2X_FAILED;
     }
+    insert_slot(context, index, (slot){.known = known, .origin = origin});
     return S2X_OK;
 }
 
-static s2x_status check_exactly_one(s2x_context *context, uint32_t kind, const char *pipeline) {
+s2x_status stages_complete(s2x_context *context) {
     const s2x_session *session = session_of(context);
-    const char *first = NULL;
+    if (bring(context, s2x_text_from("sources.files"), 0)) {
+        return S2X_FAILED;
+    }
     for (uint32_t index = 0; index < session->slots.count; index++) {
-        const slot *item = &session->slots.items[index];
-        if (item->known->stage.kind != kind) {
-            continue;
-        }
-        if (first) {
-            return fail_at(context, item->origin,
-                           "a pipeline has one %s, and '%s' is there; write {use: %s, replace: %s}",
-                           s2x_stage_kind_name(kind), first, item->known->stage.name, first);
-        }
-        first = item->known->stage.name;
-    }
-    return first ? S2X_OK
-                 : fail(context, "%s: the pipeline has no %s; list one, or add 'extends: convert'",
-                        pipeline, s2x_stage_kind_name(kind));
-}
-
-static void mark_in_pipeline(const s2x_session *session, const slot *item) {
-    for (; item; item = item->replaced) {
-        item->known->info.in_pipeline = true;
-        for (const s2x_option *row = item->known->stage.options; row->name; row++) {
-            catalog_option(session, row->name)->info.in_pipeline = true;
-        }
-    }
-}
-
-s2x_status stages_settle(s2x_context *context, const char *pipeline) {
-    s2x_session *session = session_of(context);
-    const slot *listed = session->slots.items;
-    uint32_t count = session->slots.count;
-    session->slots.count = session->slots.capacity = 0;
-    for (uint32_t kind = S2X_STAGE_FILTER; kind <= S2X_STAGE_CHECK; kind++) {
-        for (uint32_t index = 0; index < count; index++) {
-            if (listed[index].known->stage.kind == kind) {
-                LASTING_PUSH(context, session->slots) = listed[index];
+        const char *list = session->slots.items[index].known->stage.brings;
+        uint32_t count = session->slots.count;
+        for (s2x_text name; (name = stage_next_name(&list)).size;) {
+            if (bring(context, name, index + session->slots.count - count)) {
+                return S2X_FAILED;
             }
-        }
-    }
-    for (uint32_t kind = S2X_STAGE_LEXER; kind <= S2X_STAGE_SCANNER; kind++) {
-        if (check_exactly_one(context, kind, pipeline)) {
-            return S2X_FAILED;
-        }
-    }
-    for (uint32_t index = 0; index < count; index++) {
-        mark_in_pipeline(session, &session->slots.items[index]);
-        if (check_needs(context, index)) {
-            return S2X_FAILED;
         }
     }
     return S2X_OK;

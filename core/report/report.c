@@ -59,7 +59,9 @@ static bool is_same_file(const struct stat *one, const struct stat *other) {
 static bool is_an_input(const s2x_run *run, const struct stat *file) {
     struct stat input;
     for (uint32_t index = 0; S_ISREG(file->st_mode) && index < run->file_count; index++) {
-        const char *location = source_of(run->files[index])->location;
+        const s2x_sql_task *task = run->files[index]->task;
+        const char *location =
+            task->location || !task->input ? task->location : task->input->location;
         if (location && !stat(location, &input) && is_same_file(&input, file)) {
             return true;
         }

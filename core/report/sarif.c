@@ -14,7 +14,7 @@ static const char *find_base(s2x_context *context) {
     const char *folder =
         path_real(context, result->input_is_folder ? input : path_folder(context, input));
     const char *here = path_real(context, ".");
-    if (result->request.sql.data || !folder || !here || !strcmp(folder, here)) {
+    if (result->request.is_in_memory || !folder || !here || !strcmp(folder, here)) {
         return ".";
     }
     return strcmp(here, "/") != 0 && path_is_within(folder, here) ? folder + strlen(here) + 1

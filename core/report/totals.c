@@ -28,7 +28,7 @@ void totals_find_causes(s2x_context *context) {
         tally *own = *held = *held ? *held : S2X_SCRATCH(context, tally, 1);
         own->cause.code = warning->code;
         own->cause.warnings++;
-        if (*warning->path && warning->path != own->last_path) {
+        if (*warning->path && (!own->last_path || strcmp(warning->path, own->last_path) != 0)) {
             own->last_path = warning->path;
             own->cause.files++;
             if (warning->code->severity > S2X_SEVERITY_NOTE) {

@@ -35,8 +35,29 @@ void findings_warn(s2x_context *context, const char *code, s2x_place place, cons
     LASTING_PUSH(context, self->findings) = raised;
 }
 
+static void look_up_place(finding *raised) {
+    static const document whole_run = {.public = {.path = ""}};
+    if (!raised->written.document) {
+        raised->written = raised->place.file
+                              ? position_spot(raised->place.file, raised->place.offset)
+                              : (spot){&whole_run.public, 0};
+    }
+}
+
+void findings_pin(s2x_context *context) {
+    const worker *self = worker_of(context);
+    uint64_t now = (uint64_t)self->result->round << 32 | self->task;
+    for (uint32_t index = self->findings.count;
+         index-- && self->findings.items[index].moment == now;) {
+        look_up_place(&self->findings.items[index]);
+    }
+}
+
 static bool stands(const s2x_run *run, const finding *raised) {
     const s2x_action *draft = raised->place.draft;
+    if (raised->place.file && source_of(raised->place.file)->is_dropped) {
+        return false;
+    }
     return !draft || (draft->index < run->action_count && run->actions[draft->index] == draft &&
                       draft->strategy == raised->draft_form);
 }
@@ -71,17 +92,27 @@ const s2x_place *findings_list_places(s2x_context *context, const char *code, ui
     return places.items;
 }
 
-static const char *path_of(const finding *raised) {
-    return raised->place.file ? raised->place.file->path : "";
+static int compare_spots(spot one, spot other) {
+    int order =
+        one.document == other.document ? 0 : strcmp(one.document->path, other.document->path);
+    return order ? order : COMPARE(one.offset, other.offset);
 }
 
 static int compare_findings(const void *left, const void *right) {
     const finding *one = *(const finding *const *)left;
     const finding *other = *(const finding *const *)right;
-    int order = one->place.file == other->place.file ? 0 : strcmp(path_of(one), path_of(other));
+    int order = compare_spots(one->written, other->written);
     order = order ? order : COMPARE(one->place.offset, other->place.offset);
     order = order ? order : COMPARE(one->moment, other->moment);
     return order ? order : COMPARE(one->order, other->order);
+}
+
+/* Every task of a file, and every file that includes it, may say the same about one place. `said`
+ * holds the messages about that place, and the file that first gave each. */
+static bool is_said_by_another(s2x_context *context, s2x_map *said, const finding *raised) {
+    void **first = s2x_map_slot(context, said, s2x_text_from(raised->message));
+    *first = *first ? *first : (void *)raised->place.file;
+    return *first != raised->place.file;
 }
 
 static bool failed_a_check(const s2x_result *result, const finding *raised) {
@@ -100,21 +131,25 @@ static void gather_warnings(s2x_context *context) {
         const worker *each = worker_at(result, number);
         for (uint32_t index = 0; index < each->findings.count; index++) {
             if (stands(&result->run, &each->findings.items[index])) {
+                look_up_place(&each->findings.items[index]);
                 S2X_PUSH(context, standing) = &each->findings.items[index];
             }
         }
     }
     sort_items(standing.items, standing.count, sizeof *standing.items, compare_findings);
-    s2x_warning *warnings = S2X_NEW(context, s2x_warning, standing.count);
+    result->warnings.items = S2X_NEW(context, s2x_warning, standing.count);
+    s2x_map said = {0};
     for (uint32_t index = 0; index < standing.count; index++) {
         const finding *raised = standing.items[index];
-        warnings[index] =
-            (s2x_warning){raised->code, raised->message, path_of(raised),
-                          position_locate(context, raised->place.file, raised->place.offset),
-                          failed_a_check(result, raised)};
+        if (index && compare_spots(standing.items[index - 1]->written, raised->written)) {
+            said = (s2x_map){0};
+        }
+        if (!is_said_by_another(context, &said, raised)) {
+            result->warnings.items[result->warnings.count++] = (s2x_warning){
+                raised->code, raised->message, raised->written.document->path,
+                position_in_document(context, raised->written), failed_a_check(result, raised)};
+        }
     }
-    result->warnings.items = warnings;
-    result->warnings.count = standing.count;
 }
 
 static bool is_line_end(char byte) {
@@ -137,19 +172,39 @@ static void set_excerpt(s2x_failure *failure, s2x_text text, size_t offset) {
     failure->after = (s2x_text){text.data + offset, end - offset};
 }
 
+/* The place alone does not say which of an export's queries, or of a file's tasks, is lost. */
+static const char *describe_failure(s2x_context *context, const source *own) {
+    const char *variant = own->task.variant;
+    if (!variant && own->failure_spot.document == &own->original.public) {
+        return own->failure;
+    }
+    return keep_string(context, s2x_format(context, "%s (in %s%s%s)", own->failure, own->file.path,
+                                           variant ? " for " : "", variant ? variant : ""));
+}
+
+static int compare_failed(const void *left, const void *right) {
+    const source *one = *(const source *const *)left;
+    const source *other = *(const source *const *)right;
+    int order = compare_spots(one->failure_spot, other->failure_spot);
+    return order ? order : COMPARE(one->file.index, other->file.index);
+}
+
 static void gather_failures(s2x_context *context) {
     s2x_result *result = result_of(context);
+    S2X_ARRAY(const source *) failed = {0};
     for (uint32_t index = 0; index < result->run.file_count; index++) {
-        const s2x_file *file = result->run.files[index];
-        const source *own = source_of(file);
-        if (!own->failure) {
-            continue;
+        if (source_of(result->run.files[index])->failure) {
+            S2X_PUSH(context, failed) = source_of(result->run.files[index]);
         }
-        s2x_failure failure = {file->path, own->failure,
-                               position_in_original(context, file, own->failure_offset),
-                               .before = {"", 0}, .after = {"", 0}};
-        if (file->original.data) {
-            set_excerpt(&failure, file->original, own->failure_offset);
+    }
+    sort_items(failed.items, failed.count, sizeof *failed.items, compare_failed);
+    for (uint32_t index = 0; index < failed.count; index++) {
+        spot at = failed.items[index]->failure_spot;
+        s2x_failure failure = {at.document->path, describe_failure(context, failed.items[index]),
+                               position_in_document(context, at), .before = {"", 0},
+                               .after = {"", 0}};
+        if (at.document->text.data) {
+            set_excerpt(&failure, at.document->text, at.offset);
         }
         LASTING_PUSH(context, result->failures) = failure;
     }

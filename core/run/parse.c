@@ -1,5 +1,4 @@
 /* Takes one file through its own stages: from bytes to the drafts that the passes will link. */
-#include "base/files.h"
 #include "base/utf8.h"
 #include "run/run.h"
 
@@ -9,7 +8,7 @@ s2x_status parse_refuse_file(s2x_context *context, uint32_t offset, const char *
     }
     source *own = source_of(context->file);
     if (!own->failure) {
-        own->failure_offset = position_original_offset(context->file, offset);
+        own->failure_spot = position_spot(context->file, offset);
         own->failure = utf8_keep_repaired(context, message);
     }
     return S2X_FAILED;
@@ -51,9 +50,8 @@ static s2x_status refuse_token(s2x_context *context, const s2x_token *token) {
 /* Lexes the file, and moves its comments out of the tokens. */
 static s2x_status lex_file(s2x_context *context) {
     s2x_file *file = context->file;
-    if (file->text.size > 4 * (size_t)LARGEST_FILE) {
-        return parse_refuse_file(context, 0,
-                                 "preprocessing made it larger than the limit of 1 GiB");
+    if (preprocess_enclose(context)) {
+        return S2X_FAILED;
     }
     s2x_tokens all = step_lex(context, file->text, (s2x_span){0, (uint32_t)file->text.size});
     S2X_ARRAY(s2x_span) comments = {0};
@@ -85,6 +83,9 @@ static s2x_status lex_file(s2x_context *context) {
 static s2x_status take_step(s2x_context *context, const step *next) {
     step_enter(context, next);
     uint32_t kind = next->stage->kind;
+    if (kind == S2X_STAGE_PREPROCESSOR) {
+        return preprocess_run(context, next);
+    }
     if (kind == S2X_STAGE_LEXER) {
         return lex_file(context);
     }
@@ -94,9 +95,18 @@ static s2x_status take_step(s2x_context *context, const step *next) {
     if (step_run(context, next) == S2X_FAILED) {
         return S2X_FAILED;
     }
+    if (kind == S2X_STAGE_SCANNER && (context->file->task->flags & S2X_TASK_PAUSED)) {
+        for (s2x_action *draft = context->file->actions; draft; draft = draft->next) {
+            draft->flags |= S2X_ACTION_DISABLED;
+        }
+    }
     return kind == S2X_STAGE_SPLITTER     ? statements_place(context)
            : kind >= S2X_STAGE_CLASSIFIER ? integrity_check_drafts(context)
                                           : S2X_OK;
+}
+
+static bool works_on_one_file(const s2x_stage *stage) {
+    return stage->kind >= S2X_STAGE_PREPROCESSOR && stage->kind <= S2X_STAGE_STRATEGY;
 }
 
 s2x_status parse_source(s2x_context *context, uint32_t index, void *data) {
@@ -107,17 +117,10 @@ s2x_status parse_source(s2x_context *context, uint32_t index, void *data) {
     source *own = source_of(file);
     self->last_statement = NULL;
     self->last_draft = NULL;
-    if (!own->failure) {
-        decode_source(context);
-    }
-    if (result->input_is_folder && (file->path[0] == '.' || strstr(file->path, "/."))) {
-        s2x_warn(context, "HIDDEN_INPUT", s2x_at(file, 0),
-                 "this hidden file is read like any other");
-    }
+    decode_task(context, file->task);
     for (const step *next = result->steps; next < result->steps + result->step_count; next++) {
-        uint32_t kind = next->stage->kind;
-        if (own->failure || self->self.error || kind > S2X_STAGE_STRATEGY ||
-            (next->active && kind != S2X_STAGE_FILTER && take_step(context, next))) {
+        if (own->failure || self->self.error ||
+            (next->active && works_on_one_file(next->stage) && take_step(context, next))) {
             break;
         }
     }

@@ -64,6 +64,21 @@ s2x_edit *records_add_edit(s2x_context *context, s2x_action *action) {
     return append(context, &action->edits, sizeof(s2x_edit));
 }
 
+s2x_setting *records_add_task_setting(s2x_context *context, s2x_sql_task *task) {
+    return append(context, &task->settings, sizeof(s2x_setting));
+}
+
+s2x_predecessor *records_add_predecessor(s2x_context *context, s2x_sql_task *task) {
+    return append(context, &task->after, sizeof(s2x_predecessor));
+}
+
+s2x_value *records_add_value(s2x_context *context, s2x_value *parent) {
+    s2x_value *added =
+        parent ? append(context, &parent->items, sizeof *added) : S2X_NEW(context, s2x_value, 1);
+    added->text = "";
+    return added;
+}
+
 s2x_object *records_add_object(s2x_context *context) {
     s2x_result *result = result_of(context);
     s2x_run *run = &result->run;

@@ -4,19 +4,32 @@
 
 #include <stdlib.h>
 
-static request about_string(reach how_far, const char *name, const char *sql, size_t size) {
+static request about_sources(reach how_far, const s2x_source *sources, size_t count) {
+    const char *name = count ? sources->name : NULL;
     return (request){.reach = how_far,
                      .path = name && *name ? name : "input.sql",
-                     .sql = {sql ? sql : "", sql ? size : 0}};
+                     .sources = sources,
+                     .source_count = count,
+                     .is_in_memory = true};
+}
+
+static s2x_source source_from(const char *name, const char *sql, size_t size) {
+    return (s2x_source){name, {sql, sql ? size : 0}};
 }
 
 s2x_result *s2x_convert(const s2x_session *session, const char *input) {
     return run_request(session, (request){REACH_END, input, .as_command = true});
 }
 
+s2x_result *s2x_convert_sources(const s2x_session *session, const s2x_source *sources,
+                                size_t count) {
+    return run_request(session, about_sources(REACH_END, sources, count));
+}
+
 s2x_result *s2x_convert_string(const s2x_session *session, const char *name, const char *sql,
                                size_t size) {
-    return run_request(session, about_string(REACH_END, name, sql, size));
+    s2x_source only = source_from(name, sql, size);
+    return s2x_convert_sources(session, &only, 1);
 }
 
 s2x_result *s2x_convert_file(const s2x_session *session, const char *path) {
@@ -30,19 +43,22 @@ s2x_result *s2x_convert_directory(const s2x_session *session, const char *folder
 }
 
 s2x_result *s2x_parse(const s2x_session *session, const char *name, const char *sql, size_t size) {
-    return run_request(session, about_string(REACH_DRAFTS, name, sql, size));
+    s2x_source only = source_from(name, sql, size);
+    return run_request(session, about_sources(REACH_DRAFTS, &only, 1));
 }
 
 s2x_result *s2x_tokenize(const s2x_session *session, const char *sql, size_t size,
                          uint32_t keep_comments) {
-    request wanted = about_string(REACH_TOKENS, NULL, sql, size);
+    s2x_source only = source_from(NULL, sql, size);
+    request wanted = about_sources(REACH_TOKENS, &only, 1);
     wanted.keep_comments = keep_comments;
     return run_request(session, wanted);
 }
 
 s2x_result *s2x_scan(const s2x_session *session, const char *sql, size_t size,
                      s2x_block_callback callback, void *data) {
-    request wanted = about_string(REACH_BLOCKS, NULL, sql, size);
+    s2x_source only = source_from(NULL, sql, size);
+    request wanted = about_sources(REACH_BLOCKS, &only, 1);
     wanted.on_block = callback;
     wanted.block_data = data;
     return run_request(session, wanted);

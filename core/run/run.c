@@ -3,9 +3,7 @@
 
 #include "report/report.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <time.h>
 
 static double seconds_now(void) {
@@ -20,23 +18,6 @@ static s2x_status enter_phase(s2x_context *context, uint32_t phase) {
     return pool_report_progress(context, 0, 0);
 }
 
-static s2x_status inspect_input(s2x_context *context) {
-    s2x_result *result = result_of(context);
-    const request *wanted = &result->request;
-    struct stat status;
-    if (wanted->sql.data || (wanted->as_command && !strcmp(wanted->path, "-"))) {
-        return S2X_OK;
-    }
-    if (stat(wanted->path, &status)) {
-        return fail(context, "cannot read %s: %s", wanted->path, strerror(errno));
-    }
-    result->input_is_folder = S_ISDIR(status.st_mode);
-    if (result->input_is_folder ? wanted->needs_file : wanted->needs_folder) {
-        return fail(context, "%s is %s folder", wanted->path, wanted->needs_file ? "a" : "not a");
-    }
-    return S2X_OK;
-}
-
 static s2x_status prepare(s2x_context *context) {
     s2x_result *result = result_of(context);
     request *wanted = &result->request;
@@ -49,7 +30,7 @@ static s2x_status prepare(s2x_context *context) {
     uint32_t jobs = (uint32_t)strtoul(s2x_option_text(context, "jobs"), NULL, 10);
     jobs = jobs ? jobs : pool_default_jobs();
     result->jobs = jobs < MOST_WORKERS ? jobs : MOST_WORKERS;
-    if (inspect_input(context) || decode_prepare(context) || steps_start(context)) {
+    if (decode_prepare(context) || steps_start(context) || inputs_prepare(context)) {
         return S2X_FAILED;
     }
     step_enter(context, NULL);
@@ -60,10 +41,10 @@ static s2x_status prepare(s2x_context *context) {
 
 static s2x_status tokenize(s2x_context *context) {
     s2x_result *result = result_of(context);
-    if (result->request.sql.size >= UINT32_MAX) {
+    if (result->request.sources->sql.size >= UINT32_MAX) {
         return fail(context, "the text is larger than the limit of 4 GiB");
     }
-    s2x_text text = s2x_keep(context, result->request.sql);
+    s2x_text text = s2x_keep(context, result->request.sources->sql);
     s2x_tokens tokens = host_table.lex(context, text, (s2x_span){0, (uint32_t)text.size},
                                        result->request.keep_comments);
     size_t size = ((size_t)tokens.count + 1) * sizeof(s2x_token);
@@ -122,8 +103,8 @@ static void report_blocks(const s2x_result *result) {
 
 static s2x_status run_stages(s2x_context *context) {
     const s2x_result *result = result_of(context);
-    if (enter_phase(context, S2X_PHASE_READING) || sources_find(context) ||
-        pool_run(context, result->run.file_count, parse_source, NULL)) {
+    if (enter_phase(context, S2X_PHASE_READING) || inputs_read(context) ||
+        pool_run(context, result->run.file_count, parse_source, NULL) || fragments_drop(context)) {
         return S2X_FAILED;
     }
     actions_gather(context);

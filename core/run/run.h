@@ -4,13 +4,11 @@
 
 #include "config/session.h"
 #include "output/output.h"
-
-#include <stdatomic.h>
+#include "source/source.h"
 
 enum { MOST_WORKERS = 256 };
 
 /* A slot of the pipeline in this run. */
-typedef struct step step;
 struct step {
     const s2x_stage *stage;
     const s2x_plugin_info *plugin;
@@ -34,16 +32,22 @@ struct claim {
     bool undone;
 };
 
+/* A task and its file, with what only the host knows of them. */
 typedef struct source {
-    s2x_file file;              /* first, so that a file leads to its source */
-    const char *location;       /* on disk; NULL for standard input or a string */
-    const char *failure;        /* why it was left out */
-    uint32_t failure_offset;    /* in `original`, when that could be read */
-    uint32_t statement_count;   /* at the top level */
-    uint32_t action_count;      /* of standing drafts */
-    size_t size;                /* as saved */
-    S2X_ARRAY(claim *) claims;  /* in the order in which they were made */
-    s2x_position *_Atomic grid; /* positions.c */
+    s2x_file file; /* first, so that a file leads to its source */
+    s2x_sql_task task;
+    document original;
+    const uint32_t *include_offsets;          /* for each of the file's origins; see rewrite.c */
+    S2X_ARRAY(const s2x_document *) included; /* fragments.c */
+    uint32_t number;                          /* in the order of adding */
+    bool is_filtered;                         /* the filters have seen it */
+    bool is_dropped;                          /* it is not in `run.files`, and its warnings lapse */
+    const char *failure;                      /* why it was refused */
+    spot failure_spot;
+    uint32_t statement_count;  /* at the top level */
+    uint32_t action_count;     /* of standing drafts */
+    size_t size;               /* as saved */
+    S2X_ARRAY(claim *) claims; /* in the order in which they were made */
 } source;
 
 /* A warning as it was raised. */
@@ -52,6 +56,7 @@ typedef struct finding {
     const char *message;
     const step *raiser;
     s2x_place place;
+    spot written;           /* where that is; no document until it is looked up */
     const char *draft_form; /* the draft's `strategy` then; demoting it changes that */
     uint64_t moment;        /* the round, then the task */
     uint32_t order;         /* within the worker */
@@ -65,6 +70,7 @@ typedef struct worker {
     bool lexing;      /* `step` is a lexer in the middle of its work */
     uint32_t task;
 
+    s2x_file before_preprocessor;  /* `context.file`, as the host last left it */
     s2x_statement *last_statement; /* of `context.file` */
     s2x_action *last_draft;
     s2x_action *offered; /* during a `claim` */
@@ -86,8 +92,10 @@ typedef enum { REACH_TOKENS, REACH_DRAFTS, REACH_BLOCKS, REACH_END } reach;
 
 typedef struct request {
     reach reach;
-    const char *path; /* the input, or the name of `sql` */
-    s2x_text sql;     /* no data when the input is on disk */
+    const char *path; /* the input, or the name of the first of `sources` */
+    const s2x_source *sources;
+    size_t source_count;
+    bool is_in_memory;
     const char *output_folder;
     bool as_command; /* see s2x_convert */
     bool needs_file;
@@ -111,7 +119,10 @@ struct s2x_result {
     uint32_t step_count;
     const step *lexer;
 
-    bool input_is_folder;
+    S2X_ARRAY(s2x_input) inputs;
+    bool input_is_folder; /* the one that the request names */
+    S2X_ARRAY(source *) sources;
+    bool sources_are_read;
     const char *encoding; /* for iconv; NULL for UTF-8 */
     s2x_run run;
     uint32_t action_capacity;
@@ -176,18 +187,6 @@ s2x_status pool_run(s2x_context *context, uint32_t count, s2x_task task, void *d
 s2x_status pool_report_progress(s2x_context *context, uint32_t done, uint32_t total);
 uint32_t pool_default_jobs(void);
 
-/* sources.c: fills `run.files`. */
-s2x_status sources_find(s2x_context *context);
-
-/* decode.c: decode_source gives `context->file` its text, or refuses it. */
-s2x_status decode_prepare(s2x_context *context);
-void decode_source(s2x_context *context);
-
-/* positions.c */
-uint32_t position_original_offset(const s2x_file *file, uint32_t offset);
-s2x_position position_in_original(s2x_context *context, const s2x_file *file, uint32_t offset);
-s2x_position position_locate(s2x_context *context, const s2x_file *file, uint32_t offset);
-
 /* parse.c: the stages of one file, as a task. */
 s2x_status parse_source(s2x_context *context, uint32_t index, void *data);
 s2x_status parse_refuse_file(s2x_context *context, uint32_t offset, const char *message);
@@ -201,6 +200,9 @@ s2x_status statements_place(s2x_context *context);
 s2x_mention *records_add_mention(s2x_context *context, s2x_statement *statement);
 s2x_setting *records_add_setting(s2x_context *context, s2x_action *action);
 s2x_edit *records_add_edit(s2x_context *context, s2x_action *action);
+s2x_setting *records_add_task_setting(s2x_context *context, s2x_sql_task *task);
+s2x_predecessor *records_add_predecessor(s2x_context *context, s2x_sql_task *task);
+s2x_value *records_add_value(s2x_context *context, s2x_value *parent);
 s2x_object *records_add_object(s2x_context *context);
 s2x_block *records_add_block(s2x_context *context, s2x_statement *statement);
 s2x_flow *records_add_flow(s2x_context *context, s2x_statement *statement);
@@ -227,6 +229,8 @@ s2x_status claims_confirm(s2x_context *context, uint32_t steps_done);
 /* findings.c */
 void findings_warn(s2x_context *context, const char *code, s2x_place place, const char *message);
 const s2x_place *findings_list_places(s2x_context *context, const char *code, uint32_t *count);
+/* Looks up the places of this worker's warnings about `context->file`, before its text changes. */
+void findings_pin(s2x_context *context);
 void findings_gather(s2x_context *context);
 
 #endif

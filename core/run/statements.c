@@ -70,10 +70,11 @@ s2x_status statements_place(s2x_context *context) {
             return step_fail(context, "its statements are out of order or outside the tokens");
         }
         uint32_t offset = position_original_offset(file, statement->span.start);
-        if (offset > counted) {
-            line += utf8_count_lines(file->original.data + counted, offset - counted);
-            counted = offset;
-        }
+        /* A template's loop goes back to an earlier line. */
+        line = offset < counted
+                   ? position_locate(context, file, statement->span.start).line
+                   : line + utf8_count_lines(file->original.data + counted, offset - counted);
+        counted = offset;
         statement->line = line;
         if (statement->outer) {
             continue;

@@ -110,15 +110,16 @@ static bool has_switch_on(s2x_context *context, const step *owner, uint32_t flag
 
 static bool is_wanted(s2x_context *context, const step *candidate, const step *sole) {
     uint32_t kind = candidate->stage->kind;
+    bool is_output = kind == S2X_STAGE_EMITTER || kind == S2X_STAGE_CHECK;
     switch (result_of(context)->request.reach) {
     case REACH_TOKENS:
         return kind == S2X_STAGE_LEXER;
     case REACH_DRAFTS:
-        return kind <= S2X_STAGE_STRATEGY;
+        return !is_output && kind != S2X_STAGE_PASS;
     case REACH_BLOCKS:
-        return kind <= S2X_STAGE_PASS;
+        return !is_output;
     default:
-        return kind <= S2X_STAGE_PASS || !sole || candidate == sole;
+        return !is_output || !sole || candidate == sole;
     }
 }
 

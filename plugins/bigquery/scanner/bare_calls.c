@@ -100,4 +100,5 @@ const s2x_stage bare_calls_stage = {
     .summary = "Finds calls that name a function of the default dataset without that dataset",
     .kind = S2X_STAGE_PASS,
     .run = find_bare_calls,
+    .precedes = "objects",
 };

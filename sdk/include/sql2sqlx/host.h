@@ -222,7 +222,9 @@ struct s2x_host {
 
     /* ---- Source maps. */
 
-    /* The host copies the path and the text. */
+    /* The host copies the path and the text. A preprocessor adds all that the file includes, at any
+     * depth; a file of the input with such a path is then no task, unless a stage said that it ran.
+     */
     const s2x_document *(*add_document)(s2x_context *context, const char *path, s2x_text text);
     /* From a preprocessor: gives `context->file` a new text. The host copies all that it is given,
      * and composes the source map with those of earlier calls. */

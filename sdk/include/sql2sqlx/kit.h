@@ -16,6 +16,7 @@ extern "C" {
 #include "kit/process.h"
 #include "kit/ranges.h"
 #include "kit/records.h"
+#include "kit/tasks.h"
 #include "kit/text.h"
 
 #ifdef __cplusplus

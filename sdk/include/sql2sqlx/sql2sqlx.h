@@ -33,6 +33,19 @@ typedef struct s2x_session s2x_session;
  * with NULL and may be NULL. */
 S2X_EXPORT s2x_session *s2x_session_open(const char *const *pipelines,
                                          const char *const *plugin_folders);
+
+/* A pipeline by its name or path, or with `text` one that is in no file. `name` is then what
+ * messages call it, and paths in it are relative to the folder of that name. Its layout is frozen.
+ * Since 1.1. */
+typedef struct s2x_layer {
+    const char *name;
+    const char *text; /* YAML, of which JSON is a form; or NULL */
+} s2x_layer;
+
+/* Like s2x_session_open. Since 1.1. */
+S2X_EXPORT s2x_session *s2x_session_open_layers(const s2x_layer *layers, size_t count,
+                                                const char *const *plugin_folders);
+
 S2X_EXPORT void s2x_session_free(s2x_session *session);
 
 /* Why the session did not open or an option was refused, or NULL. From then on, every conversion
@@ -99,7 +112,8 @@ S2X_EXPORT const char *s2x_severity_name(uint32_t severity);
 typedef struct s2x_result s2x_result;
 
 /* Runs as the command does: `input` is a file, a folder or "-" for standard input, and the options
- * `output` and `report` say what to write. Outputs that are to be printed stay in the result. */
+ * `output` and `report` say what to write. Outputs that are to be printed stay in the result.
+ * With the option `sources`, `input` may be NULL. */
 S2X_EXPORT s2x_result *s2x_convert(const s2x_session *session, const char *input);
 
 /* These three ignore the options `output` and `report`. With no `output_folder`, outputs stay in
@@ -109,6 +123,16 @@ S2X_EXPORT s2x_result *s2x_convert_string(const s2x_session *session, const char
 S2X_EXPORT s2x_result *s2x_convert_file(const s2x_session *session, const char *path);
 S2X_EXPORT s2x_result *s2x_convert_directory(const s2x_session *session, const char *folder,
                                              const char *output_folder);
+
+/* SQL in memory, as for s2x_convert_string. Its layout is frozen. Since 1.1. */
+typedef struct s2x_source {
+    const char *name;
+    s2x_text sql;
+} s2x_source;
+
+/* Converts several texts as if they were the files of one folder. Since 1.1. */
+S2X_EXPORT s2x_result *s2x_convert_sources(const s2x_session *session, const s2x_source *sources,
+                                           size_t count);
 
 /* Runs only the stages that work on one file. s2x_result_run gives its statements and drafts. */
 S2X_EXPORT s2x_result *s2x_parse(const s2x_session *session, const char *name, const char *sql,

@@ -1,0 +1,25 @@
+# The base of every pipeline: read the SQL, find what it names, and put it in order.
+plugins:
+  - {library: sources, abi: 1}
+  - {library: bigquery, abi: 1}
+  - {library: link, abi: 1}
+  - {library: rules, abi: 1}
+
+stages:
+  # What to read.
+  - sources.files
+  - rules.exclude
+  # Each file, in parallel.
+  - bigquery.templates
+  - bigquery.lexer
+  - bigquery.splitter
+  - bigquery.classifier
+  - bigquery.scanner
+  - rules.destinations
+  # All files together.
+  - bigquery.bare-calls
+  - link.identity
+  - rules.apply
+  - link.schedule
+  # Runs only with --suggest.
+  - rules.suggest

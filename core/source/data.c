@@ -1,0 +1,43 @@
+/* Reads an export or a list into values that know where they are written. */
+#include "base/files.h"
+#include "run/run.h"
+
+s2x_value *data_new_value(s2x_context *context, const s2x_document *in, size_t start, size_t end) {
+    s2x_value *value = S2X_NEW(context, s2x_value, 1);
+    *value = (s2x_value){.text = "",
+                         .source = in->path,
+                         .position = position_in_document(context, (spot){in, (uint32_t)start}),
+                         .span = {(uint32_t)start, (uint32_t)end},
+                         .document = in};
+    return value;
+}
+
+const s2x_value *data_refuse(s2x_context *context, const s2x_document *in, size_t offset,
+                             const char *message) {
+    offset = offset < in->text.size ? offset : in->text.size;
+    fail_at(context, data_new_value(context, in, offset, offset), "%s", message);
+    return NULL;
+}
+
+/* As for SQL, a path in a report does not depend on where the input lies. */
+static const char *name_document(s2x_context *context, const char *location) {
+    const s2x_input *input = context->input;
+    size_t size = input ? strlen(input->location) : 0;
+    const char *name = !strcmp(location, "-") ? "stdin" : path_name(location);
+    if (input && input->is_folder && !strncmp(location, input->location, size)) {
+        name = location + size + strspn(location + size, "/");
+    }
+    return s2x_format(context, "%s%s", input ? input->prefix : "", name);
+}
+
+const s2x_value *data_read(s2x_context *context, const char *location, uint32_t format) {
+    s2x_text text;
+    const char *problem =
+        file_read_text(context, strcmp(location, "-") ? location : NULL, LARGEST_FILE, &text);
+    if (problem) {
+        fail(context, "cannot read %s: %s", location, problem);
+        return NULL;
+    }
+    const s2x_document *in = position_add_document(context, name_document(context, location), text);
+    return format == S2X_DATA_CSV ? csv_read_rows(context, in) : json_read_values(context, in);
+}
