@@ -9,6 +9,7 @@ stages:
   # What to read.
   - sources.files
   - rules.exclude
+  - link.order
   # Each file, in parallel.
   - bigquery.templates
   - bigquery.lexer

@@ -134,7 +134,11 @@ def test_the_first_typed_creator_owns_even_after_plain_ddl(convert):
 WARNINGS = [
     ("DUPLICATE_TARGET", [table("d.t"), table("d.t")], [table("d.t"), table("d.T")]),
     ("DUPLICATE_TARGET", [table("d.t"), table("p.d.t")], [table("q.d.t"), table("p.d.t")]),
-    ("ORDER_ASSUMED", [table("d.r", "FROM d.t"), table("d.t")], [table("d.t"), table("d.r", "FROM d.t")]),
+    ("ORDER_ASSUMED", [insert("d.t"), table("d.t")], [table("d.r", "FROM d.t"), table("d.t") + insert("d.t")]),
+    ("ORDER_ASSUMED", [insert("d.t"), table("d.t")], [table("d.t"), "CREATE SCHEMA d", "CREATE SCHEMA IF NOT EXISTS d"]),
+    ("DYNAMIC_SIDE_EFFECTS", [PROCEDURE, "CALL d.other(d.p())"], [PROCEDURE, "CALL d.p(d.f(1))"]),
+    ("DYNAMIC_SIDE_EFFECTS", ["CREATE PROCEDURE d.p() BEGIN EXECUTE IMMEDIATE 'x'; END", "CALL d.p()"], [PROCEDURE, "CALL acme.d.p()"]),
+    ("RUNS_DESPITE_FAILURE", [table("d.c", "FROM d.b") + "LOAD DATA OVERWRITE d.a FROM FILES ()", table("d.b", "FROM d.a")], [table("d.c", "FROM d.b") + table("d.a"), table("d.b", "FROM d.a")]),
     ("ORDER_ASSUMED", [insert("d.t"), insert("d.t")], [insert("d.t") + insert("d.t")]),
     ("ORDER_ASSUMED", [table("d.r", "FROM d.t"), insert("d.t")], [insert("d.t"), table("d.r", "FROM d.t")]),
     ("SELF_REFERENCE", [table("d.t", "FROM d.t, d.t")], [insert("d.t", "FROM d.t")]),

@@ -10,10 +10,10 @@ static int compare_causes(const void *left, const void *right) {
     return order ? order : strcmp(one->code->name, other->code->name);
 }
 
-typedef struct tally {
+typedef struct cause_tally {
     s2x_cause cause;
     const char *last_path;
-} tally;
+} cause_tally;
 
 void totals_find_causes(s2x_context *context) {
     s2x_result *result = result_of(context);
@@ -25,7 +25,7 @@ void totals_find_causes(s2x_context *context) {
     for (uint32_t index = 0; index < result->warnings.count; index++) {
         const s2x_warning *warning = &result->warnings.items[index];
         void **held = s2x_map_slot(context, &tallies, s2x_text_from(warning->code->name));
-        tally *own = *held = *held ? *held : S2X_SCRATCH(context, tally, 1);
+        cause_tally *own = *held = *held ? *held : S2X_SCRATCH(context, cause_tally, 1);
         own->cause.code = warning->code;
         own->cause.warnings++;
         if (*warning->path && (!own->last_path || strcmp(warning->path, own->last_path) != 0)) {
@@ -38,7 +38,7 @@ void totals_find_causes(s2x_context *context) {
     }
     for (uint32_t index = 0; index < result->session->codes.count; index++) {
         const char *name = result->session->codes.items[index]->name;
-        const tally *own = s2x_map_get(&tallies, s2x_text_from(name));
+        const cause_tally *own = s2x_map_get(&tallies, s2x_text_from(name));
         if (own) {
             LASTING_PUSH(context, result->causes) = own->cause;
         }

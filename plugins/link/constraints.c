@@ -1,12 +1,18 @@
-/* What must change when the sorted order cannot have been the run order.
+/* Works out which actions must run before which, when sorted order can't have been the run order.
  *
- * Each resource is planned alone. Its users keep their sorted order, except the files that need it
- * before any has created it: those that write go right after the creator, and those that only read
- * go after the other writers too, but before a DROP. Only "after the creator", and the order
- * within a file, are firm. */
+ *     1_report.sql   reads d.facts      runs third
+ *     2_load.sql     inserts into it    runs second
+ *     3_schema.sql   creates it         runs first
+ *
+ * Each resource is planned alone. The files that use it keep their sorted order, except those that
+ * need it before any file has created it. Of those, one that writes goes right after the creator,
+ * and one that only reads goes after the other writers too, but before a DROP.
+ *
+ * Three kinds of constraint are firm: a file runs after the creator, after its predecessors, and in
+ * its own order. The others are skipped where they would cause a cycle. */
 #include "program.h"
 
-static bool use_needs_existing(const use *used) {
+static bool use_needs_existing(const resource_use *used) {
     return used->role != S2X_ROLE_CREATE && !(used->flags & USE_OPTIONAL);
 }
 
@@ -19,7 +25,8 @@ bool program_uses_before_creating(program *whole) {
         const s2x_action *action = whole->actions[position];
         uint32_t this_file = FIRST_FILE + action->file->index;
         uses_collect(&whole->finder, action, &uses);
-        for (const use *used = uses.items; used && used < uses.items + uses.count; used++) {
+        for (const resource_use *used = uses.items; used && used < uses.items + uses.count;
+             used++) {
             uint32_t *state = &states[used->resource];
             if (used->role == S2X_ROLE_CREATE && *state == UNSEEN) {
                 *state = CREATED;
@@ -34,43 +41,43 @@ bool program_uses_before_creating(program *whole) {
 }
 
 /* One use of a resource, in a list of them all. */
-typedef struct touch {
-    struct touch *next;
-    use used;
+typedef struct placed_use {
+    struct placed_use *next;
+    resource_use used;
     uint32_t position;
-} touch;
+} placed_use;
 
-/* The touches of one resource by one file. */
+/* The uses of one resource by one file. */
 typedef struct {
-    const touch *first;
-    const touch *end;
-    const touch *creation; /* its first */
-    bool needs;            /* it relies on the resource before any creation of its own */
+    const placed_use *first;
+    const placed_use *end;
+    const placed_use *creation; /* its first */
+    bool needs;                 /* it relies on the resource before any creation of its own */
     bool changes;
     bool drops;
-} visit;
+} file_uses;
 
 typedef struct {
     program *whole;
-    touch **first_touches; /* by resource */
-    touch **last_touches;
+    placed_use **first_uses; /* by resource */
+    placed_use **last_uses;
     use_list *bodies; /* by resource: what any definition of that view or function reads */
     uint32_t *expanded_for;
-    S2X_ARRAY(visit) visits;
-    const touch *last_change;
-    S2X_ARRAY(const touch *) readers; /* since that change */
+    S2X_ARRAY(file_uses) files;
+    const placed_use *last_change;
+    S2X_ARRAY(const placed_use *) readers; /* since that change */
     constraint_list constraints;
-} planner;
+} constraint_planner;
 
-static void add_touch(planner *state, use used, uint32_t position) {
-    touch *added = S2X_SCRATCH(state->whole->context, touch, 1);
-    *added = (touch){NULL, used, position};
-    touch *last = state->last_touches[used.resource];
-    *(last ? &last->next : &state->first_touches[used.resource]) = added;
-    state->last_touches[used.resource] = added;
+static void add_placed_use(constraint_planner *state, resource_use used, uint32_t position) {
+    placed_use *added = S2X_SCRATCH(state->whole->context, placed_use, 1);
+    *added = (placed_use){NULL, used, position};
+    placed_use *last = state->last_uses[used.resource];
+    *(last ? &last->next : &state->first_uses[used.resource]) = added;
+    state->last_uses[used.resource] = added;
 }
 
-static void collect_bodies(planner *state) {
+static void collect_bodies(constraint_planner *state) {
     program *whole = state->whole;
     use_list uses = {0};
     for (uint32_t position = 0; position < whole->count; position++) {
@@ -93,10 +100,10 @@ static void collect_bodies(planner *state) {
  * the order, whose edges are complete anyway, so it may stop early and stay linear. */
 enum { MOST_READS_THROUGH_VIEWS = 256 };
 
-static void add_reads_through_views(planner *state, use_list *uses, uint32_t position) {
+static void add_reads_through_views(constraint_planner *state, use_list *uses, uint32_t position) {
     uint32_t limit = uses->count + MOST_READS_THROUGH_VIEWS;
     for (uint32_t index = 0; index < uses->count; index++) {
-        use used = uses->items[index];
+        resource_use used = uses->items[index];
         if (used.role != S2X_ROLE_READ || (used.flags & USE_IN_BODY) ||
             state->expanded_for[used.resource] == position + 1) {
             continue;
@@ -105,12 +112,12 @@ static void add_reads_through_views(planner *state, use_list *uses, uint32_t pos
         const use_list *body = &state->bodies[used.resource];
         for (uint32_t read = 0; read < body->count && uses->count < limit; read++) {
             S2X_PUSH(state->whole->context, *uses) =
-                (use){used.mention, body->items[read].resource, S2X_ROLE_READ, USE_UNSURE};
+                (resource_use){used.mention, body->items[read].resource, S2X_ROLE_READ, USE_UNSURE};
         }
     }
 }
 
-static void collect_touches(planner *state) {
+static void collect_uses(constraint_planner *state) {
     program *whole = state->whole;
     use_list uses = {0};
     for (uint32_t position = 0; position < whole->count; position++) {
@@ -118,21 +125,21 @@ static void collect_touches(planner *state) {
         add_reads_through_views(state, &uses, position);
         for (uint32_t index = 0; index < uses.count; index++) {
             if (!(uses.items[index].flags & USE_SURVEY)) {
-                add_touch(state, uses.items[index], position);
+                add_placed_use(state, uses.items[index], position);
             }
         }
     }
 }
 
-static const s2x_file *file_of(const planner *state, const touch *touched) {
-    return state->whole->actions[touched->position]->file;
+static const s2x_file *file_of(const constraint_planner *state, const placed_use *each) {
+    return state->whole->actions[each->position]->file;
 }
 
-static visit read_visit(const planner *state, const touch *first) {
-    visit found = {.first = first, .end = first};
+static file_uses take_file_uses(const constraint_planner *state, const placed_use *first) {
+    file_uses found = {.first = first, .end = first};
     for (; found.end && file_of(state, found.end) == file_of(state, first);
          found.end = found.end->next) {
-        const use *used = &found.end->used;
+        const resource_use *used = &found.end->used;
         found.needs |= !found.creation && use_needs_existing(used);
         found.changes |= use_changes(used);
         found.drops |= (used->flags & USE_REMOVES) != 0;
@@ -144,11 +151,11 @@ static visit read_visit(const planner *state, const touch *first) {
 }
 
 /* The first file that creates it from nothing: `CREATE OR REPLACE t AS SELECT * FROM t` does not.
- * Failing that, the first that creates it at all; failing that, the number of visits. */
-static uint32_t find_creator(const planner *state) {
-    uint32_t fallback = state->visits.count;
-    for (uint32_t index = 0; index < state->visits.count; index++) {
-        const visit *candidate = &state->visits.items[index];
+ * Failing that, the first that creates it at all; failing that, the number of files. */
+static uint32_t find_creator(const constraint_planner *state) {
+    uint32_t fallback = state->files.count;
+    for (uint32_t index = 0; index < state->files.count; index++) {
+        const file_uses *candidate = &state->files.items[index];
         if (candidate->creation && !candidate->needs) {
             return index;
         }
@@ -157,49 +164,67 @@ static uint32_t find_creator(const planner *state) {
     return fallback;
 }
 
-static void keep_in_order(planner *state, const touch *before, const touch *after) {
+static void keep_in_order(constraint_planner *state, const placed_use *before,
+                          const placed_use *after) {
     bool firm = file_of(state, before) == file_of(state, after);
     if (before->position != after->position) {
-        S2X_PUSH(state->whole->context, state->constraints) =
-            (constraint){before->position, after->position, firm, NULL, after->used.resource};
+        S2X_PUSH(state->whole->context, state->constraints) = (constraint){
+            before->position, after->position, firm, NULL, after->used.resource, false};
     }
 }
 
 /* Puts a file next among the users of the resource. */
-static void place(planner *state, const visit *placed) {
-    for (const touch *touched = placed->first; touched != placed->end; touched = touched->next) {
+static void place(constraint_planner *state, const file_uses *placed) {
+    for (const placed_use *each = placed->first; each != placed->end; each = each->next) {
         if (state->last_change) {
-            keep_in_order(state, state->last_change, touched);
+            keep_in_order(state, state->last_change, each);
         }
-        if (!use_changes(&touched->used)) {
-            S2X_PUSH(state->whole->context, state->readers) = touched;
+        if (!use_changes(&each->used)) {
+            S2X_PUSH(state->whole->context, state->readers) = each;
             continue;
         }
         for (uint32_t index = 0; index < state->readers.count; index++) {
-            keep_in_order(state, state->readers.items[index], touched);
+            keep_in_order(state, state->readers.items[index], each);
         }
         state->readers.count = 0;
-        state->last_change = touched;
+        state->last_change = each;
     }
 }
 
-static void require_creator(planner *state, const touch *creation, const visit *user) {
-    for (const touch *touched = user->first; touched != user->end && touched != user->creation;
-         touched = touched->next) {
-        if (use_needs_existing(&touched->used)) {
-            bool firm = !((touched->used.flags | creation->used.flags) & USE_UNSURE);
+static void require_creator(constraint_planner *state, const placed_use *creation,
+                            const file_uses *user, bool certain) {
+    for (const placed_use *each = user->first; each != user->end && each != user->creation;
+         each = each->next) {
+        if (use_needs_existing(&each->used)) {
+            bool firm = !((each->used.flags | creation->used.flags) & USE_UNSURE);
             S2X_PUSH(state->whole->context, state->constraints) =
-                (constraint){creation->position, touched->position, firm, touched->used.mention,
-                             touched->used.resource};
+                (constraint){creation->position, each->position,      firm,
+                             each->used.mention, each->used.resource, certain};
+        }
+    }
+}
+
+/* A dataset holds no rows, so it does not matter how many files say CREATE SCHEMA IF NOT EXISTS. */
+static void require_creator_of_all(constraint_planner *state, uint32_t creator) {
+    const file_uses *files = state->files.items;
+    const placed_use *creation = files[creator].creation;
+    bool only_builder = true;
+    for (uint32_t index = 0; index < state->files.count; index++) {
+        only_builder &= index == creator || !files[index].changes;
+    }
+    bool certain = only_builder || creation->used.mention->kind == S2X_OBJECT_DATASET;
+    for (uint32_t index = 0; index < state->files.count; index++) {
+        if (index != creator) {
+            require_creator(state, creation, &files[index], certain);
         }
     }
 }
 
 typedef enum { STAYS, EARLY_WRITER, EARLY_READER } placement;
 
-static void place_before_creator(planner *state, uint32_t creator, placement wanted) {
+static void place_before_creator(constraint_planner *state, uint32_t creator, placement wanted) {
     for (uint32_t index = 0; index < creator; index++) {
-        const visit *early = &state->visits.items[index];
+        const file_uses *early = &state->files.items[index];
         bool moves = early->needs && early->first->position >= state->whole->pinned_count;
         if (wanted == (!moves ? STAYS : early->changes ? EARLY_WRITER : EARLY_READER)) {
             place(state, early);
@@ -207,49 +232,72 @@ static void place_before_creator(planner *state, uint32_t creator, placement wan
     }
 }
 
-static void plan_resource(planner *state, uint32_t resource) {
-    state->visits.count = state->readers.count = 0;
+static void plan_resource(constraint_planner *state, uint32_t resource) {
+    state->files.count = state->readers.count = 0;
     state->last_change = NULL;
-    for (const touch *next = state->first_touches[resource]; next;) {
-        visit found = read_visit(state, next);
-        S2X_PUSH(state->whole->context, state->visits) = found;
+    for (const placed_use *next = state->first_uses[resource]; next;) {
+        file_uses found = take_file_uses(state, next);
+        S2X_PUSH(state->whole->context, state->files) = found;
         next = found.end;
     }
-    const visit *visits = state->visits.items;
-    uint32_t count = state->visits.count;
+    const file_uses *files = state->files.items;
+    uint32_t count = state->files.count;
     uint32_t creator = find_creator(state);
     uint32_t index = 0;
     if (creator < count) {
         place_before_creator(state, creator, STAYS);
-        place(state, &visits[creator]);
+        place(state, &files[creator]);
         place_before_creator(state, creator, EARLY_WRITER);
-        for (index = creator + 1; index < count && !visits[index].drops; index++) {
-            place(state, &visits[index]);
+        for (index = creator + 1; index < count && !files[index].drops; index++) {
+            place(state, &files[index]);
         }
         place_before_creator(state, creator, EARLY_READER);
     }
     for (; index < count; index++) {
-        place(state, &visits[index]);
+        place(state, &files[index]);
     }
-    for (index = 0; index < count && creator < count; index++) {
-        if (index != creator) {
-            require_creator(state, visits[creator].creation, &visits[index]);
+    if (creator < count) {
+        require_creator_of_all(state, creator);
+    }
+}
+
+/* A whole file, in its own order, runs after each of its predecessors. */
+static void require_predecessors(constraint_planner *state) {
+    program *whole = state->whole;
+    s2x_context *context = whole->context;
+    if (!whole->predecessors.by_file) {
+        return;
+    }
+    uint32_t *last_positions = S2X_SCRATCH(context, uint32_t, context->run->file_count);
+    for (uint32_t position = 0; position < whole->count; position++) {
+        const s2x_file *file = whole->actions[position]->file;
+        file_list earlier = predecessors_of(&whole->predecessors, file);
+        bool starts_file = whole->actions[position] == file->actions;
+        for (uint32_t index = 0; starts_file && index < earlier.count; index++) {
+            S2X_PUSH(context, state->constraints) =
+                (constraint){last_positions[earlier.items[index]->index], position, .firm = true};
         }
+        if (!starts_file && predecessors_involve(&whole->predecessors, file)) {
+            S2X_PUSH(context, state->constraints) =
+                (constraint){position - 1, position, .firm = true};
+        }
+        last_positions[file->index] = position;
     }
 }
 
 constraint_list program_constraints(program *whole) {
     s2x_context *context = whole->context;
     uint32_t resource_count = whole->finder.resource_count;
-    planner state = {.whole = whole,
-                     .first_touches = S2X_SCRATCH(context, touch *, resource_count),
-                     .last_touches = S2X_SCRATCH(context, touch *, resource_count),
-                     .bodies = S2X_SCRATCH(context, use_list, resource_count),
-                     .expanded_for = S2X_SCRATCH(context, uint32_t, resource_count)};
+    constraint_planner state = {.whole = whole,
+                                .first_uses = S2X_SCRATCH(context, placed_use *, resource_count),
+                                .last_uses = S2X_SCRATCH(context, placed_use *, resource_count),
+                                .bodies = S2X_SCRATCH(context, use_list, resource_count),
+                                .expanded_for = S2X_SCRATCH(context, uint32_t, resource_count)};
     collect_bodies(&state);
-    collect_touches(&state);
+    collect_uses(&state);
     for (uint32_t resource = 0; resource < resource_count; resource++) {
         plan_resource(&state, resource);
     }
+    require_predecessors(&state);
     return state.constraints;
 }

@@ -1,8 +1,22 @@
 /* Walks the program once and gives each action the earlier ones that it conflicts with. Every
  * edge points backwards, so the graph has no cycle, and any schedule that it allows computes what
- * the program computes. */
+ * the program computes. failures.h adds what it takes for that to hold when a statement fails. */
+#include "failures.h"
 #include "history.h"
 #include "stages.h"
+
+#include <stdlib.h>
+
+static const s2x_option options[] = {
+    {.name = "dependency-limit",
+     .type = S2X_OPTION_INTEGER,
+     .fallback = "50",
+     .value_name = "N",
+     .group = "Names and order",
+     .help = "Where an action would have more dependencies than this, let some of them wait for "
+             "the others; 0 for no limit"},
+    {0},
+};
 
 static const s2x_code codes[] = {
     {.name = "SELF_REFERENCE",
@@ -21,70 +35,62 @@ static const s2x_code codes[] = {
                 "TABLE sales.t AS SELECT 1 AS n;",
      .remedy = "Nothing, if the read is meant to see the previous run's table. Otherwise swap the "
                "statements."},
+    {.name = "RUNS_DESPITE_FAILURE",
+     .severity = S2X_SEVERITY_WARNING,
+     .title = "statement that an earlier failure no longer stops",
+     .meaning = "Two files need each other's tables, so a statement runs ahead of an earlier one "
+                "of its file. It can't be undone by running again, or the earlier one is a check. "
+                "If that one now fails, this one has already run.",
+     .example = "-- a.sql\nCREATE OR REPLACE TABLE d.c AS SELECT * FROM d.b;\nLOAD DATA OVERWRITE "
+                "d.a FROM FILES (uris = ['gs://in/a.csv']);\n-- b.sql\nCREATE OR REPLACE TABLE d.b "
+                "AS SELECT * FROM d.a;",
+     .remedy = "List the files in their run order with `--order`, which keeps each file whole.",
+     .option = "--order FILE"},
     {0},
 };
 
-typedef struct {
+typedef struct edge_walk {
     s2x_context *context;
     use_finder finder;
-    history past;
-    use_list uses;
-    position_list before_reads;
-    position_list before_changes;
-    uint32_t *needed_by; /* by position: the last action that listed it, plus one */
-    uint32_t *warned_in; /* by object: likewise */
+    history *past;
+    use_list uses;                /* of the action in hand */
+    need_list needs;              /* likewise */
+    need_list before_reads;       /* those of its needs that come from its reads */
+    const s2x_action **warned_in; /* by object: the last action that was warned about it */
     bool order_given;
-} walker;
+} edge_walk;
 
 /* Many files start with the same CREATE SCHEMA IF NOT EXISTS, and only the first does anything. */
-static bool repeats_dataset(const walker *state, const use *used) {
+static bool repeats_dataset(const edge_walk *state, const resource_use *used) {
     return used->role == S2X_ROLE_CREATE && used->mention->kind == S2X_OBJECT_DATASET &&
            (used->mention->statement->flags & S2X_STATEMENT_GUARDED) && state->finder.dropped &&
            !state->finder.dropped[used->resource] &&
-           history_has_change(&state->past, used->resource);
+           history_has_change(state->past, used->resource);
 }
 
-static void record_uses(walker *state, uint32_t position) {
+/* An action reads before it changes anything, but the needs of its changes are listed first. */
+static void find_conflicts(edge_walk *state, const s2x_action *action) {
     use_list *uses = &state->uses;
+    state->needs.count = state->before_reads.count = 0;
     for (uint32_t index = 0; index < uses->count; index++) {
-        use *used = &uses->items[index];
+        resource_use *used = &uses->items[index];
         if (repeats_dataset(state, used)) {
             used->role = S2X_ROLE_REQUIRE;
         }
         if (!use_changes(used)) {
-            history_read(&state->past, used->resource, position, &state->before_reads);
+            history_read(state->past, action, used->resource, &state->before_reads);
         }
     }
     for (uint32_t index = 0; index < uses->count; index++) {
         if (use_changes(&uses->items[index])) {
-            history_change(&state->past, uses, index, position, &state->before_changes);
+            history_change(state->past, action, uses, index, &state->needs);
         }
     }
+    needs_append(state->context, &state->needs, state->before_reads.items,
+                 state->before_reads.count);
 }
 
-static void set_needs(walker *state, s2x_action *action) {
-    position_list *all = &state->before_changes;
-    for (uint32_t index = 0; index < state->before_reads.count; index++) {
-        S2X_PUSH(state->context, *all) = state->before_reads.items[index];
-    }
-    uint32_t count = 0;
-    state->needed_by[action->position] = action->position + 1;
-    for (uint32_t index = 0; index < all->count; index++) {
-        uint32_t needed = all->items[index];
-        if (state->needed_by[needed] != action->position + 1) {
-            state->needed_by[needed] = action->position + 1;
-            all->items[count++] = needed;
-        }
-    }
-    action->need_count = count;
-    action->needs = count ? S2X_NEW(state->context, s2x_action *, count) : NULL;
-    for (uint32_t index = 0; index < count; index++) {
-        action->needs[index] = state->context->run->schedule[all->items[index]];
-    }
-    all->count = state->before_reads.count = 0;
-}
-
-static void warn_of_early_read(walker *state, const s2x_action *action,
+static void warn_of_early_read(edge_walk *state, const s2x_action *action,
                                const s2x_mention *mention) {
     const s2x_action *owner = mention->object->owner;
     const char *name = s2x_name_string(state->context, &mention->object->name);
@@ -104,32 +110,50 @@ static void warn_of_early_read(walker *state, const s2x_action *action,
     }
 }
 
-static void warn_of_early_reads(walker *state, const s2x_action *action) {
+static void warn_of_early_reads(edge_walk *state, const s2x_action *action) {
     for (const s2x_mention *mention = NULL; (mention = s2x_next_mention(action, mention));) {
         const s2x_action *owner = mention->object ? mention->object->owner : NULL;
         if (mention->role == S2X_ROLE_READ && owner && owner->type != S2X_ACTION_DECLARATION &&
             owner->position >= action->position &&
             !(mention->statement->flags & S2X_STATEMENT_DEFERRED) &&
-            state->warned_in[mention->object->index] != action->position + 1) {
-            state->warned_in[mention->object->index] = action->position + 1;
+            state->warned_in[mention->object->index] != action) {
+            state->warned_in[mention->object->index] = action;
             warn_of_early_read(state, action, mention);
         }
     }
 }
 
+static bool is_order_given(const s2x_run *run) {
+    for (uint32_t index = 0; index < run->file_count; index++) {
+        if (run->files[index]->task->rank) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static s2x_status add_edges(s2x_context *context) {
     const s2x_run *run = context->run;
-    walker state = {.context = context,
-                    .finder = uses_prepare(context),
-                    .needed_by = S2X_SCRATCH(context, uint32_t, run->schedule_count),
-                    .warned_in = S2X_SCRATCH(context, uint32_t, run->object_count),
-                    .order_given = s2x_option_text(context, "order") != NULL};
+    predecessor_index predecessors;
+    if (predecessors_find(context, &predecessors) != S2X_OK) {
+        return S2X_FAILED;
+    }
+    edge_walk state = {.context = context,
+                       .finder = uses_prepare(context),
+                       .warned_in = S2X_SCRATCH(context, const s2x_action *, run->object_count),
+                       .order_given = is_order_given(run)};
     state.past = history_new(context, state.finder.resource_count);
+    unsigned long limit = strtoul(s2x_option_text(context, "dependency-limit"), NULL, 10);
+    need_table table = needs_new(context, limit < UINT32_MAX ? (uint32_t)limit : 0);
+    failure_planner *failures = failures_new(&table, &predecessors, state.finder.resource_count);
     for (uint32_t position = 0; position < run->schedule_count; position++) {
         s2x_action *action = run->schedule[position];
         uses_collect(&state.finder, action, &state.uses);
-        record_uses(&state, position);
-        set_needs(&state, action);
+        find_conflicts(&state, action);
+        failures_add_needs(failures, action, &state.uses, &state.needs);
+        needs_remove_repeats(&table, action, &state.needs);
+        needs_fit_to_limit(&table, action, &state.needs);
+        needs_assign(context, action, &state.needs);
         warn_of_early_reads(&state, action);
     }
     return S2X_OK;
@@ -137,8 +161,9 @@ static s2x_status add_edges(s2x_context *context) {
 
 const s2x_stage edges_stage = {
     .name = "link.edges",
-    .summary = "Orders every two actions that touch the same thing, if either changes it",
+    .summary = "Orders the actions that conflict, and those that a failure must stop",
     .kind = S2X_STAGE_PASS,
+    .options = options,
     .codes = codes,
     .needs = "schedule owners",
     .provides = "edges",

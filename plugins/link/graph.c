@@ -3,12 +3,12 @@
 /* The arcs that leave node n are those from `starts[n]` up to `starts[n + 1]`. */
 typedef struct {
     uint32_t *starts;
-    arc *arcs;
+    order_arc *arcs;
 } adjacency;
 
-static adjacency group_arcs(const graph *order) {
+static adjacency group_arcs(const order_graph *order) {
     adjacency grouped = {S2X_SCRATCH(order->context, uint32_t, order->node_count + 2),
-                         S2X_SCRATCH(order->context, arc, order->arcs.count)};
+                         S2X_SCRATCH(order->context, order_arc, order->arcs.count)};
     for (uint32_t index = 0; index < order->arcs.count; index++) {
         grouped.starts[order->arcs.items[index].from + 2]++;
     }
@@ -35,11 +35,11 @@ typedef struct {
     uint32_t path_size;
     uint32_t open_size;
     uint32_t clock;
-} search;
+} component_search;
 
 static const uint32_t UNASSIGNED = UINT32_MAX;
 
-static void enter(search *state, uint32_t node) {
+static void enter(component_search *state, uint32_t node) {
     state->reached[node] = state->lowest[node] = ++state->clock;
     state->component[node] = UNASSIGNED;
     state->next_arc[node] = state->graph.starts[node];
@@ -51,7 +51,7 @@ static void lower(uint32_t *value, uint32_t candidate) {
     *value = candidate < *value ? candidate : *value;
 }
 
-static void leave(search *state, uint32_t node) {
+static void leave(component_search *state, uint32_t node) {
     if (--state->path_size) {
         lower(&state->lowest[state->path[state->path_size - 1]], state->lowest[node]);
     }
@@ -60,14 +60,14 @@ static void leave(search *state, uint32_t node) {
     }
 }
 
-static void search_from(search *state, uint32_t root) {
+static void search_from(component_search *state, uint32_t root) {
     for (enter(state, root); state->path_size;) {
         uint32_t node = state->path[state->path_size - 1];
         if (state->next_arc[node] == state->graph.starts[node + 1]) {
             leave(state, node);
             continue;
         }
-        arc next = state->graph.arcs[state->next_arc[node]++];
+        order_arc next = state->graph.arcs[state->next_arc[node]++];
         if (state->firm_only && !next.firm) {
             continue;
         }
@@ -79,19 +79,19 @@ static void search_from(search *state, uint32_t root) {
     }
 }
 
-static uint32_t *per_node(const graph *order) {
+static uint32_t *per_node(const order_graph *order) {
     return S2X_SCRATCH(order->context, uint32_t, order->node_count);
 }
 
-uint32_t *graph_components(const graph *order, bool firm_only) {
-    search state = {.graph = group_arcs(order),
-                    .firm_only = firm_only,
-                    .component = per_node(order),
-                    .reached = per_node(order),
-                    .lowest = per_node(order),
-                    .next_arc = per_node(order),
-                    .path = per_node(order),
-                    .open = per_node(order)};
+uint32_t *graph_components(const order_graph *order, bool firm_only) {
+    component_search state = {.graph = group_arcs(order),
+                              .firm_only = firm_only,
+                              .component = per_node(order),
+                              .reached = per_node(order),
+                              .lowest = per_node(order),
+                              .next_arc = per_node(order),
+                              .path = per_node(order),
+                              .open = per_node(order)};
     for (uint32_t node = 0; node < order->node_count; node++) {
         if (!state.reached[node]) {
             search_from(&state, node);
@@ -139,11 +139,11 @@ typedef struct {
     heap possible;
 } sorter;
 
-static bool is_binding(const sorter *state, arc link) {
+static bool is_binding(const sorter *state, order_arc link) {
     return link.firm || state->component[link.from] != state->component[link.to];
 }
 
-static void meet(sorter *state, arc link) {
+static void meet(sorter *state, order_arc link) {
     if (--state->unmet[link.to] == 0) {
         heap_push(&state->free, link.to);
     } else if (is_binding(state, link) && --state->unmet_binding[link.to] == 0) {
@@ -151,12 +151,12 @@ static void meet(sorter *state, arc link) {
     }
 }
 
-uint32_t *graph_sort(const graph *order) {
+uint32_t *graph_sort(const order_graph *order) {
     adjacency grouped = group_arcs(order);
     sorter state = {graph_components(order, false), per_node(order), per_node(order),
                     .free = {per_node(order), 0}, .possible = {per_node(order), 0}};
     for (uint32_t index = 0; index < order->arcs.count; index++) {
-        arc link = order->arcs.items[index];
+        order_arc link = order->arcs.items[index];
         state.unmet[link.to]++;
         state.unmet_binding[link.to] += is_binding(&state, link);
     }

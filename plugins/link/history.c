@@ -2,231 +2,278 @@
 
 #include <stdlib.h>
 
-/* A time is a position plus one, and a link is an index plus one, so that zero is "none". */
+/* Steps count the actions of the schedule from 1, which leaves 0 for "never". */
+typedef uint32_t step_number;
 
-typedef struct list_entry {
-    uint32_t next;
-    uint32_t value;
-} list_entry;
+typedef struct past_read {
+    struct past_read *earlier;
+    step_number step;
+} past_read;
 
-typedef struct resource {
-    uint32_t changed_at;
-    uint32_t readers;    /* a list of times, the latest first */
-    uint32_t dependents; /* a list of links to the views whose bodies read it */
-    uint32_t view;       /* a link to its current definition, if it has a body */
-} resource;
+typedef struct view_definition view_definition;
 
-typedef struct view {
-    uint32_t resource;
-    uint32_t body; /* a list of resources */
-    uint32_t defined_at;
-    /* Fresh: `pending` is up to date, and so is every view below. Otherwise neither this view nor
-     * one above it has been read since `stale_at`. */
-    bool fresh;
-    uint32_t stale_at;
-    uint32_t last_walk;
-    uint32_t *pending; /* the times of the changes below it since it was defined */
-    uint32_t pending_count;
-} view;
+/* That the body of one view reads one resource. It is in a list of each of the two. */
+typedef struct view_input {
+    view_definition *view;
+    struct resource_history *input;
+    struct view_input *next_of_view;
+    struct view_input *next_of_input;
+} view_input;
 
-history history_new(s2x_context *context, uint32_t resource_count) {
-    return (history){.context = context,
-                     .resources = S2X_SCRATCH(context, resource, resource_count)};
+typedef struct resource_history {
+    past_read *last_read;
+    view_input *views_above;     /* the definitions that read it, replaced ones too */
+    view_definition *definition; /* the current one, if it is a view */
+    step_number changed_at;
+} resource_history;
+
+struct view_definition {
+    resource_history *resource;
+    view_input *inputs;
+    step_number defined_at;
+    /* The changes to what lies under the view since it was defined, in order. A reader waits for
+     * these. It need not wait for older ones, because the view's own action did. */
+    step_number *later_changes;
+    uint32_t later_change_count;
+    /* Whether that list is up to date, here and in every view below. If not, nobody has read this
+     * view or one above it since `outdated_at`. */
+    bool up_to_date;
+    step_number outdated_at;
+    uint32_t last_search; /* the latest upward search that came here */
+};
+
+/* A view on the stack of the downward search. */
+typedef struct pending_view {
+    view_definition *view;
+    bool inputs_done;
+} pending_view;
+
+struct history {
+    s2x_context *context;
+    resource_history *resources;
+    S2X_ARRAY(step_number) found; /* by the search in hand */
+    S2X_ARRAY(pending_view) to_update;
+    S2X_ARRAY(resource_history *) to_search;
+    uint32_t search_count;
+};
+
+history *history_new(s2x_context *context, uint32_t resource_count) {
+    history *past = S2X_SCRATCH(context, history, 1);
+    past->context = context;
+    past->resources = S2X_SCRATCH(context, resource_history, resource_count);
+    return past;
 }
 
-bool history_has_change(const history *past, uint32_t index) {
-    return past->resources[index].changed_at != 0;
+bool history_has_change(const history *past, uint32_t resource) {
+    return past->resources[resource].changed_at != 0;
 }
 
-static void prepend(history *past, uint32_t *list, uint32_t value) {
-    S2X_PUSH(past->context, past->entries) = (list_entry){*list, value};
-    *list = past->entries.count;
+static void wait_for(const history *past, step_number step, uint32_t kind,
+                     const resource_history *resource, need_list *waits) {
+    const s2x_run *run = past->context->run;
+    const s2x_object *object = resource_object(run, (uint32_t)(resource - past->resources));
+    S2X_PUSH(past->context, *waits) =
+        (s2x_reason){run->schedule[step - 1], object, object ? kind : S2X_REASON_OPAQUE};
 }
 
-static list_entry *entry_at(const history *past, uint32_t link) {
-    return &past->entries.items[link - 1];
-}
-
-static view *view_of(const history *past, uint32_t index) {
-    uint32_t link = past->resources[index].view;
-    return link ? &past->views.items[link - 1] : NULL;
-}
-
-static int compare_numbers(const void *left, const void *right) {
-    uint32_t one = *(const uint32_t *)left;
-    uint32_t other = *(const uint32_t *)right;
+static int compare_steps(const void *left, const void *right) {
+    step_number one = *(const step_number *)left;
+    step_number other = *(const step_number *)right;
     return (one > other) - (one < other);
 }
 
-static void sort_found(history *past) {
-    if (past->found.count > 1) {
-        qsort(past->found.items, past->found.count, sizeof(uint32_t), compare_numbers);
+static void sort_found_without_repeats(history *past) {
+    if (past->found.count < 2) {
+        return;
+    }
+    step_number *steps = past->found.items;
+    qsort(steps, past->found.count, sizeof steps[0], compare_steps);
+    uint32_t kept = 1;
+    for (uint32_t index = 1; index < past->found.count; index++) {
+        if (steps[index] != steps[kept - 1]) {
+            steps[kept++] = steps[index];
+        }
+    }
+    past->found.count = kept;
+}
+
+/* ---- A read searches downwards for changes -------------------------------------------------- */
+
+static void keep_if_later(history *past, step_number step, const view_definition *view) {
+    if (step > view->defined_at) {
+        S2X_PUSH(past->context, past->found) = step;
     }
 }
 
-static void find_if_after(history *past, uint32_t time, uint32_t floor) {
-    if (time > floor) {
-        S2X_PUSH(past->context, past->found) = time;
-    }
-}
-
-/* The view's own action waited for every change before it, so only later ones are pending. */
-static void gather_pending(history *past, view *gathering) {
+/* The views among its inputs are up to date already. */
+static void list_later_changes(history *past, view_definition *view) {
     past->found.count = 0;
-    for (uint32_t link = gathering->body; link; link = entry_at(past, link)->next) {
-        uint32_t below = entry_at(past, link)->value;
-        const view *inner = view_of(past, below);
-        find_if_after(past, past->resources[below].changed_at, gathering->defined_at);
-        for (uint32_t index = 0; inner && index < inner->pending_count; index++) {
-            find_if_after(past, inner->pending[index], gathering->defined_at);
+    for (const view_input *read = view->inputs; read; read = read->next_of_view) {
+        const view_definition *inner = read->input->definition;
+        keep_if_later(past, read->input->changed_at, view);
+        for (uint32_t index = 0; inner && index < inner->later_change_count; index++) {
+            keep_if_later(past, inner->later_changes[index], view);
         }
     }
-    sort_found(past);
-    gathering->pending_count = 0;
-    gathering->pending =
-        past->found.count ? S2X_SCRATCH(past->context, uint32_t, past->found.count) : NULL;
-    for (uint32_t index = 0; index < past->found.count; index++) {
-        if (!index || past->found.items[index] != past->found.items[index - 1]) {
-            gathering->pending[gathering->pending_count++] = past->found.items[index];
-        }
+    sort_found_without_repeats(past);
+    view->later_change_count = past->found.count;
+    if (past->found.count) {
+        view->later_changes = S2X_SCRATCH(past->context, step_number, past->found.count);
+        memcpy(view->later_changes, past->found.items, past->found.count * sizeof(step_number));
     }
 }
 
-/* Depth first. A view is on the stack twice: to be opened, and under that to be gathered. */
-static void refresh(history *past, uint32_t top) {
-    const uint32_t GATHER = UINT32_C(1) << 31;
-    S2X_PUSH(past->context, past->stack) = top;
-    while (past->stack.count) {
-        uint32_t item = past->stack.items[--past->stack.count];
-        view *current = view_of(past, item & ~GATHER);
-        if (current && (item & GATHER)) {
-            gather_pending(past, current);
-        } else if (current && !current->fresh) {
-            current->fresh = true;
-            S2X_PUSH(past->context, past->stack) = item | GATHER;
-            for (uint32_t link = current->body; link; link = entry_at(past, link)->next) {
-                S2X_PUSH(past->context, past->stack) = entry_at(past, link)->value;
+/* Updates a view after the views below it. A chain may be too long for recursion. */
+static void bring_up_to_date(history *past, view_definition *top) {
+    S2X_PUSH(past->context, past->to_update) = (pending_view){top, false};
+    while (past->to_update.count) {
+        pending_view next = past->to_update.items[--past->to_update.count];
+        if (next.inputs_done) {
+            list_later_changes(past, next.view);
+        } else if (next.view && !next.view->up_to_date) {
+            next.view->up_to_date = true;
+            S2X_PUSH(past->context, past->to_update) = (pending_view){next.view, true};
+            for (const view_input *read = next.view->inputs; read; read = read->next_of_view) {
+                S2X_PUSH(past->context, past->to_update) =
+                    (pending_view){read->input->definition, false};
             }
         }
     }
 }
 
-void history_read(history *past, uint32_t index, uint32_t position, position_list *waits) {
-    resource *read = &past->resources[index];
-    if (read->changed_at) {
-        S2X_PUSH(past->context, *waits) = read->changed_at - 1;
+static void record_read(history *past, resource_history *resource, step_number now,
+                        need_list *waits) {
+    if (resource->changed_at) {
+        wait_for(past, resource->changed_at, S2X_REASON_READS, resource, waits);
     }
-    if (!read->readers || entry_at(past, read->readers)->value != position + 1) {
-        prepend(past, &read->readers, position + 1);
+    if (!resource->last_read || resource->last_read->step != now) {
+        past_read *read = S2X_SCRATCH(past->context, past_read, 1);
+        *read = (past_read){resource->last_read, now};
+        resource->last_read = read;
     }
-    const view *through = view_of(past, index);
-    if (through) {
-        refresh(past, index);
-        for (uint32_t pending = 0; pending < through->pending_count; pending++) {
-            S2X_PUSH(past->context, *waits) = through->pending[pending] - 1;
+    view_definition *view = resource->definition;
+    if (view) {
+        bring_up_to_date(past, view);
+        for (uint32_t index = 0; index < view->later_change_count; index++) {
+            wait_for(past, view->later_changes[index], S2X_REASON_READS_BELOW, resource, waits);
         }
     }
 }
 
-/* Puts the views above a resource on the stack, if they may have been read since `floor`. */
-static void climb(history *past, uint32_t index, uint32_t floor, uint32_t now) {
-    for (uint32_t *link = &past->resources[index].dependents; *link;) {
-        list_entry *entry = entry_at(past, *link);
-        view *above = &past->views.items[entry->value - 1];
-        if (past->resources[above->resource].view != entry->value) {
-            *link = entry->next; /* that definition has been replaced */
+void history_read(history *past, const s2x_action *action, uint32_t resource, need_list *waits) {
+    record_read(past, &past->resources[resource], action->position + 1, waits);
+}
+
+/* ---- A change searches upwards for readers -------------------------------------------------- */
+
+/* Adds the views that read a resource to the search, if anyone can have read them after `since`.
+ * The change that is being made outdates them. */
+static void search_views_above(history *past, resource_history *resource, step_number since,
+                               step_number now) {
+    for (view_input **link = &resource->views_above; *link;) {
+        view_definition *view = (*link)->view;
+        if (view->resource->definition != view) {
+            *link = (*link)->next_of_input; /* it has been replaced */
             continue;
         }
-        if (above->last_walk != past->walk && (above->fresh || above->stale_at > floor)) {
-            above->last_walk = past->walk;
-            above->stale_at = above->fresh ? now : above->stale_at;
-            above->fresh = false;
-            S2X_PUSH(past->context, past->stack) = above->resource;
+        bool may_have_readers = view->up_to_date || view->outdated_at > since;
+        if (may_have_readers && view->last_search != past->search_count) {
+            view->last_search = past->search_count;
+            view->outdated_at = view->up_to_date ? now : view->outdated_at;
+            view->up_to_date = false;
+            S2X_PUSH(past->context, past->to_search) = view->resource;
         }
-        link = &entry->next;
+        link = &(*link)->next_of_input;
     }
 }
 
-/* On a chain of views, each one's action is a reader that the next one's already waits for. */
-static bool is_implied(const history *past, uint32_t time) {
-    const s2x_action *action = past->context->run->schedule[time - 1];
-    const s2x_object *object = action->target ? action->target->object : NULL;
-    const view *defined = object ? view_of(past, object->index) : NULL;
-    if (!defined || defined->defined_at != time || defined->last_walk != past->walk) {
+/* Whether a reader defines a view that this search came to, and a later action reads that view.
+ * The later one is waited for, and itself waits for the reader. So a change under a chain of views
+ * gets one edge, and not one for each view. */
+static bool is_covered_by_later_reader(const history *past, step_number reader) {
+    const s2x_mention *target = past->context->run->schedule[reader - 1]->target;
+    if (!target || !target->object) {
         return false;
     }
-    uint32_t latest = past->resources[object->index].readers;
-    return latest && entry_at(past, latest)->value > time;
+    const resource_history *resource = &past->resources[target->object->index];
+    const view_definition *view = resource->definition;
+    return view && view->defined_at == reader && view->last_search == past->search_count &&
+           resource->last_read && resource->last_read->step > reader;
 }
 
-static void wait_for_readers(history *past, uint32_t changed, uint32_t now, position_list *waits) {
-    uint32_t floor = past->resources[changed].changed_at;
-    past->walk++;
+/* Readers from before the previous change are left out, since that change waited for them. */
+static void wait_for_readers(history *past, resource_history *changed, step_number now,
+                             need_list *waits) {
+    step_number since = changed->changed_at;
+    past->search_count++;
     past->found.count = 0;
-    S2X_PUSH(past->context, past->stack) = changed;
-    while (past->stack.count) {
-        uint32_t index = past->stack.items[--past->stack.count];
-        for (uint32_t link = past->resources[index].readers;
-             link && entry_at(past, link)->value > floor; link = entry_at(past, link)->next) {
-            S2X_PUSH(past->context, past->found) = entry_at(past, link)->value;
+    S2X_PUSH(past->context, past->to_search) = changed;
+    while (past->to_search.count) {
+        resource_history *resource = past->to_search.items[--past->to_search.count];
+        for (const past_read *read = resource->last_read; read && read->step > since;
+             read = read->earlier) {
+            S2X_PUSH(past->context, past->found) = read->step;
         }
-        climb(past, index, floor, now);
+        search_views_above(past, resource, since, now);
     }
-    sort_found(past);
+    sort_found_without_repeats(past);
     for (uint32_t index = 0; index < past->found.count; index++) {
-        if (!is_implied(past, past->found.items[index])) {
-            S2X_PUSH(past->context, *waits) = past->found.items[index] - 1;
+        if (!is_covered_by_later_reader(past, past->found.items[index])) {
+            wait_for(past, past->found.items[index], S2X_REASON_OVERWRITES, changed, waits);
         }
     }
 }
 
-/* Once a definition is gone, no change below it can find its readers. The action that replaces it
- * has waited for them, and stands in for them as a reader of the old body. */
-static void retire_view(history *past, uint32_t index, uint32_t position, position_list *waits) {
-    for (uint32_t link = view_of(past, index)->body; link; link = entry_at(past, link)->next) {
-        history_read(past, entry_at(past, link)->value, position, waits);
+/* Once a definition is gone, a change to its inputs can no longer find its readers. The action that
+ * replaces it has waited for them, so it is recorded as a reader of those inputs in their place. */
+static void remove_definition(history *past, resource_history *resource, step_number now,
+                              need_list *waits) {
+    for (const view_input *read = resource->definition->inputs; read; read = read->next_of_view) {
+        record_read(past, read->input, now, waits);
     }
-    past->resources[index].view = 0;
+    resource->definition = NULL;
 }
 
-/* A definition that may not take effect adds to the one before it. */
-static void define_view(history *past, const use_list *uses, uint32_t index, uint32_t now) {
-    resource *defined = &past->resources[uses->items[index].resource];
-    if (!defined->view) {
-        S2X_PUSH(past->context, past->views) =
-            (view){.resource = uses->items[index].resource, .defined_at = now};
-        defined->view = past->views.count;
+/* If there is a definition already, the new one may not take effect, as with IF NOT EXISTS. The
+ * view then has the inputs of both. */
+static void add_definition(history *past, const use_list *uses, uint32_t creation,
+                           step_number now) {
+    resource_history *resource = &past->resources[uses->items[creation].resource];
+    view_definition *view = resource->definition;
+    if (!view) {
+        view = resource->definition = S2X_SCRATCH(past->context, view_definition, 1);
+        *view = (view_definition){.resource = resource, .defined_at = now};
     }
-    view *definition = &past->views.items[defined->view - 1];
-    definition->fresh = false;
-    definition->stale_at = now;
-    for (uint32_t read = uses_statement_start(uses, index); read < index; read++) {
-        if (uses->items[read].flags & USE_IN_BODY) {
-            uint32_t below = uses->items[read].resource;
-            prepend(past, &definition->body, below);
-            prepend(past, &past->resources[below].dependents, defined->view);
+    view->up_to_date = false;
+    view->outdated_at = now;
+    for (uint32_t index = uses_statement_start(uses, creation); index < creation; index++) {
+        if (uses->items[index].flags & USE_IN_BODY) {
+            resource_history *input = &past->resources[uses->items[index].resource];
+            view_input *read = S2X_SCRATCH(past->context, view_input, 1);
+            *read = (view_input){view, input, view->inputs, input->views_above};
+            view->inputs = input->views_above = read;
         }
     }
 }
 
-void history_change(history *past, const use_list *uses, uint32_t index, uint32_t position,
-                    position_list *waits) {
-    const use *used = &uses->items[index];
-    resource *changed = &past->resources[used->resource];
-    uint32_t now = position + 1;
-    if (changed->readers || changed->dependents) {
-        wait_for_readers(past, used->resource, now, waits);
+void history_change(history *past, const s2x_action *action, const use_list *uses, uint32_t index,
+                    need_list *waits) {
+    const resource_use *used = &uses->items[index];
+    resource_history *changed = &past->resources[used->resource];
+    step_number now = action->position + 1;
+    if (changed->last_read || changed->views_above) {
+        wait_for_readers(past, changed, now, waits);
     }
     if (changed->changed_at) {
-        S2X_PUSH(past->context, *waits) = changed->changed_at - 1;
+        wait_for(past, changed->changed_at, S2X_REASON_CHANGES, changed, waits);
     }
     changed->changed_at = now;
-    bool replaces =
+    bool surely_replaces =
         used->role == S2X_ROLE_CREATE && !(used->flags & (USE_CONDITIONAL | USE_UNSURE));
-    if (changed->view && replaces) {
-        retire_view(past, used->resource, position, waits);
+    if (changed->definition && surely_replaces) {
+        remove_definition(past, changed, now, waits);
     }
     if (used->flags & USE_HAS_BODY) {
-        define_view(past, uses, index, now);
+        add_definition(past, uses, index, now);
     }
 }

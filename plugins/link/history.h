@@ -1,34 +1,37 @@
-/* Who has read and changed each resource so far, as the program is walked from its start.
+/* Remembers who has read and changed each resource, while the program is walked from its start,
+ * and tells each action whom it must wait for.
  *
- * A read of a view is a read of all that lies under it, but expanding each read would be quadratic
- * on a chain of views. So readers stay with the view that they named. A change walks up to find
- * them, and a read walks down to find the changes that the view's own action does not imply. Each
- * walk stops where the other kind has not been since. Functions are views too, here. */
+ * For a table that is simple. A reader waits for the last action that changed it. An action that
+ * changes it waits for that action too, and for everyone who has read the table since.
+ *
+ * Views are the hard part, and here a function counts as a view:
+ *
+ *     CREATE VIEW v AS SELECT * FROM t;
+ *     INSERT INTO t ...;                  -- waits for v, which read t
+ *     CREATE TABLE r AS SELECT * FROM v;  -- waits for the INSERT, although it never names t
+ *     TRUNCATE TABLE t;                   -- waits for r
+ *
+ * To record each read of v as a read of all that lies under v would take quadratic time on a chain
+ * of views. So a read is recorded only for the view that it names. A change to t then searches
+ * upwards for readers, and a read of v searches downwards for changes. Both searches skip the views
+ * where nothing has happened since the last search. */
 #ifndef LINK_HISTORY_H
 #define LINK_HISTORY_H
 
+#include "needs.h"
 #include "uses.h"
 
-typedef S2X_ARRAY(uint32_t) position_list;
+typedef struct history history;
 
-typedef struct history {
-    s2x_context *context;
-    struct resource *resources;
-    S2X_ARRAY(struct list_entry) entries; /* of all the lists that resources hold */
-    S2X_ARRAY(struct view) views;
-    S2X_ARRAY(uint32_t) stack;
-    position_list found;
-    uint32_t walk;
-} history;
-
-history history_new(s2x_context *context, uint32_t resource_count);
+history *history_new(s2x_context *context, uint32_t resource_count);
 
 bool history_has_change(const history *past, uint32_t resource);
 
-/* Each records what the action at `position` does, and adds to `waits` the positions of the
- * actions that it must wait for. Those may repeat, and may include its own. */
-void history_read(history *past, uint32_t index, uint32_t position, position_list *waits);
-void history_change(history *past, const use_list *uses, uint32_t index, uint32_t position,
-                    position_list *waits);
+/* Each records one use by `action`, and adds the actions that it must wait for to `waits`. Those
+ * may repeat, and may include the action itself. A change is given as one of a list of uses, since
+ * the creation of a view comes with the reads of its body. */
+void history_read(history *past, const s2x_action *action, uint32_t resource, need_list *waits);
+void history_change(history *past, const s2x_action *action, const use_list *uses, uint32_t index,
+                    need_list *waits);
 
 #endif

@@ -37,9 +37,21 @@ static size_t count_mentions(const s2x_run *run) {
     return count;
 }
 
-static s2x_name with_defaults(s2x_name name, const s2x_name *defaults) {
-    name.dataset = name.dataset.size ? name.dataset : defaults->dataset;
-    name.project = name.project.size || !name.dataset.size ? name.project : defaults->project;
+static s2x_text first_given(s2x_text one, s2x_text other) {
+    return one.size ? one : other;
+}
+
+/* A task's own defaults come before those of the options. A name with no dataset gets no project,
+ * since nothing says where it is. */
+static s2x_name full_name(const s2x_mention *mention, const s2x_name *defaults) {
+    const s2x_sql_task *task = mention->statement->action->file->task;
+    s2x_name name = mention->name;
+    name.dataset =
+        first_given(name.dataset, first_given(task->default_dataset.text, defaults->dataset));
+    if (name.dataset.size) {
+        name.project =
+            first_given(name.project, first_given(task->default_project.text, defaults->project));
+    }
     return name;
 }
 
@@ -74,7 +86,7 @@ static s2x_object *find_object(linker *state, uint32_t kind, const s2x_name *nam
 }
 
 static void link_mention(linker *state, s2x_mention *mention) {
-    s2x_name name = with_defaults(mention->name, &state->defaults);
+    s2x_name name = full_name(mention, &state->defaults);
     s2x_object *object = mention->object = find_object(state, mention->kind, &name);
     *state->last_links.items[object->index] = mention;
     state->last_links.items[object->index] = &mention->next_of_object;

@@ -2,15 +2,29 @@
 #ifndef LINK_PROGRAM_H
 #define LINK_PROGRAM_H
 
+#include "predecessors.h"
 #include "uses.h"
+
+/* That a file runs after one that sorts later, since that one creates something that it needs. */
+typedef struct creator_wait {
+    const s2x_mention *cause; /* NULL if there is no such wait */
+    const s2x_object *object;
+    const s2x_action *creator;
+} creator_wait;
+
+typedef struct file_move {
+    creator_wait last;    /* for the creator that runs last */
+    creator_wait guessed; /* the last for which another order was possible */
+    bool reported;        /* by a warning about numbered files, which says more */
+} file_move;
 
 typedef struct program {
     s2x_context *context;
     s2x_action **actions; /* each has its index here as its `position` */
     uint32_t count;
     uint32_t pinned_count; /* the first ones are in the order that the user gave, and stay */
-    bool *listed;          /* by file: it is in that order */
-    const s2x_mention **moved_for; /* by file: the use that made it move, or NULL */
+    predecessor_index predecessors;
+    file_move *moves; /* by file */
     use_finder finder;
 } program;
 
@@ -22,12 +36,10 @@ typedef struct constraint {
     /* Where `after` needs what `before` creates; NULL if the constraint only keeps an order. */
     const s2x_mention *cause;
     uint32_t resource;
+    bool certain; /* `after` only reads it, and no other file than that of `before` changes it */
 } constraint;
 
 typedef S2X_ARRAY(constraint) constraint_list;
-
-/* order_file.c: the files that the `order` option lists, in its order, then the others. */
-s2x_status read_file_order(s2x_context *context, s2x_file **files, bool *listed);
 
 /* constraints.c */
 bool program_uses_before_creating(program *whole);
@@ -35,5 +47,8 @@ constraint_list program_constraints(program *whole);
 
 /* reorder.c: sorts the actions to meet the constraints, and reports what it could not meet. */
 void program_reorder(program *whole, const constraint_list *constraints);
+
+/* assumptions.c: reports each order that is a guess, and that decides what a table holds. */
+s2x_status program_warn_of_assumptions(program *whole);
 
 #endif

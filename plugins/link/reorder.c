@@ -26,8 +26,9 @@ static bool applies(const program *whole, const constraint *rule) {
     return rule->after >= whole->pinned_count;
 }
 
-static graph make_graph(const program *whole, const constraint_list *constraints, unit_map units) {
-    graph order = {.context = whole->context, .node_count = units.count};
+static order_graph make_graph(const program *whole, const constraint_list *constraints,
+                              unit_map units) {
+    order_graph order = {.context = whole->context, .node_count = units.count};
     for (uint32_t index = 0; index < constraints->count; index++) {
         const constraint *rule = &constraints->items[index];
         if (applies(whole, rule)) {
@@ -40,7 +41,7 @@ static graph make_graph(const program *whole, const constraint_list *constraints
 
 static bool *find_files_on_cycles(const program *whole, const constraint_list *constraints) {
     unit_map files = make_units(whole, NULL);
-    graph order = make_graph(whole, constraints, files);
+    order_graph order = make_graph(whole, constraints, files);
     const uint32_t *component = graph_components(&order, true);
     uint32_t *sizes = S2X_SCRATCH(whole->context, uint32_t, files.count);
     for (uint32_t file = 0; file < files.count; file++) {
@@ -54,11 +55,11 @@ static bool *find_files_on_cycles(const program *whole, const constraint_list *c
 }
 
 /* Replaces the arcs within each firm cycle by one chain, in sorted order. */
-static void straighten_cycles(graph *order) {
+static void straighten_cycles(order_graph *order) {
     const uint32_t *component = graph_components(order, true);
     uint32_t kept = 0;
     for (uint32_t index = 0; index < order->arcs.count; index++) {
-        arc link = order->arcs.items[index];
+        order_arc link = order->arcs.items[index];
         if (component[link.from] != component[link.to]) {
             order->arcs.items[kept++] = link;
         }
@@ -75,25 +76,26 @@ static void straighten_cycles(graph *order) {
 
 /* An arc that agrees with sorted order is less of a guess than one that reverses it. So it gives
  * way only on a cycle that no reversing guess closes: a cleanup stays after what it cleans up. */
-static void stiffen_sorted_arcs(graph *order) {
-    graph surer = {.context = order->context, .node_count = order->node_count};
+static void stiffen_sorted_arcs(order_graph *order) {
+    order_graph surer = {.context = order->context, .node_count = order->node_count};
     for (uint32_t index = 0; index < order->arcs.count; index++) {
-        arc link = order->arcs.items[index];
+        order_arc link = order->arcs.items[index];
         if (link.firm || link.from < link.to) {
             graph_add(&surer, link.from, link.to, true);
         }
     }
     const uint32_t *component = graph_components(&surer, true);
     for (uint32_t index = 0; index < order->arcs.count; index++) {
-        arc *link = &order->arcs.items[index];
+        order_arc *link = &order->arcs.items[index];
         link->firm |= link->from < link->to && component[link->from] != component[link->to];
     }
 }
 
 /* The new position of each action, by its old one. */
-static uint32_t *sort_positions(const program *whole, const constraint_list *constraints) {
-    unit_map units = make_units(whole, find_files_on_cycles(whole, constraints));
-    graph order = make_graph(whole, constraints, units);
+static uint32_t *sort_positions(const program *whole, const constraint_list *constraints,
+                                const bool *split) {
+    unit_map units = make_units(whole, split);
+    order_graph order = make_graph(whole, constraints, units);
     uint32_t *starts = S2X_SCRATCH(whole->context, uint32_t, units.count + 1);
     for (uint32_t position = 0; position < whole->count; position++) {
         uint32_t unit = units.of_position[position];
@@ -114,53 +116,60 @@ static uint32_t *sort_positions(const program *whole, const constraint_list *con
     return moved_to;
 }
 
-static void warn_of_need(const program *whole, const constraint *rule, const char *code,
-                         const char *outcome) {
+static void warn_of_cycle(const program *whole, const constraint *rule) {
     s2x_context *context = whole->context;
     const s2x_action *creator = whole->actions[rule->before];
-    s2x_warn(context, code, s2x_at(whole->actions[rule->after]->file, rule->cause->span.start),
-             "%s is created at %s:%u, %s",
+    s2x_warn(context, "DEPENDENCY_CYCLE",
+             s2x_at(whole->actions[rule->after]->file, rule->cause->span.start),
+             "%s is created at %s:%u, which in turn waits for this statement; this one runs first, "
+             "and sees what an earlier run left",
              s2x_name_string(context, &context->run->objects[rule->resource]->name),
-             creator->file->path, creator->first->line, outcome);
+             creator->file->path, creator->first->line);
 }
 
-/* A file moves once, to after the last of the creators that it needs; that one is named. */
-static void report(const program *whole, const constraint_list *constraints,
-                   const uint32_t *moved_to) {
-    const s2x_run *run = whole->context->run;
-    const constraint **moves = S2X_SCRATCH(whole->context, const constraint *, run->file_count);
+static void keep_later_wait(creator_wait *kept, creator_wait other, const uint32_t *moved_to) {
+    if (!kept->cause || moved_to[kept->creator->position] < moved_to[other.creator->position]) {
+        *kept = other;
+    }
+}
+
+/* Between files that need each other nothing is certain: one may have read the last run's table. */
+static void note_move(program *whole, const constraint *rule, const uint32_t *moved_to,
+                      const bool *split) {
+    file_move *move = &whole->moves[whole->actions[rule->after]->file->index];
+    creator_wait wait = {rule->cause, whole->context->run->objects[rule->resource],
+                         whole->actions[rule->before]};
+    keep_later_wait(&move->last, wait, moved_to);
+    if (!rule->certain || (split[rule->before] && split[rule->after])) {
+        keep_later_wait(&move->guessed, wait, moved_to);
+    }
+}
+
+/* Notes the files that moved for a creator, and warns of those that could not. */
+static void review_constraints(program *whole, const constraint_list *constraints,
+                               const uint32_t *moved_to, const bool *split) {
     const constraint **unmet = S2X_SCRATCH(whole->context, const constraint *, whole->count);
     for (uint32_t index = 0; index < constraints->count; index++) {
         const constraint *rule = &constraints->items[index];
         if (!rule->cause || !applies(whole, rule)) {
             continue;
         }
-        const constraint **move = &moves[whole->actions[rule->after]->file->index];
         if (moved_to[rule->before] > moved_to[rule->after]) {
             bool repeat = unmet[rule->after] && unmet[rule->after]->before == rule->before;
             unmet[rule->after] = rule;
             if (rule->firm && !repeat) {
-                warn_of_need(whole, rule, "DEPENDENCY_CYCLE",
-                             "which in turn waits for this statement; this one runs first, and "
-                             "sees what an earlier run left");
+                warn_of_cycle(whole, rule);
             }
-        } else if (rule->before > rule->after &&
-                   (!*move || moved_to[(*move)->before] < moved_to[rule->before])) {
-            *move = rule;
-        }
-    }
-    for (uint32_t file = 0; file < run->file_count; file++) {
-        if (moves[file]) {
-            whole->moved_for[file] = moves[file]->cause;
-            warn_of_need(whole, moves[file], "ORDER_ASSUMED",
-                         "so this file is taken to run after that one, although it sorts first");
+        } else if (rule->before > rule->after) {
+            note_move(whole, rule, moved_to, split);
         }
     }
 }
 
 void program_reorder(program *whole, const constraint_list *constraints) {
-    const uint32_t *moved_to = sort_positions(whole, constraints);
-    report(whole, constraints, moved_to);
+    const bool *split = find_files_on_cycles(whole, constraints);
+    const uint32_t *moved_to = sort_positions(whole, constraints, split);
+    review_constraints(whole, constraints, moved_to, split);
     s2x_action **before = S2X_SCRATCH(whole->context, s2x_action *, whole->count);
     memcpy(before, whole->actions, whole->count * sizeof before[0]);
     for (uint32_t old = 0; old < whole->count; old++) {

@@ -2,25 +2,15 @@
 #include "program.h"
 #include "stages.h"
 
-static const s2x_option options[] = {
-    {.name = "order",
-     .type = S2X_OPTION_PATH,
-     .value_name = "FILE",
-     .group = "Names and order",
-     .help =
-         "A list of input files, one a line, in the order in which they ran; the others follow"},
-    {0},
-};
-
 static const s2x_code codes[] = {
     {.name = "ORDER_ASSUMED",
      .needs = "edges",
      .severity = S2X_SEVERITY_WARNING,
      .title = "run order is a guess",
-     .meaning = "Nothing says in which order these files ran. They are taken in sorted order, "
+     .meaning = "Nothing says in which order these files ran, and what a table holds depends on "
+                "it. They are taken in sorted order, where `10_a.sql` comes before `2_b.sql`, "
                 "except that a file which uses a table before any file has created it moves after "
-                "the creator. The warning marks each such move, and each table whose contents "
-                "depend on the order of two files.",
+                "the creator. A file that only reads what one other file builds gets no warning.",
      .example = "-- a_load.sql\nINSERT INTO sales.log SELECT 'started';\n-- b_create.sql\nCREATE "
                 "OR REPLACE TABLE sales.log (line STRING);",
      .remedy = "Check the order against your scheduler, or list the files in their run order with "
@@ -47,20 +37,14 @@ static const s2x_code codes[] = {
                 "sales.b AS SELECT n FROM sales.a;",
      .remedy = "Give `--default-project`, and `--default-dataset` for names with no dataset.",
      .option = "--default-project ID"},
-    {.name = "ORDER_FILE_MISSING",
+    {.name = "DYNAMIC_SIDE_EFFECTS",
      .severity = S2X_SEVERITY_WARNING,
-     .title = "listed file is not in the input",
-     .meaning = "The order file lists a path that is not among the input files: it is misspelled, "
-                "excluded, or not relative to the input folder.",
-     .example = "--order order.txt, where order.txt lists `old/removed.sql`",
-     .remedy = "Correct or remove the line."},
-    {.name = "ORDER_FILE_REPEATED",
-     .severity = S2X_SEVERITY_WARNING,
-     .title = "file listed twice in the order",
-     .meaning = "The order file lists one file twice, but an action runs once in a run. It keeps "
-                "its first place.",
-     .example = "--order order.txt, where order.txt lists `load.sql` on two lines",
-     .remedy = "Remove the repeat, or copy the file if it must run twice."},
+     .title = "effects that cannot be seen",
+     .meaning = "SQL that is built at run time, or a procedure that the input does not define, may "
+                "read and write tables that get no edges.",
+     .example = "EXECUTE IMMEDIATE FORMAT('TRUNCATE TABLE sales.%s', 'log');",
+     .remedy = "Add the procedure to the input, or name the files that must run first with `after` "
+               "in `tasks`. Do the same for those that must run later."},
     {0},
 };
 
@@ -85,67 +69,62 @@ static void warn_of_twins(const program *whole) {
     }
 }
 
-static const s2x_action *running_action(const s2x_mention *mention) {
-    const s2x_action *action = mention->statement->action;
-    bool runs = mention->role != S2X_ROLE_NONE && mention->role != S2X_ROLE_REQUIRE &&
-                !(mention->statement->flags & S2X_STATEMENT_DEFERRED) &&
-                action->type != S2X_ACTION_DECLARATION;
-    return runs ? action : NULL;
-}
-
-static const s2x_mention *find_last_change(const s2x_object *object) {
-    const s2x_mention *last = NULL;
-    for (const s2x_mention *mention = object->mentions; mention;
-         mention = mention->next_of_object) {
-        if (s2x_mention_changes(mention) && running_action(mention) &&
-            (!last || mention->statement->action->position > last->statement->action->position)) {
-            last = mention;
+/* The procedure that a CALL names and the input does not define, or NULL. */
+static const s2x_mention *find_unknown_procedure(const program *whole,
+                                                 const s2x_statement *statement) {
+    const s2x_mention *called = NULL;
+    for (const s2x_mention *mention = statement->mentions; mention; mention = mention->next) {
+        if (mention->kind == S2X_OBJECT_ROUTINE &&
+            (!called || mention->span.start < called->span.start)) {
+            called = mention; /* any later one is a function in the arguments */
         }
     }
-    return last;
+    return called && called->object && !uses_knows_procedure(&whole->finder, called->object)
+               ? called
+               : NULL;
 }
 
-/* That a reader follows the only writer is no guess. That a change follows another file's is. */
-static void warn_of_assumed_order(s2x_context *context, const program *whole,
-                                  const s2x_object *object) {
-    const s2x_mention *last = find_last_change(object);
-    const s2x_action *changer = last ? last->statement->action : NULL;
-    const s2x_mention *moved_for = changer ? whole->moved_for[changer->file->index] : NULL;
-    if (!changer || (moved_for && moved_for->object == object)) {
-        return; /* the move has said so */
+static bool warn_if_dynamic(const program *whole, const s2x_file *file,
+                            const s2x_statement *statement) {
+    s2x_context *context = whole->context;
+    s2x_place place = s2x_at(file, statement->span.start);
+    if (statement->kind == S2X_STATEMENT_EXECUTE) {
+        s2x_warn(context, "DYNAMIC_SIDE_EFFECTS", place,
+                 "what EXECUTE IMMEDIATE reads and writes is not known, and has no edges");
+        return true;
     }
-    for (const s2x_mention *mention = object->mentions; mention;
-         mention = mention->next_of_object) {
-        const s2x_action *earlier = running_action(mention);
-        if (earlier && earlier->position < changer->position && earlier->file != changer->file &&
-            !(whole->listed[earlier->file->index] && whole->listed[changer->file->index]) &&
-            (s2x_mention_changes(mention) || last->role != S2X_ROLE_CREATE)) {
-            s2x_warn(context, "ORDER_ASSUMED", s2x_at(changer->file, last->span.start),
-                     "this change to %s is taken to come after %s:%u, which %s it",
-                     s2x_name_string(context, &object->name), earlier->file->path,
-                     mention->statement->line,
-                     s2x_mention_changes(mention) ? "also changes" : "reads");
-            return;
+    const s2x_mention *unknown =
+        statement->kind == S2X_STATEMENT_CALL ? find_unknown_procedure(whole, statement) : NULL;
+    if (unknown) {
+        s2x_warn(context, "DYNAMIC_SIDE_EFFECTS", place,
+                 "the input does not define %s, so what this CALL reads and writes has no edges",
+                 s2x_name_string(context, &unknown->name));
+    }
+    return unknown != NULL;
+}
+
+/* Once for each top-level statement. */
+static void warn_of_dynamic_sql(const program *whole) {
+    const s2x_run *run = whole->context->run;
+    for (uint32_t index = 0; index < run->file_count; index++) {
+        const s2x_statement *warned = NULL;
+        for (const s2x_statement *statement = run->files[index]->statements; statement;
+             statement = statement->next) {
+            const s2x_statement *top = statement->outer ? statement->outer : statement;
+            if (top != warned && warn_if_dynamic(whole, run->files[index], statement)) {
+                warned = top;
+            }
         }
     }
 }
 
-static s2x_status review_objects(s2x_context *context, uint32_t first, uint32_t end, void *whole) {
-    for (uint32_t index = first; index < end; index++) {
-        const s2x_object *object = context->run->objects[index];
-        if ((object->flags & S2X_OBJECT_CHANGED) && object->kind != S2X_OBJECT_DATASET) {
-            warn_of_assumed_order(context, whole, object);
-        }
-    }
-    return S2X_OK;
-}
-
-static void list_actions(program *whole, s2x_file *const *files) {
+static void list_actions(program *whole) {
+    const predecessor_index *order = &whole->predecessors;
     for (uint32_t index = 0; index < whole->context->run->file_count; index++) {
-        for (s2x_action *action = files[index]->actions; action; action = action->next) {
+        for (s2x_action *action = order->files[index]->actions; action; action = action->next) {
             action->position = whole->count;
             whole->actions[whole->count++] = action;
-            whole->pinned_count += whole->listed[files[index]->index];
+            whole->pinned_count += index < order->pinned_count;
         }
     }
 }
@@ -154,15 +133,12 @@ static s2x_status schedule(s2x_context *context) {
     s2x_run *run = context->run;
     program whole = {.context = context,
                      .actions = S2X_NEW(context, s2x_action *, run->action_count),
-                     .listed = S2X_SCRATCH(context, bool, run->file_count),
-                     .moved_for = S2X_SCRATCH(context, const s2x_mention *, run->file_count),
+                     .moves = S2X_SCRATCH(context, file_move, run->file_count),
                      .finder = uses_prepare(context)};
-    s2x_file **files = S2X_SCRATCH(context, s2x_file *, run->file_count);
-    s2x_status status = read_file_order(context, files, whole.listed);
-    if (status != S2X_OK) {
-        return status;
+    if (predecessors_find(context, &whole.predecessors) != S2X_OK) {
+        return S2X_FAILED;
     }
-    list_actions(&whole, files);
+    list_actions(&whole);
     if (program_uses_before_creating(&whole)) {
         constraint_list constraints = program_constraints(&whole);
         program_reorder(&whole, &constraints);
@@ -170,16 +146,17 @@ static s2x_status schedule(s2x_context *context) {
     run->schedule = whole.actions;
     run->schedule_count = whole.count;
     warn_of_twins(&whole);
-    return s2x_run_ranges(context, run->object_count, review_objects, &whole);
+    warn_of_dynamic_sql(&whole);
+    return program_warn_of_assumptions(&whole);
 }
 
 const s2x_stage schedule_stage = {
     .name = "link.schedule",
     .summary = "Puts all statements in one order, as one program",
     .kind = S2X_STAGE_PASS,
-    .options = options,
     .codes = codes,
     .needs = "objects",
     .provides = "schedule",
     .run = schedule,
+    .brings = "link.order",
 };

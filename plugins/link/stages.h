@@ -1,9 +1,10 @@
-/* The passes of this plugin, in the order in which they run. */
+/* The stages of this plugin, in the order in which they run. */
 #ifndef LINK_STAGES_H
 #define LINK_STAGES_H
 
 #include <sql2sqlx/kit.h>
 
+extern const s2x_stage order_stage;
 extern const s2x_stage identity_stage;
 extern const s2x_stage schedule_stage;
 extern const s2x_stage owners_stage;

@@ -3,20 +3,21 @@
 #include <stdlib.h>
 
 /* One definition of a procedure. A call counts them all, whichever is current. */
-typedef struct procedure {
-    struct procedure *next;
+typedef struct procedure_definition {
+    struct procedure_definition *next;
     const s2x_statement *statement;
-} procedure;
+} procedure_definition;
 
 static void note_procedure(use_finder *finder, const s2x_statement *statement,
                            const s2x_object *object) {
     s2x_context *context = finder->context;
     if (!finder->procedures) {
-        finder->procedures = S2X_SCRATCH(context, procedure *, context->run->object_count);
+        finder->procedures =
+            S2X_SCRATCH(context, procedure_definition *, context->run->object_count);
         finder->called_by = S2X_SCRATCH(context, uint32_t, context->run->object_count);
     }
-    procedure *added = S2X_SCRATCH(context, procedure, 1);
-    *added = (procedure){finder->procedures[object->index], statement};
+    procedure_definition *added = S2X_SCRATCH(context, procedure_definition, 1);
+    *added = (procedure_definition){finder->procedures[object->index], statement};
     finder->procedures[object->index] = added;
 }
 
@@ -112,7 +113,7 @@ static uint32_t find_first_match(const use_finder *finder, const s2x_name *prefi
 }
 
 /* The tables that the input changes, whose leaves start like the first `size` bytes of a name's. */
-static void add_matches(use_finder *finder, use used, s2x_name prefix, size_t size,
+static void add_matches(use_finder *finder, resource_use used, s2x_name prefix, size_t size,
                         use_list *uses) {
     if (!finder->changed_tables_ready) {
         sort_changed_tables(finder);
@@ -133,17 +134,19 @@ static void add_matches(use_finder *finder, use used, s2x_name prefix, size_t si
     }
 }
 
-static void add_dataset_use(use_finder *finder, use used, const s2x_object *dataset,
+static void add_dataset_use(use_finder *finder, resource_use used, const s2x_object *dataset,
                             use_list *uses) {
     /* A reader finds its table there or not; only a DROP SCHEMA can take it away. */
     if (dataset && (use_changes(&used) || finder->dropped[dataset->index])) {
-        S2X_PUSH(finder->context, *uses) = (use){used.mention, dataset->index, S2X_ROLE_REQUIRE,
-                                                 used.flags & (USE_UNSURE | USE_OPTIONAL)};
+        S2X_PUSH(finder->context, *uses) =
+            (resource_use){used.mention, dataset->index, S2X_ROLE_REQUIRE,
+                           used.flags & (USE_UNSURE | USE_OPTIONAL)};
     }
 }
 
 /* Either name may lack the project that the other has. */
-static void add_datasets(use_finder *finder, use used, const s2x_object *object, use_list *uses) {
+static void add_datasets(use_finder *finder, resource_use used, const s2x_object *object,
+                         use_list *uses) {
     s2x_name name = {.project = object->name.project, .dataset = object->name.dataset};
     add_dataset_use(finder, used, name_table_find(&finder->datasets, S2X_OBJECT_DATASET, &name),
                     uses);
@@ -158,7 +161,8 @@ static void add_datasets(use_finder *finder, use used, const s2x_object *object,
     }
 }
 
-static void add_use(use_finder *finder, use used, const s2x_mention *mention, use_list *uses) {
+static void add_use(use_finder *finder, resource_use used, const s2x_mention *mention,
+                    use_list *uses) {
     const s2x_object *object = mention->object;
     if (finder->dropped && object->kind != S2X_OBJECT_DATASET) {
         add_datasets(finder, used, object, uses);
@@ -182,12 +186,6 @@ static void add_use(use_finder *finder, use used, const s2x_mention *mention, us
     }
 }
 
-static bool has_body(const s2x_statement *statement) {
-    return statement->kind == S2X_STATEMENT_CREATE_VIEW ||
-           statement->kind == S2X_STATEMENT_CREATE_FUNCTION ||
-           (statement->kind == S2X_STATEMENT_QUERY && statement->action->type == S2X_ACTION_VIEW);
-}
-
 static uint8_t flags_of(const s2x_mention *mention) {
     const s2x_statement *statement = mention->statement;
     bool guarded = (statement->flags & S2X_STATEMENT_GUARDED) && mention == statement->target;
@@ -199,7 +197,8 @@ static uint8_t flags_of(const s2x_mention *mention) {
         mention->role == S2X_ROLE_ALTER && mention->next && mention->next->role == S2X_ROLE_CREATE;
     return (mention->role == S2X_ROLE_DROP || renames ? USE_REMOVES : 0) |
            (optional ? USE_OPTIONAL : 0) | (unsure ? USE_UNSURE : 0) |
-           (has_body(statement) ? body : 0) | (guarded || statement->outer ? USE_CONDITIONAL : 0);
+           (statement_has_body(statement) ? body : 0) |
+           (guarded || statement->outer ? USE_CONDITIONAL : 0);
 }
 
 /* `call` is the mention through which a procedure's statement runs, or NULL. */
@@ -212,13 +211,13 @@ static void add_mentions(use_finder *finder, const s2x_statement *statement,
             s2x_mention_changes(mention) != changes) {
             continue;
         }
-        use used = {call ? call : mention, 0, mention->role, flags_of(mention)};
+        resource_use used = {call ? call : mention, 0, mention->role, flags_of(mention)};
         if (only_checked) {
             used.role = S2X_ROLE_REQUIRE;
             bool optional = mention->role == S2X_ROLE_CREATE || (used.flags & USE_OPTIONAL);
             used.flags = USE_UNSURE | (optional ? USE_OPTIONAL : 0);
-        } else if (finder->procedures && mention->role == S2X_ROLE_READ &&
-                   finder->procedures[mention->object->index]) {
+        } else if (mention->role == S2X_ROLE_READ &&
+                   uses_knows_procedure(finder, mention->object)) {
             S2X_PUSH(finder->context, finder->pending_calls) = mention;
         }
         add_use(finder, used, mention, uses);
@@ -240,10 +239,10 @@ static void add_calls(use_finder *finder, use_list *uses) {
     const s2x_mention *outermost = finder->pending_calls.items[0];
     for (uint32_t next = 0; next < finder->pending_calls.count; next++) {
         uint32_t called = finder->pending_calls.items[next]->object->index;
-        const procedure *definitions =
+        const procedure_definition *definitions =
             finder->called_by[called] == finder->visit ? NULL : finder->procedures[called];
         finder->called_by[called] = finder->visit;
-        for (const procedure *defined = definitions; defined; defined = defined->next) {
+        for (const procedure_definition *defined = definitions; defined; defined = defined->next) {
             for (const s2x_statement *inner = defined->statement->next;
                  inner && inner->span.start < defined->statement->span.end; inner = inner->next) {
                 add_statement(finder, inner, outermost, uses);
@@ -270,7 +269,7 @@ void uses_collect(use_finder *finder, const s2x_action *action, use_list *uses) 
     }
     if (finder->opaque_files[action->file->index]) {
         S2X_PUSH(finder->context, *uses) =
-            (use){NULL, finder->context->run->object_count + action->file->index,
-                  opaque ? S2X_ROLE_WRITE : S2X_ROLE_REQUIRE, USE_OPTIONAL};
+            (resource_use){NULL, finder->context->run->object_count + action->file->index,
+                           opaque ? S2X_ROLE_WRITE : S2X_ROLE_REQUIRE, USE_OPTIONAL};
     }
 }

@@ -1,7 +1,11 @@
-/* What an action reads and changes, for the purpose of order. That is more than it mentions: the
- * tables that a wildcard or a catalogue covers, what a called procedure does, the dataset that
- * holds its output and the twins of its names. What lies under a view depends on the order, and is
- * left to the callers. */
+/* What an action reads and changes, for the purpose of order. That is more than it names:
+ *
+ *     SELECT * FROM `logs.day_*`     reads each table of the input that the wildcard matches
+ *     CALL ops.refresh()             does all that the procedure does
+ *     CREATE TABLE sales.t ...       needs the dataset `sales`, if the input creates that
+ *     SELECT * FROM sales.t          may read `acme.sales.t`; see twins.h
+ *
+ * What lies under a view depends on the order, and is left to history.h. */
 #ifndef LINK_USES_H
 #define LINK_USES_H
 
@@ -21,14 +25,14 @@ enum {
 
 /* A resource is an object, by its index. After those come one for each file, which only a
  * statement that is not understood changes: that keeps it in its place among the others. */
-typedef struct use {
+typedef struct resource_use {
     const s2x_mention *mention; /* where it comes from; NULL for the resource of a file */
     uint32_t resource;
     uint8_t role;
     uint8_t flags;
-} use;
+} resource_use;
 
-typedef S2X_ARRAY(use) use_list;
+typedef S2X_ARRAY(resource_use) use_list;
 
 typedef struct use_finder {
     s2x_context *context;
@@ -40,8 +44,8 @@ typedef struct use_finder {
     bool *dropped;            /* by object: it is a dataset that the input drops */
     S2X_ARRAY(const s2x_object *) changed_tables; /* by name, once a wildcard has been met */
     bool changed_tables_ready;
-    struct procedure **procedures; /* by object; NULL if the input has none */
-    uint32_t *called_by;           /* by object: the last `visit` that expanded it */
+    struct procedure_definition **procedures; /* by object; NULL if the input has none */
+    uint32_t *called_by;                      /* by object: the last `visit` that expanded it */
     uint32_t visit;
     S2X_ARRAY(const s2x_mention *) pending_calls;
 } use_finder;
@@ -51,7 +55,24 @@ use_finder uses_prepare(s2x_context *context);
 /* Replaces the list with an action's uses. A statement's uses are together, its reads first. */
 void uses_collect(use_finder *finder, const s2x_action *action, use_list *uses);
 
-static inline bool use_changes(const use *used) {
+/* The object that a resource stands for; NULL for the resource of a file. */
+static inline const s2x_object *resource_object(const s2x_run *run, uint32_t resource) {
+    return resource < run->object_count ? run->objects[resource] : NULL;
+}
+
+/* Whether the input defines a procedure of this name. */
+static inline bool uses_knows_procedure(const use_finder *finder, const s2x_object *routine) {
+    return finder->procedures && finder->procedures[routine->index];
+}
+
+/* Whether it defines a view or a function, whose query runs only when something uses that. */
+static inline bool statement_has_body(const s2x_statement *statement) {
+    return statement->kind == S2X_STATEMENT_CREATE_VIEW ||
+           statement->kind == S2X_STATEMENT_CREATE_FUNCTION ||
+           (statement->kind == S2X_STATEMENT_QUERY && statement->action->type == S2X_ACTION_VIEW);
+}
+
+static inline bool use_changes(const resource_use *used) {
     return used->role >= S2X_ROLE_WRITE;
 }
 

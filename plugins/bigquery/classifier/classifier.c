@@ -60,6 +60,15 @@ static token_range find_query(cursor *at, uint32_t kind) {
     }
 }
 
+static bool calls_error(s2x_context *context, const s2x_statement *statement) {
+    for (cursor at = cursor_for_statement(context, statement); !at_end(&at); at.index++) {
+        if (peek_at(&at, 1) == '(' && s2x_text_is(cursor_token_text(&at, at.index), "ERROR")) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void classify_statement(s2x_context *context, s2x_statement *statement) {
     cursor at = cursor_for_statement(context, statement);
     statement_head head = take_head(&at);
@@ -67,6 +76,11 @@ static void classify_statement(s2x_context *context, s2x_statement *statement) {
     bool is_block = head.kind == S2X_STATEMENT_CONDITION && !statement->outer;
     statement->kind = is_block ? S2X_STATEMENT_BLOCK : head.kind;
     statement->flags = head.flags;
+    bool holds_others =
+        statement->kind == S2X_STATEMENT_BLOCK || statement->kind == S2X_STATEMENT_CREATE_PROCEDURE;
+    if (head.kind == S2X_STATEMENT_ASSERT || (!holds_others && calls_error(context, statement))) {
+        statement->flags |= S2X_STATEMENT_CHECKS;
+    }
     statement->label = choose_label(&at, statement->first_token, &head);
     if (!range_empty(head.target)) {
         statement->target =
@@ -104,7 +118,6 @@ static s2x_status classify_file(s2x_context *context) {
         return S2X_OK;
     }
     classify_statements(context);
-    warn_of_dynamic_sql(context);
     if (draft_whole_file(context)) {
         return S2X_OK;
     }

@@ -146,13 +146,6 @@ const s2x_code classifier_codes[] = {
      .remedy =
          "Nothing. `--pipeline migrate` converts a script that only prepares one final table.",
      .option = "--pipeline migrate"},
-    {.name = "DYNAMIC_SIDE_EFFECTS",
-     .severity = S2X_SEVERITY_WARNING,
-     .title = "effects that cannot be seen",
-     .meaning = "SQL that is built at run time, or a procedure that the input does not define, may "
-                "read and write tables that get no edges.",
-     .example = "EXECUTE IMMEDIATE FORMAT('TRUNCATE TABLE sales.%s', 'log');",
-     .remedy = "Add `dependencies` by hand for the tables that it really uses."},
     {.name = "COMMENTS_ONLY",
      .severity = S2X_SEVERITY_NOTE,
      .title = "file with only comments",

@@ -10,9 +10,6 @@ void draft_statement(s2x_context *context, s2x_statement *statement);
 /* If the file's statements cannot run apart, adds one action for all of them and returns true. */
 bool draft_whole_file(s2x_context *context);
 
-/* Warns of SQL whose effects cannot be seen, once for each top-level statement. */
-void warn_of_dynamic_sql(s2x_context *context);
-
 extern const s2x_code classifier_codes[];
 
 #endif

@@ -45,16 +45,8 @@ static bool reads_script_state(s2x_context *context, const s2x_statement *statem
 }
 
 /* SELECT IF(n = 0, ERROR('empty'), 1) is an ASSERT by other means: what follows must not run. */
-static bool is_guard(s2x_context *context, const s2x_statement *statement) {
-    if (statement->kind != S2X_STATEMENT_QUERY || !statement->next) {
-        return false;
-    }
-    for (cursor at = cursor_for_statement(context, statement); !at_end(&at); at.index++) {
-        if (peek_at(&at, 1) == '(' && s2x_text_is(cursor_token_text(&at, at.index), "ERROR")) {
-            return true;
-        }
-    }
-    return false;
+static bool is_guard(const s2x_statement *statement) {
+    return statement->kind == S2X_STATEMENT_QUERY && (statement->flags & S2X_STATEMENT_CHECKS);
 }
 
 static bool reads_files(s2x_context *context, const s2x_statement *statement) {
@@ -92,7 +84,7 @@ static s2x_text list_script_reasons(s2x_context *context) {
         } else if (!reason && has_exported && reads_files(context, statement)) {
             reason = "files that it may have exported";
         }
-        has_guard = has_guard || is_guard(context, statement);
+        has_guard = has_guard || is_guard(statement);
         has_exported |= statement->kind == S2X_STATEMENT_EXPORT;
         if (reason) {
             add_once(&reasons, &seen, s2x_text_from(reason));
@@ -154,21 +146,4 @@ bool draft_whole_file(s2x_context *context) {
              "the file stays one operation because it uses %s", reasons.data);
     warn_of_temporary_tables(context, draft);
     return true;
-}
-
-void warn_of_dynamic_sql(s2x_context *context) {
-    const s2x_statement *warned = NULL;
-    for (const s2x_statement *statement = context->file->statements; statement;
-         statement = statement->next) {
-        const s2x_statement *top = statement->outer ? statement->outer : statement;
-        if (top != warned &&
-            (statement->kind == S2X_STATEMENT_CALL || statement->kind == S2X_STATEMENT_EXECUTE)) {
-            warned = top;
-            s2x_warn(
-                context, "DYNAMIC_SIDE_EFFECTS", s2x_at(context->file, statement->span.start),
-                statement->kind == S2X_STATEMENT_CALL
-                    ? "what CALL reads and writes is known only if the input defines it"
-                    : "what EXECUTE IMMEDIATE reads and writes is not known, and has no edges");
-        }
-    }
 }

@@ -76,7 +76,7 @@ static bool speaks_of_views(s2x_text path) {
 }
 
 static const char *choose_type(const guess *rule) {
-    if (rule->kind == GUESS_COMPANION) {
+    if (rule->kind == GUESS_SIDE_FILES) {
         return "operations";
     }
     uint32_t views = 0;
@@ -90,7 +90,7 @@ static void write_evidence(s2x_buffer *out, const guess *rule, s2x_text table) {
     s2x_append_format(out, "    # %s, such as %s\n",
                       counted(out->context, rule->queries.count, "file"),
                       rule->queries.items[0]->file->path);
-    if (rule->kind == GUESS_COMPANION) {
+    if (rule->kind == GUESS_SIDE_FILES) {
         s2x_append(out, "    # TODO: these stand beside the queries that build the tables. If each "
                         "looks for bad\n    # rows, make the type assertion.\n");
         return;
@@ -125,11 +125,21 @@ static void write_rule(s2x_buffer *out, guess *rule, s2x_text home_project,
     write_evidence(out, rule, table);
     s2x_append_format(out, "%s- match: ", margin);
     append_quoted(out, spell_pattern(out->context, rule));
-    if (rule->kind != GUESS_COMPANION) {
+    if (rule->kind != GUESS_SIDE_FILES) {
         s2x_append_format(out, "\n%s  table: ", margin);
         append_quoted(out, table);
     }
     s2x_append_format(out, "\n%s  type: %s\n", margin, choose_type(rule));
+}
+
+static void write_exceptions(s2x_buffer *out, query_list queries, const char *comment) {
+    s2x_append(out, queries.count ? comment : "");
+    for (uint32_t index = 0; index < queries.count; index++) {
+        s2x_append(out, "    - {path: ");
+        append_quoted(out, queries.items[index]->path);
+        s2x_append(out, ", type: operations}\n");
+    }
+    s2x_append(out, queries.count ? "\n" : "");
 }
 
 void write_destinations(s2x_buffer *out, guess_list guesses, s2x_text project) {
@@ -140,6 +150,13 @@ void write_destinations(s2x_buffer *out, guess_list guesses, s2x_text project) {
                     "  # TODO: check each type, which the SQL cannot tell: table, view, "
                     "incremental or assertion.\n"
                     "  destinations:\n");
+    rule_exceptions exceptions = find_exceptions(out->context, guesses);
+    write_exceptions(out, exceptions.self_readers,
+                     "    # TODO: a rule below would make each of these replace a table that it "
+                     "reads. Give it a\n    # table of its own, or the type incremental if it "
+                     "adds to that one.\n");
+    write_exceptions(out, exceptions.strays,
+                     "    # TODO: a rule below matches these, but nothing shows where they go.\n");
     s2x_map stand_ins = index_stand_ins(out->context);
     for (uint32_t index = 0; index < guesses.count; index++) {
         s2x_append(out, index ? "\n" : "");

@@ -70,10 +70,18 @@ static void note_read(investigation *work, const s2x_name *name, const s2x_file 
         *table = (missing_table){.name = *name, .reader = reader, .same_leaf = *first};
         *first = table;
     }
-    table->has_other_readers = table->has_other_readers || table->reader != reader;
     if (!table->name.project.size) {
         table->name.project = name->project;
     }
+}
+
+/* The name of the table that a mention reads, or NULL. */
+static const s2x_name *name_of_read(const s2x_mention *mention) {
+    if (mention->role != S2X_ROLE_READ || mention->kind != S2X_OBJECT_TABLE ||
+        (mention->flags & (S2X_MENTION_TEMPORARY | S2X_MENTION_METADATA))) {
+        return NULL;
+    }
+    return mention->object ? &mention->object->name : &mention->name;
 }
 
 static void note_reads(investigation *work, const s2x_file *file, const bool *created) {
@@ -81,10 +89,8 @@ static void note_reads(investigation *work, const s2x_file *file, const bool *cr
          statement = statement->next) {
         for (const s2x_mention *mention = statement->mentions; mention; mention = mention->next) {
             const s2x_object *object = mention->object;
-            const s2x_name *name = object ? &object->name : &mention->name;
-            bool is_read = mention->role == S2X_ROLE_READ && mention->kind == S2X_OBJECT_TABLE &&
-                           !(mention->flags & (S2X_MENTION_TEMPORARY | S2X_MENTION_METADATA));
-            if (is_read && !(object && created[object->index]) && is_plain_name(name->project) &&
+            const s2x_name *name = name_of_read(mention);
+            if (name && !(object && created[object->index]) && is_plain_name(name->project) &&
                 is_plain_name(name->dataset)) {
                 note_read(work, name, file);
             }
@@ -107,9 +113,21 @@ static size_t closeness(const bare_query *query, const missing_table *table) {
     return common_folder(query->path, s2x_text_from(table->reader->path)).size;
 }
 
+/* A file that selects from `core.orders` is no evidence that it builds `core.orders`. */
+static bool is_own_source(const bare_query *query, clue found) {
+    for (uint32_t index = 0; index < query->own_sources.count; index++) {
+        own_source source = query->own_sources.items[index];
+        if (source.reading == found.reading &&
+            (!source.dataset.size || s2x_text_equal(source.dataset, found.dataset))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void add_clue(investigation *work, bare_query *query, clue found) {
     missing_table *table = found.table;
-    if (table && (table->has_other_readers || table->reader != query->file)) {
+    if (table && !is_own_source(query, found)) {
         S2X_PUSH(work->context, query->clues) = found;
         size_t shared = closeness(query, table);
         table->nearest = shared > table->nearest ? shared : table->nearest;
@@ -132,6 +150,35 @@ static s2x_text spell_with_affix(s2x_context *context, s2x_text dataset, s2x_tex
     return s2x_text_from(spelling);
 }
 
+/* How a rule would spell a dataset, given the folder that its reading takes for one, if any. It is
+ * empty if the folder is no part of the dataset's name. */
+static s2x_text spell_dataset(investigation *work, s2x_text dataset, s2x_text folder) {
+    if (folder.size && s2x_text_equal(dataset, folder)) {
+        return s2x_text_from("${dataset}");
+    }
+    /* With its braces, the end of a variable's name cannot pass for a folder's. */
+    dataset = restore_placeholders(work->context, &work->stand_ins, dataset);
+    return folder.size ? spell_with_affix(work->context, dataset, folder) : dataset;
+}
+
+static void note_own_sources(investigation *work, bare_query *query, uint32_t reading,
+                             s2x_text folder, s2x_text leaf) {
+    for (const s2x_statement *statement = query->file->statements; statement;
+         statement = statement->next) {
+        for (const s2x_mention *mention = statement->mentions; mention; mention = mention->next) {
+            const s2x_name *name = name_of_read(mention);
+            if (!name || !s2x_text_equal(name->leaf, leaf)) {
+                continue;
+            }
+            s2x_text dataset = spell_dataset(work, name->dataset, folder);
+            if (dataset.size || !name->dataset.size) {
+                S2X_PUSH(work->context, query->own_sources) =
+                    (own_source){reading, name->project, dataset};
+            }
+        }
+    }
+}
+
 static void try_reading(investigation *work, bare_query *query, uint32_t reading) {
     query->starts[reading] = READING_MISFITS;
     if (matcher_search(&work->search, &work->readings[reading], query->path) != S2X_OK) {
@@ -140,16 +187,14 @@ static void try_reading(investigation *work, bare_query *query, uint32_t reading
     query->starts[reading] = (uint32_t)matcher_group(&work->search, "before").size;
     s2x_text leaf = matcher_group(&work->search, "table");
     s2x_text folder = matcher_group(&work->search, "dataset");
+    note_own_sources(work, query, reading, folder, leaf);
     if (folder.size) {
         missing_table *exact = s2x_map_get(&work->by_name, short_name(work->context, folder, leaf));
         add_clue(work, query, (clue){reading, s2x_text_from("${dataset}"), exact});
     }
     missing_table *table = s2x_map_get(&work->by_leaf, leaf);
     for (uint32_t count = 0; table && count < MOST_DATASETS_PER_LEAF; count++) {
-        /* With its braces, the end of a variable's name cannot pass for a folder's. */
-        s2x_text dataset =
-            restore_placeholders(work->context, &work->stand_ins, table->name.dataset);
-        dataset = folder.size ? spell_with_affix(work->context, dataset, folder) : dataset;
+        s2x_text dataset = spell_dataset(work, table->name.dataset, folder);
         if (dataset.size || !folder.size) {
             add_clue(work, query, (clue){reading, dataset, table});
         }

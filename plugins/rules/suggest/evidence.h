@@ -20,11 +20,10 @@ extern const path_reading path_readings[READING_COUNT];
 typedef struct missing_table {
     s2x_name name;
     const s2x_file *reader; /* the first */
-    bool has_other_readers;
     size_t nearest; /* the longest folder that holds both `reader` and a query with its leaf */
-    struct missing_table *same_leaf; /* the next one, in another dataset */
-    uint32_t counted[READING_COUNT]; /* the latest ballot in which it was counted */
-    bool explained;                  /* by a guess that was already made */
+    struct missing_table *same_leaf;    /* the next one, in another dataset */
+    uint32_t counted_in[READING_COUNT]; /* the latest round that counted it for each reading */
+    bool explained;                     /* by a guess that was already made */
 } missing_table;
 
 /* Under one reading, a query's path names a missing table. */
@@ -33,6 +32,13 @@ typedef struct clue {
     s2x_text dataset; /* as a rule would spell it: sales, ${dataset} or ${dataset}_derived */
     missing_table *table;
 } clue;
+
+/* Under one reading, a query's path may name a table that the query itself reads. */
+typedef struct own_source {
+    uint32_t reading;
+    s2x_text project;
+    s2x_text dataset; /* as in a clue; empty if the query gives none */
+} own_source;
 
 #define READING_MISFITS UINT32_MAX
 
@@ -43,6 +49,7 @@ typedef struct bare_query {
     s2x_text file_name;
     uint32_t starts[READING_COUNT]; /* where each reading starts in the path, or READING_MISFITS */
     S2X_ARRAY(clue) clues;
+    S2X_ARRAY(own_source) own_sources;
     struct guess *guess; /* the one that covers it, or NULL */
 } bare_query;
 

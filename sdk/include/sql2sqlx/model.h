@@ -160,7 +160,10 @@ enum {
     /* It only prepares later statements: DECLARE, SET of a script variable, CREATE TEMP. */
     S2X_STATEMENT_SETUP = 1 << 3,
     S2X_STATEMENT_DEFERRED = 1 << 4, /* in a procedure's body: it runs when that is called */
-    S2X_STATEMENT_OPAQUE = 1 << 5    /* not fully understood: its mentions may be incomplete */
+    S2X_STATEMENT_OPAQUE = 1 << 5,   /* not fully understood: its mentions may be incomplete */
+    /* It fails on purpose when the data is bad: ASSERT, or a call of ERROR(). In a view or a
+     * function, that happens to whoever uses it. Since 1.1. */
+    S2X_STATEMENT_CHECKS = 1 << 6
 };
 
 struct s2x_statement {
@@ -331,6 +334,29 @@ enum {
     S2X_ACTION_MAY_OWN = 1 << 4    /* an operation that does nothing but create its target */
 };
 
+/* Why an action waits for another. Since 1.1. */
+enum {
+    S2X_REASON_UNKNOWN = 0,     /* a stage added the edge, and gave no reason */
+    S2X_REASON_READS = 1,       /* it reads or needs `object`, which the other changes */
+    S2X_REASON_READS_BELOW = 2, /* the other changes what the view or function `object` reads */
+    S2X_REASON_OVERWRITES = 3,  /* it changes `object`, which the other reads */
+    S2X_REASON_CHANGES = 4,     /* both change `object` */
+    S2X_REASON_OPAQUE = 5,      /* they are in one file, and one of them is not fully understood */
+    /* Running again would not undo it, so it waits for what comes before it in its file. */
+    S2X_REASON_IRREVERSIBLE = 6,
+    S2X_REASON_CHECK = 7, /* the other is a check that comes before it in its file */
+    S2X_REASON_AFTER = 8, /* its task ran after the other's */
+    /* It waits on behalf of a later action, which would otherwise wait for too many. */
+    S2X_REASON_RELAY = 9
+};
+
+/* One edge with its reason. Its layout is frozen. Since 1.1. */
+typedef struct s2x_reason {
+    s2x_action *needed;
+    const s2x_object *object; /* or NULL */
+    uint32_t kind;
+} s2x_reason;
+
 /* One node of the graph: consecutive statements of one file, and what to make of them. Until the
  * passes start it is called a draft. */
 struct s2x_action {
@@ -358,6 +384,11 @@ struct s2x_action {
     s2x_action **needs;      /* all that must finish first; each has an earlier position */
     const char *name;        /* in the output */
     const char *output_path; /* relative to the output folder */
+
+    /* The pass that provides "edges". Later passes may add needs that have no reason here, so look
+     * one up with s2x_find_reason. Since 1.1. */
+    const s2x_reason *reasons;
+    uint32_t reason_count;
 };
 
 /* ---- The run -------------------------------------------------------------------------------- */
