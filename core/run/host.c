@@ -104,4 +104,9 @@ const s2x_host host_table = {
     .add_document = position_add_document,
     .rewrite = rewrite_file,
     .trace = position_trace,
+    .parse = dialect_parse,
+    .describe_table = dialect_describe_table,
+    .describe_mention = dialect_describe_mention,
+    .describe_query = dialect_describe_query,
+    .describe_column = dialect_describe_column,
 };

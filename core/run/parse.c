@@ -80,6 +80,10 @@ static s2x_status lex_file(s2x_context *context) {
     return step_judge(context, S2X_OK);
 }
 
+static bool is_export(const s2x_file *file) {
+    return file->task->flags & S2X_TASK_CATALOG_ONLY;
+}
+
 static s2x_status take_step(s2x_context *context, const step *next) {
     step_enter(context, next);
     uint32_t kind = next->stage->kind;
@@ -90,7 +94,7 @@ static s2x_status take_step(s2x_context *context, const step *next) {
         return lex_file(context);
     }
     if (kind == S2X_STAGE_STRATEGY) {
-        return claims_offer(context, next);
+        return is_export(context->file) ? S2X_OK : claims_offer(context, next);
     }
     if (step_run(context, next) == S2X_FAILED) {
         return S2X_FAILED;
@@ -124,8 +128,9 @@ s2x_status parse_source(s2x_context *context, uint32_t index, void *data) {
             break;
         }
     }
-    if (own->failure) {
-        file->flags |= S2X_FILE_FAILED;
+    if (own->failure || is_export(file)) {
+        file->flags |= own->failure ? S2X_FILE_FAILED : 0;
+        file->exported = own->failure ? NULL : file->statements;
         file->statements = NULL;
         file->actions = NULL;
         own->statement_count = own->action_count = own->claims.count = 0;

@@ -191,6 +191,14 @@ uint32_t pool_default_jobs(void);
 s2x_status parse_source(s2x_context *context, uint32_t index, void *data);
 s2x_status parse_refuse_file(s2x_context *context, uint32_t offset, const char *message);
 
+/* dialect.c: `parse` and the `describe_` functions of s2x_host. */
+const s2x_tree *dialect_parse(s2x_context *context, const s2x_statement *statement);
+const s2x_table *dialect_describe_table(s2x_context *context, const s2x_object *table);
+const s2x_table *dialect_describe_mention(s2x_context *context, const s2x_mention *mention);
+const s2x_table *dialect_describe_query(s2x_context *context, const s2x_statement *statement);
+const s2x_field *dialect_describe_column(s2x_context *context, const s2x_statement *statement,
+                                         uint32_t offset);
+
 /* statements.c */
 s2x_statement *statements_add(s2x_context *context, s2x_statement *outer, uint32_t first_token,
                               uint32_t token_count);

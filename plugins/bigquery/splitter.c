@@ -4,10 +4,10 @@
  * named `loop` and the END of a CASE expression never do. A block that is not closed runs to the
  * end of the file: statements that stay together are always safe. */
 #include "stages.h"
-#include "syntax/head.h"
+#include "syntax/cursor.h"
 
 typedef struct {
-    token_range tokens;
+    s2x_token_range tokens;
     bool inner;
 } piece;
 

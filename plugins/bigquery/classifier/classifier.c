@@ -10,7 +10,7 @@ static const char *default_label(const cursor *at, uint32_t first) {
         return "STATEMENT";
     }
     if (token->code != CODE_NONE) {
-        return keyword_spelling(token->code);
+        return keyword_spellings[token->code];
     }
     s2x_text word = cursor_token_text(at, first);
     char *label = S2X_NEW(at->context, char, word.size + 1);
@@ -21,9 +21,12 @@ static const char *default_label(const cursor *at, uint32_t first) {
     return label;
 }
 
-static const char *choose_label(const cursor *at, uint32_t first, const statement_head *head) {
-    if (head->label) {
-        return head->label;
+/* The parser has stopped after the words that gave the kind, or later. */
+static const char *choose_label(const parser *parsing, const s2x_node *outline) {
+    const cursor *at = &parsing->at;
+    uint32_t first = outline->tokens.first;
+    if (parsing->label) {
+        return parsing->label;
     }
     bool creates_something_else = at->tokens[first].code == KEYWORD_CREATE && !at_end(at);
     if (!creates_something_else) {
@@ -33,35 +36,17 @@ static const char *choose_label(const cursor *at, uint32_t first, const statemen
     return s2x_keep(at->context, s2x_text_from(label)).data;
 }
 
-/* The cursor is past the head. */
-static token_range find_query(cursor *at, uint32_t kind) {
-    token_range found = {at->index, at->index};
-    switch (kind) {
-    case S2X_STATEMENT_QUERY:
-        return (token_range){at->index, at->end};
-    case S2X_STATEMENT_CREATE_TABLE:
-    case S2X_STATEMENT_CREATE_VIEW:
-        return take_create_clauses(at).query;
-    case S2X_STATEMENT_INSERT:
-        if (!at_query(at)) {
-            take_group(at, &found);
-        }
-        return (token_range){at->index, at_query(at) ? at->end : at->index};
-    case S2X_STATEMENT_MERGE:
-        while (!at_end(at) && !take(at, KEYWORD_USING)) {
-            advance(at, 1);
-        }
-        if (at_query(at)) {
-            take_group(at, &found);
-        }
-        return found;
-    default:
-        return found;
+/* The query that a statement runs or stores, or NULL. That of MERGE is its source. */
+static const s2x_node *find_query(const s2x_node *outline) {
+    const s2x_node *source = s2x_node_child(outline, S2X_NODE_FROM);
+    if (source) {
+        return source->children ? source->children->children : NULL;
     }
+    return s2x_node_child(outline, S2X_NODE_QUERY);
 }
 
-static bool calls_error(s2x_context *context, const s2x_statement *statement) {
-    for (cursor at = cursor_for_statement(context, statement); !at_end(&at); at.index++) {
+static bool calls_error(cursor at) {
+    for (; !at_end(&at); at.index++) {
         if (peek_at(&at, 1) == '(' && s2x_text_is(cursor_token_text(&at, at.index), "ERROR")) {
             return true;
         }
@@ -69,43 +54,51 @@ static bool calls_error(s2x_context *context, const s2x_statement *statement) {
     return false;
 }
 
-static void classify_statement(s2x_context *context, s2x_statement *statement) {
-    cursor at = cursor_for_statement(context, statement);
-    statement_head head = take_head(&at);
+static void classify_statement(const parser *parsing, s2x_statement *statement,
+                               const s2x_node *outline) {
     /* At the top level, IF or WHILE starts a whole block and not just its condition. */
-    bool is_block = head.kind == S2X_STATEMENT_CONDITION && !statement->outer;
-    statement->kind = is_block ? S2X_STATEMENT_BLOCK : head.kind;
-    statement->flags = head.flags;
+    bool is_block = outline->detail == S2X_STATEMENT_CONDITION && !statement->outer;
+    statement->kind = is_block ? S2X_STATEMENT_BLOCK : outline->detail;
+    statement->flags = outline->flags;
     bool holds_others =
         statement->kind == S2X_STATEMENT_BLOCK || statement->kind == S2X_STATEMENT_CREATE_PROCEDURE;
-    if (head.kind == S2X_STATEMENT_ASSERT || (!holds_others && calls_error(context, statement))) {
+    if (statement->kind == S2X_STATEMENT_ASSERT ||
+        (!holds_others && calls_error(cursor_for_statement(parsing->at.context, statement)))) {
         statement->flags |= S2X_STATEMENT_CHECKS;
     }
-    statement->label = choose_label(&at, statement->first_token, &head);
-    if (!range_empty(head.target)) {
+    statement->label = choose_label(parsing, outline);
+    const s2x_node *target = s2x_node_child(outline, S2X_NODE_TARGET);
+    if (target) {
         statement->target =
-            path_add_mention(&at, statement, head.target, head.role, head.object_kind);
-        if (head.flags & S2X_STATEMENT_TEMPORARY) {
+            path_add_mention(&parsing->at, statement, target->tokens, target->role, target->detail);
+        if (outline->flags & S2X_STATEMENT_TEMPORARY) {
             statement->target->flags |= S2X_MENTION_TEMPORARY;
         }
     }
-    token_range query = find_query(&at, statement->kind);
-    if (!range_empty(query)) {
-        statement->query = cursor_span(&at, query);
+    const s2x_node *query = find_query(outline);
+    if (query) {
+        statement->query = cursor_span(&parsing->at, query->tokens);
     }
 }
 
-static void classify_statements(s2x_context *context) {
+static outline_list classify_statements(s2x_context *context) {
+    parser parsing = {0};
+    outline_list outlines = {0};
     uint32_t procedure_end = 0;
     for (s2x_statement *statement = context->file->statements; statement;
          statement = statement->next) {
-        classify_statement(context, statement);
+        const s2x_node *outline = parse_outline(&parsing, cursor_for_statement(context, statement));
+        classify_statement(&parsing, statement, outline);
+        if (!statement->outer) {
+            S2X_PUSH(context, outlines) = (outlined_statement){statement, outline};
+        }
         if (statement->span.start < procedure_end) {
             statement->flags |= S2X_STATEMENT_DEFERRED;
         } else if (statement->kind == S2X_STATEMENT_CREATE_PROCEDURE) {
             procedure_end = statement->span.end;
         }
     }
+    return outlines;
 }
 
 static s2x_status classify_file(s2x_context *context) {
@@ -117,14 +110,12 @@ static s2x_status classify_file(s2x_context *context) {
         }
         return S2X_OK;
     }
-    classify_statements(context);
-    if (draft_whole_file(context)) {
+    outline_list outlines = classify_statements(context);
+    if (draft_whole_file(context, &outlines)) {
         return S2X_OK;
     }
-    for (s2x_statement *statement = file->statements; statement; statement = statement->next) {
-        if (!statement->outer) {
-            draft_statement(context, statement);
-        }
+    for (uint32_t index = 0; index < outlines.count; index++) {
+        draft_statement(context, outlines.items[index]);
     }
     return S2X_OK;
 }

@@ -51,7 +51,7 @@ const s2x_code classifier_codes[] = {
      .severity = S2X_SEVERITY_WARNING,
      .title = "fails on a second run",
      .meaning = "A CREATE TABLE with neither OR REPLACE nor IF NOT EXISTS fails once the table "
-                "exists, and Dataform runs it every time.",
+                "exists, and an operation runs every time.",
      .example = "CREATE TABLE sales.log (line STRING);",
      .remedy = "Add IF NOT EXISTS or OR REPLACE, or declare the table instead.",
      .option = "--plain-create declaration"},

@@ -2,22 +2,46 @@
 
 #include "syntax/literal.h"
 
-definition definition_read(s2x_context *context, const s2x_statement *statement) {
-    definition create = {.at = cursor_for_statement(context, statement)};
-    create.head = take_head(&create.at);
-    create.clauses = take_create_clauses(&create.at);
+/* Where a definition keeps a part of its statement; NULL if no setting can say the same. */
+static const s2x_node **place_of(table_definition *create, const s2x_node *part) {
+    if (part->kind != S2X_NODE_PROPERTY) {
+        return part->kind == S2X_NODE_QUERY ? &create->query : &create->columns;
+    }
+    switch (part->keyword) {
+    case KEYWORD_PARTITION:
+        return part->children ? &create->partition_by : NULL;
+    case KEYWORD_CLUSTER:
+        return part->children ? &create->cluster_by : NULL;
+    case KEYWORD_OPTIONS:
+        return &create->options;
+    default:
+        return NULL;
+    }
+}
+
+table_definition definition_of_outline(s2x_context *context, const s2x_statement *statement,
+                                       const s2x_node *outline) {
+    table_definition create = {
+        .at = cursor_for_statement(context, statement), .statement = statement, .outline = outline};
+    /* The first child is the target, or says that it is missing. */
+    for (const s2x_node *part = outline->children->next; part; part = part->next) {
+        const s2x_node **place = place_of(&create, part);
+        if (place && !*place) {
+            *place = part;
+        } else if (!create.other) {
+            create.other = part->tokens.first;
+        }
+    }
+    if (!create.other && outline->tokens.end < create.at.end) {
+        create.other = outline->tokens.end;
+    }
     return create;
 }
 
-static bool options_are_well_formed(const cursor *at, token_range options) {
-    uint32_t name;
-    token_range value;
-    for (cursor list = cursor_within(at, options); !at_end(&list);) {
-        if (!take_option(&list, &name, &value)) {
-            return false;
-        }
-    }
-    return true;
+table_definition definition_read(s2x_context *context, const s2x_statement *statement) {
+    parser parsing = {0};
+    return definition_of_outline(context, statement,
+                                 parse_outline(&parsing, cursor_for_statement(context, statement)));
 }
 
 /* A slice of the file keeps its variables; a value that had to be decoded would lose them. */
@@ -37,107 +61,100 @@ static bool read_text(const cursor *at, uint32_t index, s2x_text *value) {
            !s2x_text_has(spelling, '\r');
 }
 
-static bool read_text_value(const cursor *at, token_range value, s2x_text *text) {
+static bool read_text_value(const cursor *at, s2x_token_range value, s2x_text *text) {
     return value.end == value.first + 1 && read_text(at, value.first, text);
 }
 
 /* name [OPTIONS "(" description "=" string ")"]. The description is empty if there is none. */
-static bool read_view_column(const cursor *at, token_range column, s2x_text *description) {
-    cursor rest = cursor_within(at, column);
-    token_range options;
-    uint32_t name;
-    token_range value;
+static bool read_view_column(const cursor *at, const s2x_node *column, s2x_text *description) {
+    cursor name = cursor_within(at, column->tokens);
     *description = (s2x_text){0};
-    if (!at_name(&rest)) {
+    if (column->kind != S2X_NODE_DEFINITION || !at_name(&name)) {
         return false;
     }
-    advance(&rest, 1);
-    if (!take(&rest, KEYWORD_OPTIONS)) {
-        return at_end(&rest);
+    const s2x_node *options = column->children->next;
+    if (!options) {
+        return true;
     }
-    if (!take_group(&rest, &options) || !at_end(&rest)) {
-        return false;
-    }
-    cursor list = cursor_within(at, options);
-    return at_end(&list) || (take_option(&list, &name, &value) && at_end(&list) &&
-                             s2x_text_is(cursor_name(at, name), "description") &&
-                             read_text_value(at, value, description));
+    const s2x_node *option = options->children;
+    return options->keyword == KEYWORD_OPTIONS && !options->next && !options->flags &&
+           options->kind == S2X_NODE_PROPERTY &&
+           (!option ||
+            (!option->next && s2x_text_is(cursor_name(at, option->tokens.first), "description") &&
+             read_text_value(at, option->last_child->tokens, description)));
 }
 
-static refusal check_view_columns(definition *create) {
+static refusal check_view_columns(table_definition *create) {
     s2x_context *context = create->at.context;
     token_list wanted = {0};
     name_list names = {0};
-    for (cursor list = cursor_within(&create->at, create->clauses.columns); !at_end(&list);) {
-        token_range column = take_list_item(&list);
+    for (const s2x_node *column = create->columns->children; column; column = column->next) {
         s2x_text description;
         if (!read_view_column(&create->at, column, &description)) {
             return (refusal){"FALLBACK_OPERATIONS",
                              "its column list holds more than names and descriptions"};
         }
-        S2X_PUSH(context, wanted) = column.first;
-        S2X_PUSH(context, names) = cursor_name(&create->at, column.first);
+        S2X_PUSH(context, wanted) = column->tokens.first;
+        S2X_PUSH(context, names) = cursor_name(&create->at, column->tokens.first);
     }
     const char *reason = names_check(context, &names);
     if (!reason) {
-        reason = outputs_rename(cursor_within(&create->at, create->clauses.query), &wanted,
+        reason = outputs_rename(cursor_within(&create->at, create->query->tokens), &wanted,
                                 &create->renames);
     }
     return reason ? (refusal){"FALLBACK_SELECT_ALIAS", reason} : NO_REFUSAL;
 }
 
-static const char *describe_other_clause(const definition *create) {
-    uint32_t first = create->clauses.other.first;
-    if (!range_empty(create->clauses.source)) {
+static const char *describe_other_clause(const table_definition *create) {
+    if (node_copied_table(create->outline)) {
         return "LIKE, CLONE, COPY and REPLICA OF have no equal in a table or view action";
     }
     return s2x_format(create->at.context, "no setting can hold its clause that starts with %.*s",
-                      S2X_TEXT_ARGUMENTS(cursor_token_text(&create->at, first)));
+                      S2X_TEXT_ARGUMENTS(cursor_token_text(&create->at, create->other)));
 }
 
-static refusal check_clauses(const definition *create) {
-    const create_clauses *clauses = &create->clauses;
-    bool is_table = create->head.variety == VARIETY_TABLE;
-    bool arranged = !range_empty(clauses->partition_by) || !range_empty(clauses->cluster_by);
-    cursor query = cursor_within(&create->at, clauses->query);
-    if (!range_empty(clauses->other)) {
+static refusal check_clauses(const table_definition *create) {
+    bool is_table = create->outline->variety == S2X_VARIETY_TABLE;
+    if (create->other) {
         return (refusal){"FALLBACK_OPERATIONS", describe_other_clause(create)};
     }
-    if (is_table && range_empty(clauses->query)) {
+    if (is_table && !create->query) {
         return (refusal){"CREATE_NO_AS", "it has no query to build the table from"};
     }
+    cursor query =
+        cursor_within(&create->at, create->query ? create->query->tokens : (s2x_token_range){0});
     if (!at_query(&query)) {
         return (refusal){"FALLBACK_OPERATIONS", "no query follows AS"};
     }
-    if (is_table && !range_empty(clauses->columns)) {
+    if (is_table && create->columns) {
         return (refusal){"COLUMN_DDL", "a table action cannot hold its column definitions"};
     }
-    if (create->head.variety == VARIETY_VIEW && arranged) {
+    if (create->outline->variety == S2X_VARIETY_VIEW &&
+        (create->partition_by || create->cluster_by)) {
         return (refusal){"FALLBACK_OPERATIONS", "a view cannot be partitioned or clustered"};
     }
-    if (!options_are_well_formed(&create->at, clauses->options)) {
+    if (create->options && (create->options->flags & S2X_NODE_MALFORMED)) {
         return (refusal){"FALLBACK_OPERATIONS", "its OPTIONS are not a list of name = value"};
     }
     return NO_REFUSAL;
 }
 
-refusal definition_check(definition *create) {
-    if (range_empty(create->head.target)) {
+refusal definition_check(table_definition *create) {
+    if (!create->statement->target) {
         return (refusal){"FALLBACK_OPERATIONS", "its name could not be read"};
     }
-    if (create->head.variety == VARIETY_EXTERNAL_TABLE) {
+    if (create->outline->variety == S2X_VARIETY_EXTERNAL_TABLE) {
         return (refusal){"EXTERNAL_TABLE", "no action type builds an external table"};
     }
-    if (create->head.variety == VARIETY_SNAPSHOT_TABLE) {
+    if (create->outline->variety == S2X_VARIETY_SNAPSHOT_TABLE) {
         return (refusal){"SNAPSHOT_TABLE", "no action type builds a snapshot"};
     }
     refusal refused = check_clauses(create);
-    return refused.code || range_empty(create->clauses.columns) ? refused
-                                                                : check_view_columns(create);
+    return refused.code || !create->columns ? refused : check_view_columns(create);
 }
 
 /* "[" {"(" string "," string ")"} "]", with commas. Without a draft it only checks. */
-static bool read_labels(const cursor *at, token_range value, s2x_action *draft) {
+static bool read_labels(const cursor *at, s2x_token_range value, s2x_action *draft) {
     cursor list = cursor_within(at, value);
     if (!take(&list, '[')) {
         return false;
@@ -166,11 +183,14 @@ static s2x_text lower_case(s2x_context *context, s2x_text name) {
     return s2x_text_equal(lowered, name) ? name : s2x_keep(context, lowered);
 }
 
-static void apply_options(const cursor *at, token_range options, s2x_action *draft) {
-    uint32_t name_token;
-    token_range value;
-    for (cursor list = cursor_within(at, options); take_option(&list, &name_token, &value);) {
-        s2x_text name = cursor_name(at, name_token);
+static const s2x_node *first_child(const s2x_node *optional) {
+    return optional ? optional->children : NULL;
+}
+
+static void apply_options(const cursor *at, const s2x_node *options, s2x_action *draft) {
+    for (const s2x_node *option = first_child(options); option; option = option->next) {
+        s2x_text name = cursor_name(at, option->tokens.first);
+        s2x_token_range value = option->last_child->tokens;
         s2x_text text;
         if (s2x_text_is(name, "description") && read_text_value(at, value, &text)) {
             s2x_add_setting(at->context, draft, S2X_SETTING_DESCRIPTION, S2X_FORM_TEXT,
@@ -184,46 +204,45 @@ static void apply_options(const cursor *at, token_range options, s2x_action *dra
     }
 }
 
-static void apply_view_columns(const definition *create, s2x_action *draft) {
+static void apply_view_columns(const table_definition *create, s2x_action *draft) {
     const cursor *at = &create->at;
-    for (cursor list = cursor_within(at, create->clauses.columns); !at_end(&list);) {
-        token_range column = take_list_item(&list);
+    for (const s2x_node *column = first_child(create->columns); column; column = column->next) {
         s2x_text description;
         if (read_view_column(at, column, &description) && description.size) {
             s2x_add_setting(at->context, draft, S2X_SETTING_COLUMN, S2X_FORM_TEXT,
-                            cursor_name(at, column.first), description);
+                            cursor_name(at, column->tokens.first), description);
         }
     }
     edits_apply(at->context, &create->renames, draft);
 }
 
-void definition_apply(const definition *create, s2x_action *draft) {
+void definition_apply(const table_definition *create, s2x_action *draft) {
     const cursor *at = &create->at;
-    const create_clauses *clauses = &create->clauses;
     s2x_use_query_as_body(draft);
     draft->target = s2x_main_statement(draft)->target;
-    draft->type = create->head.variety == VARIETY_TABLE ? S2X_ACTION_TABLE : S2X_ACTION_VIEW;
-    if (create->head.variety == VARIETY_MATERIALIZED_VIEW) {
+    draft->type =
+        create->outline->variety == S2X_VARIETY_TABLE ? S2X_ACTION_TABLE : S2X_ACTION_VIEW;
+    if (create->outline->variety == S2X_VARIETY_MATERIALIZED_VIEW) {
         draft->flags |= S2X_ACTION_MATERIALIZED;
     }
-    if (!range_empty(clauses->partition_by)) {
+    if (create->partition_by) {
         s2x_add_setting(at->context, draft, S2X_SETTING_PARTITION_BY, S2X_FORM_SQL, (s2x_text){0},
-                        cursor_text(at, clauses->partition_by));
+                        cursor_text(at, create->partition_by->children->tokens));
     }
-    for (cursor list = cursor_within(at, clauses->cluster_by); !at_end(&list);) {
+    for (const s2x_node *key = first_child(create->cluster_by); key; key = key->next) {
         s2x_add_setting(at->context, draft, S2X_SETTING_CLUSTER_BY, S2X_FORM_SQL, (s2x_text){0},
-                        cursor_text(at, take_list_item(&list)));
+                        cursor_text(at, key->tokens));
     }
-    apply_options(at, clauses->options, draft);
+    apply_options(at, create->options, draft);
     apply_view_columns(create, draft);
 }
 
-void definition_warn_of_replacing(const definition *create, const s2x_action *draft) {
-    if (create->head.flags & (S2X_STATEMENT_OR_REPLACE | S2X_STATEMENT_GUARDED)) {
+void definition_warn_of_replacing(const table_definition *create, const s2x_action *draft) {
+    if (create->statement->flags & (S2X_STATEMENT_OR_REPLACE | S2X_STATEMENT_GUARDED)) {
         return;
     }
     s2x_context *context = create->at.context;
     s2x_warn(context, "CREATE_REPLACE_SEMANTICS", s2x_about_draft(draft),
-             "%s would fail if %s existed; the action replaces it on every run", create->head.label,
-             s2x_name_string(context, &draft->target->name));
+             "%s would fail if %s existed; the action replaces it on every run",
+             create->statement->label, s2x_name_string(context, &draft->target->name));
 }

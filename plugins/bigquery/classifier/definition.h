@@ -4,26 +4,35 @@
 
 #include "classifier/outputs.h"
 #include "classifier/refusal.h"
-#include "syntax/clauses.h"
-#include "syntax/head.h"
+#include "syntax/parser.h"
 
-typedef struct definition {
+typedef struct table_definition {
     cursor at;
-    statement_head head;
-    create_clauses clauses;
+    const s2x_statement *statement;
+    const s2x_node *outline;
+    /* Each is NULL where the statement has no such part. */
+    const s2x_node *columns;
+    const s2x_node *partition_by;
+    const s2x_node *cluster_by;
+    const s2x_node *options;
+    const s2x_node *query;
+    /* The token that starts the first clause which is none of those, or is given twice; or 0. */
+    uint32_t other;
     edit_list renames; /* that push a view's column list into its query */
-} definition;
+} table_definition;
 
 /* Reads a statement of kind S2X_STATEMENT_CREATE_TABLE or S2X_STATEMENT_CREATE_VIEW. */
-definition definition_read(s2x_context *context, const s2x_statement *statement);
+table_definition definition_read(s2x_context *context, const s2x_statement *statement);
+table_definition definition_of_outline(s2x_context *context, const s2x_statement *statement,
+                                       const s2x_node *outline);
 
 /* Whether a table or view action can say all that it says, leaving IF NOT EXISTS aside. */
-refusal definition_check(definition *create);
+refusal definition_check(table_definition *create);
 
 /* Gives a draft the type, settings and body of a definition that passed the check. */
-void definition_apply(const definition *create, s2x_action *draft);
+void definition_apply(const table_definition *create, s2x_action *draft);
 
 /* Warns that the action will replace what the statement would have refused to replace. */
-void definition_warn_of_replacing(const definition *create, const s2x_action *draft);
+void definition_warn_of_replacing(const table_definition *create, const s2x_action *draft);
 
 #endif

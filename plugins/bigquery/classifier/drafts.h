@@ -4,11 +4,19 @@
 
 #include "classifier/definition.h"
 
+/* A top-level statement, with what `parse_outline` gave for it. */
+typedef struct outlined_statement {
+    s2x_statement *statement;
+    const s2x_node *outline;
+} outlined_statement;
+
+typedef S2X_ARRAY(outlined_statement) outline_list;
+
 /* One action for one top-level statement. */
-void draft_statement(s2x_context *context, s2x_statement *statement);
+void draft_statement(s2x_context *context, outlined_statement drafted);
 
 /* If the file's statements cannot run apart, adds one action for all of them and returns true. */
-bool draft_whole_file(s2x_context *context);
+bool draft_whole_file(s2x_context *context, const outline_list *outlines);
 
 extern const s2x_code classifier_codes[];
 

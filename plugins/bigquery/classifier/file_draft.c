@@ -49,10 +49,8 @@ static bool is_guard(const s2x_statement *statement) {
     return statement->kind == S2X_STATEMENT_QUERY && (statement->flags & S2X_STATEMENT_CHECKS);
 }
 
-static bool reads_files(s2x_context *context, const s2x_statement *statement) {
-    cursor at = cursor_for_statement(context, statement);
-    return statement->kind == S2X_STATEMENT_LOAD ||
-           take_head(&at).variety == VARIETY_EXTERNAL_TABLE;
+static bool reads_files(const s2x_node *outline) {
+    return outline->detail == S2X_STATEMENT_LOAD || outline->variety == S2X_VARIETY_EXTERNAL_TABLE;
 }
 
 static void add_once(s2x_buffer *list, s2x_map *seen, s2x_text item) {
@@ -65,23 +63,20 @@ static void add_once(s2x_buffer *list, s2x_map *seen, s2x_text item) {
 }
 
 /* Empty if the file is no script. */
-static s2x_text list_script_reasons(s2x_context *context) {
+static s2x_text list_script_reasons(s2x_context *context, const outline_list *outlines) {
     s2x_buffer reasons = {.context = context};
     s2x_map seen = {0};
     bool has_at_sign = s2x_text_has(context->file->text, '@');
     bool has_guard = false;
     bool has_exported = false;
-    for (const s2x_statement *statement = context->file->statements; statement;
-         statement = statement->next) {
-        if (statement->outer) {
-            continue;
-        }
+    for (uint32_t index = 0; index < outlines->count; index++) {
+        const s2x_statement *statement = outlines->items[index].statement;
         const char *reason = script_reason(statement);
         if (!reason && has_at_sign && reads_script_state(context, statement)) {
             reason = "system variables";
         } else if (!reason && has_guard && statement->kind != S2X_STATEMENT_QUERY) {
             reason = "ERROR() to stop itself";
-        } else if (!reason && has_exported && reads_files(context, statement)) {
+        } else if (!reason && has_exported && reads_files(outlines->items[index].outline)) {
             reason = "files that it may have exported";
         }
         has_guard = has_guard || is_guard(statement);
@@ -132,12 +127,12 @@ static void draft_disabled(s2x_context *context) {
     }
 }
 
-bool draft_whole_file(s2x_context *context) {
+bool draft_whole_file(s2x_context *context, const outline_list *outlines) {
     if (context->file->flags & S2X_FILE_UNRENDERED) {
         draft_disabled(context);
         return true;
     }
-    s2x_text reasons = list_script_reasons(context);
+    s2x_text reasons = list_script_reasons(context, outlines);
     if (!reasons.size) {
         return false;
     }

@@ -1,45 +1,45 @@
 #include "classifier/outputs.h"
 
-#include "syntax/tree.h"
+#include "syntax/parser.h"
 
 /* The select list that names the outputs, and the clauses that can see those names. */
 typedef struct {
-    const node *select;
-    S2X_ARRAY(const node *) clauses;
-    const node *own_query; /* the query whose ORDER BY also sees the select's FROM, or NULL */
+    const s2x_node *select;
+    S2X_ARRAY(const s2x_node *) clauses;
+    const s2x_node *own_query; /* the query whose ORDER BY also sees the select's FROM, or NULL */
 } naming_select;
 
-static const char *find_naming_select(s2x_context *context, const node *query,
+static const char *find_naming_select(s2x_context *context, const s2x_node *query,
                                       naming_select *found) {
-    while (query->kind == NODE_QUERY) {
+    while (query->kind == S2X_NODE_QUERY) {
         bool combined = false;
-        for (const node *part = query->children; part; part = part->next) {
-            if (part->kind == NODE_PIPE) {
+        for (const s2x_node *part = query->children; part; part = part->next) {
+            if (part->kind == S2X_NODE_PIPE) {
                 return "later pipe operators decide its columns";
             }
-            if (part->kind == NODE_SET_OPERATOR && (part->flags & FLAG_BY_NAME)) {
+            if (part->kind == S2X_NODE_SET_OPERATOR && (part->flags & S2X_NODE_BY_NAME)) {
                 return "its set operation matches columns by name";
             }
-            combined |= part->kind == NODE_SET_OPERATOR;
-            if (part->kind == NODE_CLAUSE) {
+            combined |= part->kind == S2X_NODE_SET_OPERATOR;
+            if (part->kind == S2X_NODE_CLAUSE) {
                 S2X_PUSH(context, found->clauses) = part;
             }
         }
         found->own_query = combined ? NULL : query;
         query = query->children;
-        query = query && query->kind == NODE_WITH ? query->next : query;
+        query = query && query->kind == S2X_NODE_WITH ? query->next : query;
         if (!query) {
             return "its query is empty";
         }
     }
-    if (query->kind != NODE_SELECT || node_child(query->children, NODE_STAR)) {
+    if (query->kind != S2X_NODE_SELECT || s2x_node_child(query->children, S2X_NODE_STAR)) {
         return "`*` hides its columns";
     }
-    if (query->flags & (FLAG_AS_STRUCT | FLAG_AS_VALUE)) {
+    if (query->flags & (S2X_NODE_AS_STRUCT | S2X_NODE_AS_VALUE)) {
         return "it is SELECT AS STRUCT or AS VALUE";
     }
-    for (const node *part = query->children; part; part = part->next) {
-        if (part->kind == NODE_CLAUSE && part->detail != KEYWORD_WHERE) {
+    for (const s2x_node *part = query->children; part; part = part->next) {
+        if (part->kind == S2X_NODE_CLAUSE && part->keyword != KEYWORD_WHERE) {
             S2X_PUSH(context, found->clauses) = part;
         }
     }
@@ -49,7 +49,7 @@ static const char *find_naming_select(s2x_context *context, const node *query,
 
 static const char *parse_naming_select(cursor query, naming_select *found) {
     parser state = {0};
-    const node *tree = parse_whole_query(&state, query);
+    const s2x_node *tree = parse_whole_query(&state, query);
     return tree ? find_naming_select(query.context, tree, found)
                 : "part of its query is not understood";
 }
@@ -57,7 +57,7 @@ static const char *parse_naming_select(cursor query, naming_select *found) {
 const char *outputs_read(cursor query, name_list *names) {
     naming_select found = {0};
     const char *reason = parse_naming_select(query, &found);
-    for (const node *item = reason ? NULL : found.select->children->children; item;
+    for (const s2x_node *item = reason ? NULL : found.select->children->children; item;
          item = item->next) {
         s2x_text name = node_item_name(&query, item);
         if (!name.size) {
@@ -68,7 +68,7 @@ const char *outputs_read(cursor query, name_list *names) {
     return reason;
 }
 
-static const char *literal_type(const cursor *query, const node *item) {
+static const char *literal_type(const cursor *query, const s2x_node *item) {
     cursor at = cursor_within(query, item->children->tokens);
     take(&at, '-');
     if (peek(&at) == '[' && peek_at(&at, 1) == ']') {
@@ -89,7 +89,7 @@ static const char *literal_type(const cursor *query, const node *item) {
 const char *outputs_read_literals(cursor query, name_list *types) {
     naming_select found = {0};
     const char *reason = parse_naming_select(query, &found);
-    for (const node *item = reason ? NULL : found.select->children->children; item;
+    for (const s2x_node *item = reason ? NULL : found.select->children->children; item;
          item = item->next) {
         S2X_PUSH(query.context, *types) = s2x_text_from(literal_type(&query, item));
     }
@@ -133,8 +133,8 @@ typedef struct {
 static used_names collect_used_names(const cursor *query, const naming_select *found) {
     used_names used = {{.folded = true}, {.folded = true}};
     for (uint32_t index = 0; index < found->clauses.count; index++) {
-        token_range tokens = found->clauses.items[index]->tokens;
-        const node *own = found->own_query ? found->own_query : found->select;
+        s2x_token_range tokens = found->clauses.items[index]->tokens;
+        const s2x_node *own = found->own_query ? found->own_query : found->select;
         bool outside = tokens.first >= own->tokens.end;
         for (cursor at = cursor_within(query, tokens); !at_end(&at); at.index++) {
             if (at_name(&at) && at.tokens[at.index - 1].code != '.' && peek_at(&at, 1) != '(') {
@@ -151,7 +151,7 @@ static used_names collect_used_names(const cursor *query, const naming_select *f
 
 /* `SELECT x AS a ... ORDER BY x` still finds x in FROM if the item was just `x`. And the new name
  * would hide a column of FROM that a clause meant: `SELECT x AS a ... GROUP BY a`. */
-static const char *check_rename(const cursor *query, const used_names *used, const node *item,
+static const char *check_rename(const cursor *query, const used_names *used, const s2x_node *item,
                                 s2x_text old_name, s2x_text new_name) {
     if (s2x_text_equal_folded(old_name, new_name)) {
         return NULL;
@@ -169,9 +169,9 @@ static const char *check_rename(const cursor *query, const used_names *used, con
     return NULL;
 }
 
-static pending_edit spell_rename(const cursor *query, const node *item, uint32_t wanted) {
+static pending_edit spell_rename(const cursor *query, const s2x_node *item, uint32_t wanted) {
     s2x_text spelling = cursor_token_text(query, wanted);
-    const node *alias = node_child(item, NODE_NAME);
+    const s2x_node *alias = s2x_node_child(item, S2X_NODE_NAME);
     if (alias) {
         /* The old alias may touch its neighbours, as in SELECT 1 AS`x`FROM t. */
         s2x_span span = cursor_span(query, alias->tokens);
@@ -189,17 +189,17 @@ static pending_edit spell_rename(const cursor *query, const node *item, uint32_t
 }
 
 /* In `x + INTERVAL n DAY`, only the grammar of INTERVAL says that DAY is no alias. */
-static bool ends_in_interval(const cursor *query, const node *item) {
+static bool ends_in_interval(const cursor *query, const s2x_node *item) {
     cursor at = cursor_within(query, item->tokens);
     while (!at_end(&at) && peek(&at) != KEYWORD_INTERVAL) {
         skip_balanced(&at);
     }
-    return !at_end(&at) && !node_child(item, NODE_NAME);
+    return !at_end(&at) && !s2x_node_child(item, S2X_NODE_NAME);
 }
 
-static uint32_t count_children(const node *parent) {
+static uint32_t count_children(const s2x_node *parent) {
     uint32_t count = 0;
-    for (const node *child = parent->children; child; child = child->next) {
+    for (const s2x_node *child = parent->children; child; child = child->next) {
         count++;
     }
     return count;
@@ -211,14 +211,14 @@ const char *outputs_rename(cursor query, const token_list *wanted, edit_list *ed
     if (reason) {
         return reason;
     }
-    const node *list = found.select->children;
+    const s2x_node *list = found.select->children;
     if (count_children(list) != wanted->count) {
         return s2x_format(query.context, "it lists %u columns and selects %u", wanted->count,
                           count_children(list));
     }
     used_names used = collect_used_names(&query, &found);
     uint32_t index = 0;
-    for (const node *item = list->children; item && !reason; item = item->next, index++) {
+    for (const s2x_node *item = list->children; item && !reason; item = item->next, index++) {
         s2x_text old_name = node_item_name(&query, item);
         s2x_text new_name = cursor_name(&query, wanted->items[index]);
         if (!s2x_text_equal(old_name, new_name)) {

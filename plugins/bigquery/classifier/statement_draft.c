@@ -6,9 +6,9 @@ static void keep_because(s2x_context *context, const s2x_action *draft, refusal 
              draft->label, refused.reason);
 }
 
-static void draft_definition(s2x_context *context, s2x_action *draft) {
+static void draft_definition(s2x_context *context, s2x_action *draft, const s2x_node *outline) {
     const s2x_statement *statement = draft->first;
-    definition create = definition_read(context, statement);
+    table_definition create = definition_of_outline(context, statement, outline);
     refusal refused = definition_check(&create);
     if (!refused.code && (statement->target->flags & S2X_MENTION_FIXED)) {
         refused = (refusal){"FALLBACK_OPERATIONS", "its name is not that of a plain table"};
@@ -68,7 +68,8 @@ static void warn_of_operation(s2x_context *context, const s2x_action *draft) {
     }
 }
 
-void draft_statement(s2x_context *context, s2x_statement *statement) {
+void draft_statement(s2x_context *context, outlined_statement drafted) {
+    s2x_statement *statement = drafted.statement;
     s2x_action *draft = context->host->add_action(context, statement, statement);
     s2x_mention *target = statement->target;
     draft->label = statement->label;
@@ -79,7 +80,7 @@ void draft_statement(s2x_context *context, s2x_statement *statement) {
     }
     if (statement->kind == S2X_STATEMENT_CREATE_TABLE ||
         statement->kind == S2X_STATEMENT_CREATE_VIEW) {
-        draft_definition(context, draft);
+        draft_definition(context, draft, drafted.outline);
     } else {
         warn_of_operation(context, draft);
     }

@@ -4,7 +4,7 @@
 /* Each further branch copies the columns gathered so far. */
 #define GATHERED_COLUMN_LIMIT 256
 
-static origin *origin_either(workspace *work, origin *one, origin *other) {
+static origin *origin_either(origin_store *work, origin *one, origin *other) {
     if (!one || !other || one == other) {
         return one ? one : other;
     }
@@ -19,7 +19,7 @@ static bool is_same_column(const field *one, const field *other) {
 }
 
 /* Adds the columns of `source` from `first` on, whose positions depend on the branch. */
-static void add_unaligned(workspace *work, shape *made, const shape *source, uint32_t first,
+static void add_unaligned(origin_store *work, shape *made, const shape *source, uint32_t first,
                           shape *other) {
     for (uint32_t index = first; index < source->fields.count; index++) {
         field column = source->fields.items[index];
@@ -34,7 +34,7 @@ static void add_unaligned(workspace *work, shape *made, const shape *source, uin
     }
 }
 
-static shape *shape_either(workspace *work, shape *one, shape *other) {
+static shape *shape_either(origin_store *work, shape *one, shape *other) {
     shape *made = shape_new(work);
     uint32_t index = 0;
     for (; index < one->fields.count && index < other->fields.count &&
@@ -50,10 +50,10 @@ static shape *shape_either(workspace *work, shape *one, shape *other) {
 }
 
 /* Branches meet between statements, so this has a budget of its own. */
-static origin *row_either(workspace *work, origin *one, origin *other) {
+static origin *row_either(origin_store *work, origin *one, origin *other) {
     static const char reason[] = "the branches give the table too many different columns";
     int64_t budget = work->budget;
-    workspace_allow(work, BASE_BUDGET);
+    budget_allow(work, BASE_BUDGET);
     shape *first = shape_of(work, one, FIELD_REST_OF_TABLE);
     shape *second = shape_of(work, other, FIELD_REST_OF_TABLE);
     shape *both = shape_either(work, first, second);
@@ -71,41 +71,17 @@ static origin *row_either(workspace *work, origin *one, origin *other) {
     return row;
 }
 
-relation relation_either(workspace *work, relation one, relation other) {
+relation relation_either(origin_store *work, relation one, relation other) {
     one.row = (one.value_table ? origin_either : row_either)(work, one.row, other.row);
     one.filters = origin_either(work, one.filters, other.filters);
     return one;
 }
 
-relation relation_in_doubt(workspace *work, relation rows, origin *source, const char *reason) {
+relation relation_in_doubt(origin_store *work, relation rows, origin *source, const char *reason) {
     shape *columns =
         shape_wrap(work, shape_of(work, rows.row, FIELD_REST_OF_TABLE), ORIGIN_CARRIED);
     for (uint32_t index = 0; index < columns->fields.count; index++) {
         origin_add_doubt(work, columns->fields.items[index].value, source, reason);
     }
     return (relation){origin_struct(work, columns), rows.filters, false};
-}
-
-static bool starts_alike(const outline *one, const outline *other) {
-    return one && other && one->open == other->open &&
-           s2x_text_equal_folded(one->name, other->name);
-}
-
-const outline *outline_either(workspace *work, const outline *one, const outline *other) {
-    const outline *differing = one;
-    for (; starts_alike(differing, other); other = other->next) {
-        differing = differing->next;
-    }
-    if (differing ? differing->open && !differing->next : !other) {
-        return one;
-    }
-    outline *first = NULL;
-    outline **link = &first;
-    for (; one != differing; one = one->next) {
-        *link = s2x_keep_bytes(work->context, one, sizeof *one);
-        link = &(*link)->next;
-    }
-    *link = S2X_NEW(work->context, outline, 1);
-    (*link)->open = true;
-    return first;
 }

@@ -2,10 +2,11 @@
 #ifndef BIGQUERY_LINEAGE_ANALYSIS_H
 #define BIGQUERY_LINEAGE_ANALYSIS_H
 
+#include "catalog/plan.h"
 #include "lineage/mentions.h"
 #include "lineage/origins.h"
-#include "lineage/plan.h"
 #include "lineage/session.h"
+#include "resolver/resolver.h"
 
 /* The names that an expression can use. */
 typedef struct scope scope;
@@ -24,15 +25,34 @@ struct scope {
     bool owns_columns;
 };
 
-typedef struct with_clause with_clause;
+typedef struct procedure_parameter {
+    const sink *sinks;
+    bool gives_back; /* OUT or INOUT */
+} procedure_parameter;
+
+/* What a CALL needs to know of a procedure. It lasts for the run. */
+typedef struct procedure {
+    procedure_parameter *parameters;
+    uint32_t parameter_count;
+    const outcomes *effects; /* on temporary tables; scratch, so only its own unit may look */
+    bool spares_temporaries; /* it cannot write the temporary tables of its caller */
+} procedure;
+
+/* What an analysis is for. It always fills the versions that the unit defines. */
+typedef struct analysis_goal {
+    const struct table_catalog *catalog; /* that wants types, properties and facts; or NULL */
+    bool flows;                          /* add flows, and warn where they can't be traced */
+} analysis_goal;
 
 /* One unit of the plan. Only one thread uses it. */
 typedef struct analysis {
-    workspace work;
+    origin_store work;
     const unit *plan;
+    analysis_goal goal;
     cursor at;
     parser parsing;
-    session script;
+    resolver names;
+    script_state script;
     s2x_map rows;                /* of the tables that were read, by definition or by object */
     s2x_map temporary_functions; /* the origins of their bodies, by name */
     procedure *procedure;        /* the one whose head was analysed last, or NULL */
@@ -40,26 +60,32 @@ typedef struct analysis {
 
     /* The current statement. */
     s2x_statement *statement;
-    const node *tree;
-    s2x_map uses;             /* by `mention_key` */
-    const node *select;       /* whose FROM is being traced, or NULL */
-    int64_t tokens_to_search; /* for uses of aliases; it keeps the work linear */
-    with_clause *with;
-    uint32_t depth; /* of queries, FROM clauses and expressions */
+    const s2x_node *tree;
+    ddl_reader reader;
+    struct statement_facts *facts; /* for the catalogue; NULL in lineage */
+    s2x_map uses;                  /* by `mention_key` */
+    const s2x_node *select;        /* whose FROM is being traced, or NULL */
+    int64_t tokens_to_search;      /* for uses of aliases; it keeps the work linear */
+    s2x_map ctes;                  /* by the bytes of a pointer to their node */
+    uint32_t depth;                /* of queries, FROM clauses and expressions */
     bool too_deep;
 } analysis;
+
+static inline bool adds_flows(const analysis *state) {
+    return state->goal.flows && !state->rehearsals;
+}
 
 static inline void **slot_of(analysis *state, s2x_map *map, s2x_text name) {
     return s2x_map_slot(state->work.context, map, name);
 }
 
-static inline s2x_text name_of(const analysis *state, const node *name) {
+static inline s2x_text name_of(const analysis *state, const s2x_node *name) {
     return cursor_name(&state->at, name->tokens.first);
 }
 
 /* The alias among the children of `item`, or an empty text. */
-static inline s2x_text alias_of(const analysis *state, const node *item) {
-    const node *alias = node_child(item, NODE_NAME);
+static inline s2x_text alias_of(const analysis *state, const s2x_node *item) {
+    const s2x_node *alias = s2x_node_child(item, S2X_NODE_NAME);
     return alias ? name_of(state, alias) : (s2x_text){0};
 }
 
@@ -87,7 +113,7 @@ scope scope_of(analysis *state, const scope *outer, relation source, s2x_text al
 relation scope_relation(analysis *state, const scope *names);
 
 /* The names among the children of `list`, as a shape of constants. */
-shape *names_in(analysis *state, const node *list);
+shape *names_in(analysis *state, const s2x_node *list);
 
 /* ---- names.c ---- */
 
@@ -100,33 +126,33 @@ origin *scope_resolve_qualifier(analysis *state, const scope *names, s2x_text na
 
 /* ---- expressions.c ---- */
 
-origin *trace_expression(analysis *state, const scope *names, const node *expression);
+origin *trace_expression(analysis *state, const scope *names, const s2x_node *expression);
 
 /* Adds each expression in a clause to `whole`, as an input of `kind`. */
-void trace_clause(analysis *state, const scope *names, const node *clause, origin *whole,
+void trace_clause(analysis *state, const scope *names, const s2x_node *clause, origin *whole,
                   uint32_t kind);
-origin *trace_window(analysis *state, const scope *names, const node *window);
+origin *trace_window(analysis *state, const scope *names, const s2x_node *window);
 
 /* A column for each ITEM among the children of `list`, and what each STAR gives. */
-shape *trace_items(analysis *state, const scope *names, const node *list);
+shape *trace_items(analysis *state, const scope *names, const s2x_node *list);
 
 /* ---- calls.c ---- */
 
-origin *trace_call(analysis *state, const scope *names, const node *call);
+origin *trace_call(analysis *state, const scope *names, const s2x_node *call);
 
 /* `piped` is the input of `|> CALL`, or NULL. */
-relation trace_table_call(analysis *state, const scope *names, const node *call, origin *piped);
+relation trace_table_call(analysis *state, const scope *names, const s2x_node *call, origin *piped);
 
 /* ---- queries.c ---- */
 
-relation trace_query(analysis *state, const scope *outer, const node *query);
-void enter_with(analysis *state, const scope *outer, const node *with);
+relation trace_query(analysis *state, const scope *outer, const s2x_node *query);
+void enter_with(analysis *state, const scope *outer, const s2x_node *with);
 
-/* False if no CTE in scope has this name. */
-bool find_cte(analysis *state, s2x_text name, relation *found);
+/* What the CTE at a node gives. */
+relation trace_cte(analysis *state, const s2x_node *node);
 
 /* The select list and the clauses of a SELECT, or of a pipe operator that is like one. */
-relation trace_select_list(analysis *state, scope *names, const node *select);
+relation trace_select_list(analysis *state, scope *names, const s2x_node *select);
 
 /* ---- sets.c ---- */
 
@@ -136,43 +162,44 @@ typedef struct set_operation {
     shape *columns; /* once there is a second branch */
 } set_operation;
 
-void set_operation_add(analysis *state, set_operation *left, const node *operation, relation right);
+void set_operation_add(analysis *state, set_operation *left, const s2x_node *operation,
+                       relation right);
 
 /* ---- from.c ---- */
 
-void trace_from(analysis *state, scope *names, const node *from);
+void trace_from(analysis *state, scope *names, const s2x_node *from);
 
 /* What the statement's mention at `path` names, or NULL. */
-const use *find_use(const analysis *state, const node *path);
+const object_use *find_use(const analysis *state, const s2x_node *path);
 
 /* The row of a persistent table, view or table function. */
-origin *row_of_use(analysis *state, const use *table);
+origin *row_of_use(analysis *state, const object_use *table);
 
 /* The row of a table, as if it had no definition. */
 origin *row_of_object(analysis *state, const s2x_object *const *table);
 
 /* Makes `row_of_use` read the definition again. */
-void forget_row(analysis *state, definition *const *changed);
+void forget_row(analysis *state, object_version *const *changed);
 
 /* A table, CTE or temporary table, or a path into an array. */
-relation trace_path(analysis *state, const scope *names, const node *path);
+relation trace_path(analysis *state, const scope *names, const s2x_node *path);
 
 /* The alias of a table that is given none. In backticks, it may hold dots. */
-s2x_text last_segment(const analysis *state, const node *path);
+s2x_text last_segment(const analysis *state, const s2x_node *path);
 
 /* ---- reshapes.c ---- */
 
 /* PIVOT, UNPIVOT or MATCH_RECOGNIZE of what is in `source`. */
-relation trace_reshape(analysis *state, scope *source, const node *reshape);
+relation trace_reshape(analysis *state, scope *source, const s2x_node *reshape);
 
 /* ---- pipes.c ---- */
 
-void trace_pipe(analysis *state, scope *names, const node *pipe);
+void trace_pipe(analysis *state, scope *names, const s2x_node *pipe);
 
 /* ---- statements.c ---- */
 
 /* Analyses the current statement, which is wholly understood. `target` may be NULL. */
-void analyse_tree(analysis *state, const use *target);
+void analyse_tree(analysis *state, const object_use *target);
 
 /* ---- variables.c ---- */
 
@@ -185,54 +212,41 @@ void assign_variables(analysis *state, origin *value);
 
 /* ---- routines.c ---- */
 
-void declare_parameters(analysis *state, const use *routine);
+void declare_parameters(analysis *state, const object_use *routine);
 
 /* Keeps what a function that gives no table reads, for its callers. */
-void store_function(analysis *state, const use *function, origin *body);
+void store_function(analysis *state, const object_use *function, origin *body);
 
 /* What the body of the function at `path` reads, if that is a persistent one. */
-origin *trace_stored_function(analysis *state, const node *path);
+origin *trace_stored_function(analysis *state, const s2x_node *path);
 void analyse_call(analysis *state);
 
 /* ---- attempts.c ---- */
 
 /* Analyses a statement with the uses from `first` to `end`, unless there is an `obstacle`.
  * Returns a measure of the work. */
-int64_t analyse_statement(analysis *state, s2x_statement *statement, const use *first,
-                          const use *end, const char *obstacle);
+int64_t analyse_statement(analysis *state, s2x_statement *statement, const object_use *first,
+                          const object_use *end, const char *obstacle);
 
 /* ---- control.c ---- */
 
-/* Analyses the statements of a unit, adds their flows and fills their definitions. */
-void analyse_unit(s2x_context *context, const unit *work_unit);
+void analyse_unit(s2x_context *context, const unit *work_unit, analysis_goal goal);
 
-/* ---- definitions.c ---- */
+/* ---- types.c. Without `facts`, these change nothing. ---- */
 
-/* The columns that the current CREATE or LOAD DATA declares, or NULL. */
-const outline *outline_of_declaration(analysis *state, const node *target);
+const s2x_field *type_of_node(analysis *state, const s2x_node *type);
 
-/* The fields that `ARRAY<STRUCT<...>>[...]` gives its elements, or NULL. */
-const outline *outline_of_array_type(analysis *state, const node *array);
+/* NULL if it is not plain. `first_argument` may be NULL. */
+const s2x_field *type_of_call(analysis *state, s2x_text name, const s2x_node *call,
+                              const origin *first_argument);
 
-/* (ADD | DROP | RENAME) COLUMN */
-typedef struct column_action {
-    uint32_t verb;
-    s2x_text name;
-    s2x_text new_name;
-    outline *added;
-} column_action;
+/* `value` with another type, or with NULL none. */
+origin *origin_with_type(analysis *state, origin *value, const s2x_field *type);
+origin *trace_constant(analysis *state, const s2x_node *constant);
 
-/* The rest of the current statement. */
-cursor after_target(const analysis *state, const node *target);
-
-/* Takes the next action on a column. False at the end. */
-bool take_column_action(cursor *actions, column_action *taken);
-
-/* `columns` after the ADD, DROP and RENAME COLUMN actions of the current ALTER TABLE. */
-const outline *outline_after_alter(analysis *state, const node *target, const outline *columns);
-
-/* The statements with these uses may not have run, so what they redefine may be as before. */
-void doubt_definitions(analysis *state, const use *first, const use *end);
+/* Keep for the catalogue what a COLUMN node means, and what the statement's query gives. */
+void note_column(analysis *state, const s2x_node *column, const origin *value);
+void note_query(analysis *state, const shape *columns);
 
 /* ---- changes.c ---- */
 
@@ -243,12 +257,12 @@ typedef struct change {
 } change;
 
 /* INSERT, UPDATE, DELETE or MERGE on a table whose row is `target`. */
-change trace_change(analysis *state, const node *statement, origin *target);
+change trace_change(analysis *state, const s2x_node *statement, origin *target);
 
 /* ---- targets.c ---- */
 
 /* Records what the current statement puts into `target`, which it creates or changes. */
-void store_change(analysis *state, const use *target, change made, bool creates);
+void store_change(analysis *state, const object_use *target, change made, bool creates);
 
 /* ---- temporaries.c ---- */
 
@@ -257,6 +271,6 @@ void change_temporary(analysis *state, s2x_text name, change made);
 void empty_temporary(analysis *state, s2x_text name);
 
 /* The column actions of the current ALTER TABLE. */
-void alter_temporary(analysis *state, s2x_text name, const node *target);
+void alter_temporary(analysis *state, s2x_text name);
 
 #endif

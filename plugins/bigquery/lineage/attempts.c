@@ -1,17 +1,18 @@
 /* Tries to analyse one statement. One that cannot be analysed gets unknown flows. */
+#include "catalog/catalog.h"
 #include "lineage/analysis.h"
 
-/* See `workspace_spend`. */
+/* See `budget_spend`. */
 #define BUDGET_PER_TOKEN 4
 #define CREDIT_PER_TOKEN 16
 #define SEARCHES_PER_TOKEN 64
 
 /* The unknown columns of each table that the statement reads, or else one with no table. */
-static origin *unknown_sources(analysis *state, const use *first, const use *end,
+static origin *unknown_sources(analysis *state, const object_use *first, const object_use *end,
                                const char *reason) {
-    workspace *work = &state->work;
+    origin_store *work = &state->work;
     origin *sources = origin_new(work, ORIGIN_COMPUTED);
-    for (const use *next = first; next < end; next++) {
+    for (const object_use *next = first; next < end; next++) {
         const s2x_mention *mention = next->mention;
         if (mention->role == S2X_ROLE_READ && mention->kind == S2X_OBJECT_TABLE &&
             mention->object) {
@@ -28,7 +29,7 @@ static origin *unknown_sources(analysis *state, const use *first, const use *end
 /* It keeps its columns, each in doubt, unless the script cannot afford another copy of them. */
 static void doubt_temporary(analysis *state, s2x_text name, relation earlier, origin *sources,
                             const char *reason) {
-    workspace *work = &state->work;
+    origin_store *work = &state->work;
     if (columns_of(state, earlier)->fields.count <= work->credit) {
         earlier = relation_in_doubt(work, earlier, sources, reason);
     } else {
@@ -38,8 +39,9 @@ static void doubt_temporary(analysis *state, s2x_text name, relation earlier, or
     session_store_table(&state->script, name, earlier);
 }
 
-static void store_unknown(analysis *state, const use *target, origin *sources, const char *reason) {
-    workspace *work = &state->work;
+static void store_unknown(analysis *state, const object_use *target, origin *sources,
+                          const char *reason) {
+    origin_store *work = &state->work;
     const s2x_mention *mention = target->mention;
     bool creates = mention->role == S2X_ROLE_CREATE;
     if (mention->kind == S2X_OBJECT_ROUTINE && creates) {
@@ -51,7 +53,7 @@ static void store_unknown(analysis *state, const use *target, origin *sources, c
         return;
     }
     relation earlier =
-        mention->object ? (relation){0} : session_table(&state->script, mention->name.leaf).rows;
+        target->history ? (relation){0} : session_table(&state->script, mention->name.leaf).rows;
     if (earlier.row && !creates) {
         doubt_temporary(state, mention->name.leaf, earlier, sources, reason);
     } else if (!alters) {
@@ -61,16 +63,21 @@ static void store_unknown(analysis *state, const use *target, origin *sources, c
 }
 
 /* Anything that it reads may flow into any column or variable that it writes. */
-static void give_up(analysis *state, const use *first, const use *end, const char *reason) {
+static void give_up(analysis *state, const object_use *first, const object_use *end,
+                    const char *reason) {
     uint32_t kind = state->tree->detail;
     state->work.budget = BASE_BUDGET;
     state->too_deep = false;
     origin *sources = unknown_sources(state, first, end, reason);
-    for (const use *next = first; next < end; next++) {
-        if (next->after) {
-            next->after->columns = NULL;
+    for (const object_use *next = first; next < end; next++) {
+        if (next->stated) {
+            table_set_columns(&next->stated->table, (s2x_field_list){0});
+            next->stated->alters_columns = next->mention->role == S2X_ROLE_ALTER;
         }
         store_unknown(state, next, sources, reason);
+    }
+    if (state->facts) {
+        state->facts->query = (s2x_table){0};
     }
     assign_variables(state, sources);
     state->script.unseen_writes += kind == S2X_STATEMENT_CALL || kind == S2X_STATEMENT_EXECUTE;
@@ -86,33 +93,36 @@ static const char *find_obstacle(const analysis *state) {
     if (state->work.budget < 0) {
         return "the statement expands to too many columns";
     }
-    bool understood = !state->parsing.unknown && !node_child(state->tree, NODE_STATEMENT);
+    bool understood = !state->parsing.unknown && !s2x_node_child(state->tree, S2X_NODE_STATEMENT);
     return understood ? NULL : "the statement is not fully understood";
 }
 
 /* Makes `statement` the current one. Returns the use of its target, or NULL. */
-static const use *begin_statement(analysis *state, s2x_statement *statement, const use *first,
-                                  const use *end) {
-    const use *target = NULL;
-    state->statement = statement;
-    state->uses = (s2x_map){0};
+static const object_use *begin_statement(analysis *state, s2x_statement *statement,
+                                         const object_use *first, const object_use *end) {
+    const object_use *target = NULL;
+    state->work.statement = state->statement = statement;
+    state->reader = (ddl_reader){&state->at, statement};
+    state->facts = state->goal.catalog ? catalog_facts(state->goal.catalog, statement) : NULL;
+    state->uses = state->ctes = (s2x_map){0};
     state->select = NULL;
     state->tokens_to_search = (int64_t)SEARCHES_PER_TOKEN * statement->token_count;
-    for (const use *next = first; next < end; next++) {
+    for (const object_use *next = first; next < end; next++) {
         const s2x_mention *mention = next->mention;
         target = mention == statement->target && mention->role != S2X_ROLE_NONE ? next : target;
         if (mention_has_path(mention)) {
             *slot_of(state, &state->uses, mention_key(mention)) = (void *)next;
         }
     }
-    state->tree = parse_again(&state->parsing, &state->at, statement);
+    state->tree = parse_statement(&state->parsing, cursor_at_statement(&state->at, statement));
+    resolve_statement(&state->names, &state->at, state->tree);
     state->too_deep = state->parsing.too_deep;
     return target;
 }
 
 static void report(const analysis *state, const char *obstacle) {
-    const node *unknown = state->parsing.unknown;
-    if (state->rehearsals || (state->plan->file->flags & S2X_FILE_UNRENDERED)) {
+    const s2x_node *unknown = state->parsing.unknown;
+    if (!adds_flows(state) || (state->plan->file->flags & S2X_FILE_UNRENDERED)) {
         return;
     }
     /* The scanner lets unknown syntax in brackets pass, but a table may be named in it. */
@@ -123,13 +133,13 @@ static void report(const analysis *state, const char *obstacle) {
              "its columns are not traced: %s", obstacle);
 }
 
-int64_t analyse_statement(analysis *state, s2x_statement *statement, const use *first,
-                          const use *end, const char *obstacle) {
-    const use *target = begin_statement(state, statement, first, end);
-    workspace *work = &state->work;
+int64_t analyse_statement(analysis *state, s2x_statement *statement, const object_use *first,
+                          const object_use *end, const char *obstacle) {
+    const object_use *target = begin_statement(state, statement, first, end);
+    origin_store *work = &state->work;
     work->credit =
         (work->credit > 0 ? work->credit : 0) + (int64_t)CREDIT_PER_TOKEN * statement->token_count;
-    workspace_allow(work, BASE_BUDGET + (int64_t)BUDGET_PER_TOKEN * statement->token_count);
+    budget_allow(work, BASE_BUDGET + (int64_t)BUDGET_PER_TOKEN * statement->token_count);
     int64_t budget = work->budget;
     obstacle = obstacle ? obstacle : find_obstacle(state);
     if (!obstacle) {

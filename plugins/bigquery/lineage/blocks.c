@@ -20,7 +20,7 @@ typedef struct nesting {
     uint32_t level;
 } nesting;
 
-static void add_rows(outliner *state, const node *tree, nesting place);
+static void add_rows(outliner *state, const s2x_node *tree, nesting place);
 
 static s2x_block *add_row(outliner *state, nesting place, const char *operation) {
     s2x_block *row = state->context->host->add_block(state->context, state->top);
@@ -36,8 +36,8 @@ static nesting inside(const s2x_block *row) {
     return (nesting){row->alias, "", row->level + 1};
 }
 
-static const char *alias_text(const outliner *state, const node *item) {
-    const node *alias = item ? node_child(item, NODE_NAME) : NULL;
+static const char *alias_text(const outliner *state, const s2x_node *item) {
+    const s2x_node *alias = item ? s2x_node_child(item, S2X_NODE_NAME) : NULL;
     return alias ? s2x_keep(state->context, cursor_name(&state->at, alias->tokens.first)).data : "";
 }
 
@@ -46,33 +46,36 @@ static void append_mention(s2x_buffer *out, const s2x_mention *mention) {
 }
 
 /* Appends the name of the table, CTE or table function that `item` is, if it is one. */
-static void append_table(const outliner *state, s2x_buffer *out, const node *item) {
-    if (item->kind != NODE_TABLE && item->kind != NODE_TABLE_CALL && item->kind != NODE_OBJECT) {
+static void append_table(const outliner *state, s2x_buffer *out, const s2x_node *item) {
+    if (item->kind != S2X_NODE_TABLE && item->kind != S2X_NODE_TABLE_CALL &&
+        item->kind != S2X_NODE_OBJECT) {
         return;
     }
-    const node *path = item->kind == NODE_TABLE_CALL ? item->children->children : item->children;
+    const s2x_node *path =
+        item->kind == S2X_NODE_TABLE_CALL ? item->children->children : item->children;
     const s2x_mention *mention = s2x_map_get(&state->mentions, path_key(&state->at, path));
     if (mention) {
         append_mention(out, mention);
-    } else if (item->kind != NODE_TABLE || path->tokens.end == path->tokens.first + 1) {
+    } else if (item->kind != S2X_NODE_TABLE || path->tokens.end == path->tokens.first + 1) {
         s2x_name name = path_decode(&state->at, path->tokens, S2X_OBJECT_TABLE).name;
         s2x_append_name(out, &name);
     }
 }
 
-static void name_row(const outliner *state, s2x_block *row, s2x_buffer *table, const node *item) {
+static void name_row(const outliner *state, s2x_block *row, s2x_buffer *table,
+                     const s2x_node *item) {
     row->table = s2x_keep(state->context, s2x_buffer_text(table)).data;
     row->alias = alias_text(state, item);
     row->alias = *row->alias ? row->alias : row->table;
 }
 
 /* Gives `row` its table, if that is `first`, and appends the other tables to `joins`. */
-static void list_tables(const outliner *state, s2x_block *row, const node *from, bool first,
+static void list_tables(const outliner *state, s2x_block *row, const s2x_node *from, bool first,
                         s2x_buffer *joins) {
-    for (const node *item = from->children; item; item = item->next, first = false) {
+    for (const s2x_node *item = from->children; item; item = item->next, first = false) {
         s2x_buffer table = {.context = state->context};
         append_table(state, &table, item);
-        if (item->kind == NODE_FROM) {
+        if (item->kind == S2X_NODE_FROM) {
             list_tables(state, row, item, first, joins);
         } else if (table.size && first) {
             name_row(state, row, &table, item);
@@ -85,8 +88,8 @@ static void list_tables(const outliner *state, s2x_block *row, const node *from,
     }
 }
 
-static void add_children(outliner *state, const node *parent, nesting place) {
-    for (const node *child = parent->children; child; child = child->next) {
+static void add_children(outliner *state, const s2x_node *parent, nesting place) {
+    for (const s2x_node *child = parent->children; child; child = child->next) {
         if (child->children) {
             add_rows(state, child, place);
         }
@@ -95,16 +98,17 @@ static void add_children(outliner *state, const node *parent, nesting place) {
 
 /* A SELECT; or a FROM on its own, as in pipe syntax, UPDATE and MERGE. The `|> JOIN`s among
  * `pipes` join to it. */
-static s2x_block *add_select(outliner *state, const node *select, const node *pipes,
+static s2x_block *add_select(outliner *state, const s2x_node *select, const s2x_node *pipes,
                              nesting place) {
-    const node *from = select->kind == NODE_FROM ? select : node_child(select, NODE_FROM);
+    const s2x_node *from =
+        select->kind == S2X_NODE_FROM ? select : s2x_node_child(select, S2X_NODE_FROM);
     s2x_block *row = add_row(state, place, "SELECT");
     s2x_buffer joins = {.context = state->context};
     if (from) {
         list_tables(state, row, from, true, &joins);
     }
     for (; pipes; pipes = pipes->next) {
-        if (pipes->kind == NODE_PIPE && pipes->detail == KEYWORD_JOIN) {
+        if (pipes->kind == S2X_NODE_PIPE && pipes->keyword == KEYWORD_JOIN) {
             list_tables(state, row, pipes->children, false, &joins);
         }
     }
@@ -113,40 +117,41 @@ static s2x_block *add_select(outliner *state, const node *select, const node *pi
     return row;
 }
 
-static void add_query(outliner *state, const node *query, nesting place) {
+static void add_query(outliner *state, const s2x_node *query, nesting place) {
     const s2x_block *row = NULL; /* that the clauses and pipes at the end belong to */
-    for (const node *part = query->children; part; part = part->next) {
-        bool last_term = !part->next || part->next->kind != NODE_SET_OPERATOR;
-        bool pipes_a_set = part->kind == NODE_PIPE && node_child(part, NODE_SET_OPERATOR);
-        if (part->kind == NODE_SELECT || part->kind == NODE_FROM) {
+    for (const s2x_node *part = query->children; part; part = part->next) {
+        bool last_term = !part->next || part->next->kind != S2X_NODE_SET_OPERATOR;
+        bool pipes_a_set =
+            part->kind == S2X_NODE_PIPE && s2x_node_child(part, S2X_NODE_SET_OPERATOR);
+        if (part->kind == S2X_NODE_SELECT || part->kind == S2X_NODE_FROM) {
             row = add_select(state, part, last_term ? part->next : NULL, place);
-        } else if (!row && part->kind == NODE_PIPE && part->detail == KEYWORD_JOIN) {
+        } else if (!row && part->kind == S2X_NODE_PIPE && part->keyword == KEYWORD_JOIN) {
             add_select(state, part->children, NULL, place);
         } else {
-            bool beside = !row || part->kind == NODE_QUERY || pipes_a_set;
+            bool beside = !row || part->kind == S2X_NODE_QUERY || pipes_a_set;
             add_rows(state, part, beside ? place : inside(row));
         }
     }
 }
 
-static void add_rows(outliner *state, const node *tree, nesting place) {
+static void add_rows(outliner *state, const s2x_node *tree, nesting place) {
     s2x_buffer table = {.context = state->context};
     s2x_block *row = NULL;
     switch (tree->kind) {
-    case NODE_QUERY:
+    case S2X_NODE_QUERY:
         add_query(state, tree, place);
         return;
-    case NODE_CTE:
+    case S2X_NODE_CTE:
         place.query_alias = "";
         row = add_row(state, place, "WITH");
         row->alias = alias_text(state, tree);
         place = inside(row);
         break;
-    case NODE_DERIVED:
+    case S2X_NODE_DERIVED:
         place.query_alias = alias_text(state, tree);
         break;
-    case NODE_OBJECT: /* a TABLE argument, or what LIKE, COPY or CLONE names */
-        if (tree->flags == S2X_ROLE_READ && tree->detail == S2X_OBJECT_TABLE) {
+    case S2X_NODE_OBJECT: /* a TABLE argument, or what LIKE, COPY or CLONE names */
+        if (tree->role == S2X_ROLE_READ && tree->detail == S2X_OBJECT_TABLE) {
             append_table(state, &table, tree);
             name_row(state, add_row(state, place, "SELECT"), &table, NULL);
         }
@@ -172,7 +177,7 @@ static const char *operation_of(const s2x_statement *statement) {
     return statement->target->role == S2X_ROLE_CREATE ? "CREATE" : NULL;
 }
 
-static void add_statement(outliner *state, const s2x_statement *statement, const node *tree) {
+static void add_statement(outliner *state, const s2x_statement *statement, const s2x_node *tree) {
     nesting place = {"ROOT", "", 1};
     state->mentions = (s2x_map){0};
     for (s2x_mention *mention = statement->mentions; mention; mention = mention->next) {
@@ -186,14 +191,15 @@ static void add_statement(outliner *state, const s2x_statement *statement, const
         s2x_buffer table = {.context = state->context};
         s2x_block *row = add_row(state, place, operation);
         append_mention(&table, statement->target);
-        name_row(state, row, &table, node_child(tree, NODE_TARGET));
+        name_row(state, row, &table, s2x_node_child(tree, S2X_NODE_TARGET));
         within_target = inside(row);
     }
-    for (const node *part = tree->children; part; part = part->next) {
-        if (part->kind == NODE_FROM) {
+    for (const s2x_node *part = tree->children; part; part = part->next) {
+        if (part->kind == S2X_NODE_FROM) {
             add_select(state, part, NULL, place);
         } else {
-            bool beside = part->kind == NODE_QUERY || part->kind == NODE_OBJECT;
+            bool beside = part->kind == S2X_NODE_QUERY || part->kind == S2X_NODE_OBJECT ||
+                          (part->kind == S2X_NODE_PROPERTY && part->keyword != KEYWORD_USING);
             add_rows(state, part, beside ? place : within_target);
         }
     }
@@ -215,7 +221,8 @@ static s2x_status outline_file(s2x_context *context, uint32_t index, void *unuse
             root->table = root->alias = "ROOT";
         }
         if (statement->kind != S2X_STATEMENT_BLOCK) {
-            add_statement(&state, statement, parse_again(&parsing, &state.at, statement));
+            add_statement(&state, statement,
+                          parse_statement(&parsing, cursor_at_statement(&state.at, statement)));
         }
     }
     return S2X_OK;

@@ -71,7 +71,7 @@ static int compare_function(const void *key, const void *entry) {
 }
 
 /* The last name of `path` if it is alone or follows `SAFE.`; else an empty text. */
-static s2x_text plain_name(const analysis *state, const node *path) {
+static s2x_text plain_name(const analysis *state, const s2x_node *path) {
     uint32_t size = path->tokens.end - path->tokens.first;
     bool plain = size == 1 || (size == 3 && s2x_text_is(name_of(state, path), "SAFE"));
     return plain ? cursor_name(&state->at, path->tokens.end - 1) : (s2x_text){0};
@@ -85,10 +85,10 @@ static const function *find_function(s2x_text name) {
 }
 
 /* The first parameter takes the elements of the array that came before the lambda. */
-static origin *trace_lambda(analysis *state, const scope *names, const node *lambda,
+static origin *trace_lambda(analysis *state, const scope *names, const s2x_node *lambda,
                             origin *array) {
     scope inner = {.outer = names};
-    for (const node *name = lambda->children; name->kind == NODE_NAME; name = name->next) {
+    for (const s2x_node *name = lambda->children; name->kind == S2X_NODE_NAME; name = name->next) {
         scope_add_range(state, &inner, name_of(state, name),
                         name == lambda->children ? array : state->work.constant);
     }
@@ -96,20 +96,23 @@ static origin *trace_lambda(analysis *state, const scope *names, const node *lam
 }
 
 /* A TABLE argument gives its row; a MODEL gives nothing that has columns. */
-static origin *trace_argument(analysis *state, const scope *names, const node *argument,
+static origin *trace_argument(analysis *state, const scope *names, const s2x_node *argument,
                               origin *previous) {
-    if (argument->kind == NODE_LAMBDA) {
+    if (argument->kind == S2X_NODE_LAMBDA) {
         return trace_lambda(state, names, argument, previous);
     }
-    if (argument->kind != NODE_OBJECT) {
+    if (argument->kind == S2X_NODE_TABLE_CALL) {
+        return trace_table_call(state, names, argument->children, NULL).row;
+    }
+    if (argument->kind != S2X_NODE_OBJECT) {
         return trace_expression(state, names, argument);
     }
     return argument->detail == S2X_OBJECT_TABLE ? trace_path(state, names, argument->children).row
                                                 : state->work.constant;
 }
 
-origin *trace_call(analysis *state, const scope *names, const node *call) {
-    workspace *work = &state->work;
+origin *trace_call(analysis *state, const scope *names, const s2x_node *call) {
+    origin_store *work = &state->work;
     s2x_text name = plain_name(state, call->children);
     const function *called = find_function(name);
     origin *value =
@@ -117,17 +120,19 @@ origin *trace_call(analysis *state, const scope *names, const node *call) {
     value->scalar = called->result == GIVES_SCALARS;
     const char *roles = called->arguments;
     /* In `(day).DATE_TRUNC(MONTH)` the first argument stands before the call. */
-    roles += *roles && call->tokens.first && state->at.tokens[call->tokens.first - 1].code == '.';
+    roles += *roles && (call->flags & S2X_NODE_CHAINED);
     origin *previous = work->constant;
-    for (const node *part = call->children->next; part; part = part->next) {
-        if (part->kind == NODE_CLAUSE) {
+    const origin *first = NULL;
+    for (const s2x_node *part = call->children->next; part; part = part->next) {
+        if (part->kind == S2X_NODE_CLAUSE) {
             trace_clause(state, names, part, value, S2X_FLOW_INDIRECT);
-        } else if (part->kind == NODE_WINDOW) {
+        } else if (part->kind == S2X_NODE_WINDOW) {
             origin_add(work, value, trace_window(state, names, part), S2X_FLOW_INDIRECT);
-        } else {
+        } else if (part->kind != S2X_NODE_TYPE) {
             char role = *roles;
             roles += role != '\0';
             previous = role == 'k' ? previous : trace_argument(state, names, part, previous);
+            first = first ? first : previous;
             origin_add(work, value, role == 'k' ? work->constant : previous,
                        role == 'i' ? S2X_FLOW_INDIRECT : S2X_FLOW_DIRECT);
         }
@@ -135,22 +140,26 @@ origin *trace_call(analysis *state, const scope *names, const node *call) {
     origin *body = s2x_map_get(&state->temporary_functions, name);
     origin_add(work, value, body ? body : trace_stored_function(state, call->children),
                S2X_FLOW_DIRECT);
+    if (state->facts && !body) {
+        value->typed = type_of_call(state, name, call, first);
+    }
     return value;
 }
 
-relation trace_table_call(analysis *state, const scope *names, const node *call, origin *piped) {
+relation trace_table_call(analysis *state, const scope *names, const s2x_node *call,
+                          origin *piped) {
     static const char reason[] = "it is an argument of a table function";
-    workspace *work = &state->work;
+    origin_store *work = &state->work;
     origin *arguments = origin_new(work, ORIGIN_COMPUTED);
     origin_add(work, arguments, piped ? piped : work->constant, S2X_FLOW_DIRECT);
-    for (const node *part = call->children->next; part; part = part->next) {
-        if (part->kind != NODE_CLAUSE && part->kind != NODE_WINDOW) {
+    for (const s2x_node *part = call->children->next; part; part = part->next) {
+        if (part->kind != S2X_NODE_CLAUSE && part->kind != S2X_NODE_WINDOW) {
             origin_add(work, arguments, trace_argument(state, names, part, work->constant),
                        S2X_FLOW_DIRECT);
         }
     }
     origin *filters = origin_new(work, ORIGIN_COMPUTED);
-    const use *routine = find_use(state, call->children);
+    const object_use *routine = find_use(state, call->children);
     if (routine && routine->before) {
         origin_add_doubt(work, filters, arguments, reason);
         return (relation){row_of_use(state, routine), filters, false};

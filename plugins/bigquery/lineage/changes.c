@@ -2,7 +2,7 @@
 #include "lineage/analysis.h"
 
 /* The origin that gathers all that the statement puts into `name`. */
-static origin *column_of_change(workspace *work, shape *columns, s2x_text name) {
+static origin *column_of_change(origin_store *work, shape *columns, s2x_text name) {
     const field *found = shape_find(work, columns, name);
     if (found) {
         return found->value;
@@ -13,10 +13,10 @@ static origin *column_of_change(workspace *work, shape *columns, s2x_text name) 
 }
 
 /* The columns that an insert fills, in order: those that it lists, or else the table's. */
-static shape *inserted_columns(analysis *state, const node *insert, origin *target,
+static shape *inserted_columns(analysis *state, const s2x_node *insert, origin *target,
                                change *result) {
-    workspace *work = &state->work;
-    const node *list = node_child(insert, NODE_COLUMNS);
+    origin_store *work = &state->work;
+    const s2x_node *list = s2x_node_child(insert, S2X_NODE_COLUMNS);
     const shape *named = list ? names_in(state, list) : shape_of(work, target, FIELD_REST_OF_TABLE);
     shape *columns = shape_new(work);
     for (uint32_t index = 0; index < named->fields.count; index++) {
@@ -33,20 +33,21 @@ static shape *inserted_columns(analysis *state, const node *insert, origin *targ
 }
 
 /* [COLUMNS] (QUERY | ROW...). An empty ROW is MERGE's INSERT ROW, which takes all in `names`. */
-static void trace_insert(analysis *state, const scope *names, const node *insert, origin *target,
-                         change *result) {
-    workspace *work = &state->work;
+static void trace_insert(analysis *state, const scope *names, const s2x_node *insert,
+                         origin *target, change *result) {
+    origin_store *work = &state->work;
     const shape *columns = inserted_columns(state, insert, target, result);
-    for (const node *part = insert->children; part; part = part->next) {
-        if (part->kind == NODE_QUERY) {
+    for (const s2x_node *part = insert->children; part; part = part->next) {
+        if (part->kind == S2X_NODE_QUERY) {
             relation rows = trace_query(state, NULL, part);
+            note_query(state, columns_of(state, rows));
             origin_add(work, result->filters, rows.filters, S2X_FLOW_FILTER);
             shape_pour(work, columns, columns_of(state, rows));
-        } else if (part->kind == NODE_ROW && !part->children && names) {
+        } else if (part->kind == S2X_NODE_ROW && !part->children && names) {
             shape_pour(work, columns, names->columns);
-        } else if (part->kind == NODE_ROW) {
+        } else if (part->kind == S2X_NODE_ROW) {
             shape *values = shape_new(work);
-            for (const node *value = part->children; value; value = value->next) {
+            for (const s2x_node *value = part->children; value; value = value->next) {
                 shape_add_named(work, values, (s2x_text){0}, trace_expression(state, names, value));
             }
             shape_pour(work, columns, values);
@@ -58,7 +59,7 @@ static void trace_insert(analysis *state, const scope *names, const node *insert
  * others. `path` is what follows the column, whose origin is `whole`. */
 static origin *place_in_field(analysis *state, origin *whole, cursor path, origin *value,
                               uint32_t depth) {
-    workspace *work = &state->work;
+    origin_store *work = &state->work;
     while (peek(&path) == '[') {
         skip_balanced(&path);
     }
@@ -92,11 +93,11 @@ static s2x_text take_assigned_column(cursor *place, s2x_text alias) {
     return name;
 }
 
-static void trace_assignments(analysis *state, const scope *names, const node *parent,
+static void trace_assignments(analysis *state, const scope *names, const s2x_node *parent,
                               origin *target, s2x_text alias, change *result) {
-    workspace *work = &state->work;
-    for (const node *part = parent->children; part; part = part->next) {
-        if (part->kind != NODE_ASSIGNMENT) {
+    origin_store *work = &state->work;
+    for (const s2x_node *part = parent->children; part; part = part->next) {
+        if (part->kind != S2X_NODE_ASSIGNMENT) {
             continue;
         }
         cursor place = cursor_within(&state->at, part->children->tokens);
@@ -106,33 +107,35 @@ static void trace_assignments(analysis *state, const scope *names, const node *p
         origin *column = column_of_change(work, result->columns, name);
         origin *value = trace_expression(state, names, part->last_child);
         origin_add(work, column, place_in_field(state, before, place, value, 0), S2X_FLOW_DIRECT);
-        for (const node *step = part->children->children; step; step = step->next) {
-            if (step->kind == NODE_SUBSCRIPT) {
+        for (const s2x_node *step = part->children->children; step; step = step->next) {
+            if (step->kind == S2X_NODE_SUBSCRIPT) {
                 trace_clause(state, names, step, column, S2X_FLOW_INDIRECT);
             }
         }
     }
 }
 
-static void trace_merge(analysis *state, const node *merge, scope *target, s2x_text alias,
+static void trace_merge(analysis *state, const s2x_node *merge, scope *target, s2x_text alias,
                         change *result) {
     scope source = scope_new(state, NULL); /* it cannot see the target */
-    trace_from(state, &source, node_child(merge, NODE_FROM));
+    trace_from(state, &source, s2x_node_child(merge, S2X_NODE_FROM));
+    note_query(state, source.columns);
     scope both = scope_of(state, NULL, (relation){target->only_row, source.filters, false}, alias);
     scope_add_columns(state, &both, source.columns);
     scope_add_ranges_of(state, &both, &source);
     origin_add(&state->work, result->filters, both.filters, S2X_FLOW_FILTER);
-    trace_clause(state, &both, node_child(merge, NODE_ON), result->filters, S2X_FLOW_FILTER);
-    for (const node *when = node_child(merge, NODE_WHEN); when; when = when->next) {
-        const scope *names = when->flags & FLAG_LEFT    ? target
-                             : when->flags & FLAG_RIGHT ? &source
-                                                        : &both;
-        const node *condition = node_child(when, NODE_EXPRESSION);
+    trace_clause(state, &both, s2x_node_child(merge, S2X_NODE_ON), result->filters,
+                 S2X_FLOW_FILTER);
+    for (const s2x_node *when = s2x_node_child(merge, S2X_NODE_WHEN); when; when = when->next) {
+        const scope *names = when->flags & S2X_NODE_TARGET_ONLY   ? target
+                             : when->flags & S2X_NODE_SOURCE_ONLY ? &source
+                                                                  : &both;
+        const s2x_node *condition = s2x_node_child(when, S2X_NODE_EXPRESSION);
         if (condition) {
             origin_add(&state->work, result->filters, trace_expression(state, names, condition),
                        S2X_FLOW_FILTER);
         }
-        if (when->detail == KEYWORD_INSERT) {
+        if (when->keyword == KEYWORD_INSERT) {
             trace_insert(state, names, when, target->only_row, result);
         } else {
             trace_assignments(state, names, when, target->only_row, alias, result);
@@ -140,14 +143,14 @@ static void trace_merge(analysis *state, const node *merge, scope *target, s2x_t
     }
 }
 
-change trace_change(analysis *state, const node *statement, origin *target) {
-    workspace *work = &state->work;
+change trace_change(analysis *state, const s2x_node *statement, origin *target) {
+    origin_store *work = &state->work;
     change result = {shape_new(work), origin_new(work, ORIGIN_COMPUTED)};
     if (statement->detail == S2X_STATEMENT_INSERT) {
         trace_insert(state, NULL, statement, target, &result);
         return result;
     }
-    const node *named = node_child(statement, NODE_TARGET);
+    const s2x_node *named = s2x_node_child(statement, S2X_NODE_TARGET);
     s2x_text alias = alias_of(state, named);
     alias = alias.size ? alias : last_segment(state, named->children);
     scope names = scope_of(state, NULL, (relation){target, work->constant, false}, alias);
@@ -155,8 +158,8 @@ change trace_change(analysis *state, const node *statement, origin *target) {
         trace_merge(state, statement, &names, alias, &result);
         return result;
     }
-    const node *from = node_child(statement, NODE_FROM);
-    const node *where = node_child(statement, NODE_CLAUSE);
+    const s2x_node *from = s2x_node_child(statement, S2X_NODE_FROM);
+    const s2x_node *where = s2x_node_child(statement, S2X_NODE_CLAUSE);
     if (from) {
         trace_from(state, &names, from);
     }

@@ -2,38 +2,32 @@
 #include "lineage/analysis.h"
 #include "stages.h"
 
-static s2x_status analyse_task(s2x_context *context, uint32_t index, void *round) {
-    analyse_unit(context, ((unit **)round)[index]);
-    return S2X_OK;
+static void trace_unit(s2x_context *context, const unit *next, void *unused) {
+    (void)unused;
+    analyse_unit(context, next, (analysis_goal){.flows = !next->exported});
 }
 
-static void publish_columns(s2x_context *context, s2x_object *object, const outline *columns) {
-    for (; columns; columns = columns->next) {
-        if (!columns->open) {
+static void publish_columns(s2x_context *context, s2x_object *object, s2x_field_list columns) {
+    for (uint32_t index = 0; index < columns.count; index++) {
+        const s2x_field *column = columns.items[index];
+        if (!field_stands_for_rest(column)) {
             s2x_column *added = context->host->add_column(context, object);
-            added->name = columns->name;
-            added->type = columns->type;
+            added->name = column->name;
+            added->type = column->flags & S2X_FIELD_DECLARED ? column->type : (s2x_text){0};
         }
     }
 }
 
 static s2x_status trace_columns(s2x_context *context) {
-    plan order = plan_make(context);
-    for (uint32_t start = 0, end = 0; start < order.unit_count; start = end) {
-        while (end < order.unit_count && order.units[end]->round == order.units[start]->round) {
-            end++;
-        }
-        s2x_status status =
-            context->host->run_tasks(context, end - start, analyse_task, &order.units[start]);
-        if (status != S2X_OK) {
-            return status;
+    analysis_plan plan = plan_make(context);
+    s2x_status status = plan_analyse(context, plan.units, plan.unit_count, trace_unit, NULL);
+    for (uint32_t index = 0; index < plan.object_count && status == S2X_OK; index++) {
+        const object_version *last = final_version(&plan.histories[index]);
+        if (last) {
+            publish_columns(context, context->run->objects[index], last->table.columns);
         }
     }
-    for (uint32_t index = 0; index < context->run->object_count; index++) {
-        const definition *last = order.last_definitions[index];
-        publish_columns(context, context->run->objects[index], last ? last->columns : NULL);
-    }
-    return S2X_OK;
+    return status;
 }
 
 static const s2x_code codes[] = {

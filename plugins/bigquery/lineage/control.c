@@ -16,7 +16,7 @@ enum { PLAIN_STATEMENT = CODE_NONE };
 typedef struct place {
     cursor at;
     s2x_statement *statement; /* the next one */
-    const use *uses;          /* its first */
+    const object_use *uses;   /* its first */
 } place;
 
 typedef struct walk {
@@ -33,7 +33,7 @@ static void run_block(walk *script, uint32_t opener);
 /* ---- Steps ---------------------------------------------------------------------------------- */
 
 static void pass_statement(place *now) {
-    for (const s2x_mention *mention = now->statement->mentions; mention; mention = mention->next) {
+    while (now->uses->mention && now->uses->mention->statement == now->statement) {
         now->uses++;
     }
     now->statement = now->statement->next;
@@ -81,7 +81,7 @@ static void run_statement(walk *script, const char *obstacle) {
     analysis *state = script->state;
     cursor *at = &script->now.at;
     s2x_statement *statement = script->now.statement;
-    const use *first = script->now.uses;
+    const object_use *first = script->now.uses;
     pass_statement(&script->now);
     script->jump_count += statement->kind == S2X_STATEMENT_JUMP && peek(at) != KEYWORD_RAISE &&
                           peek(at) != KEYWORD_RETURN;
@@ -124,8 +124,8 @@ static void run_untraced(walk *script, const char *obstacle) {
 
 /* Its body sees no variable of the script, and changes nothing until it is called. */
 static void run_procedure(walk *script) {
-    session *kept = &script->state->script;
-    const session outside = *kept;
+    script_state *kept = &script->state->script;
+    const script_state outside = *kept;
     outcomes *effects = S2X_SCRATCH(kept->work->context, outcomes, 1);
     effects->start = session_checkpoint(kept);
     bool has_body = holds_statements(script->now.statement);
@@ -160,6 +160,23 @@ static uint32_t run_branch(walk *script) {
     return word;
 }
 
+/* The statements with these uses may not have run, so what they redefine may be as before. */
+static void doubt_definitions(analysis *state, const object_use *first, const object_use *end) {
+    for (const object_use *next = first; next < end; next++) {
+        if (!next->before || !next->after || !next->after->table.columns.count) {
+            continue;
+        }
+        s2x_table *table = &next->after->table;
+        s2x_field_list columns =
+            fields_either(state->work.context, table->columns,
+                          known_version(state->plan, next->before)->table.columns);
+        if (columns.items != table->columns.items) {
+            table_set_columns(table, columns);
+            forget_row(state, &next->after);
+        }
+    }
+}
+
 typedef struct block_rules {
     bool may_skip;  /* none of its branches need run */
     bool may_leave; /* BREAK and its kin can end it anywhere */
@@ -168,11 +185,11 @@ typedef struct block_rules {
 
 /* branch {divider branch} END */
 static void run_branches(walk *script, block_rules rules) {
-    session *kept = &script->state->script;
+    script_state *kept = &script->state->script;
     outcomes block = {.start = session_checkpoint(kept)};
     uint32_t jump_count = script->jump_count;
     for (bool more = true; more;) {
-        const use *first = script->now.uses;
+        const object_use *first = script->now.uses;
         uint32_t word = run_branch(script);
         more = is_divider(word);
         rules.certain &= !more;
@@ -247,12 +264,13 @@ static void run_block(walk *script, uint32_t opener) {
     session_end_variables(&script->state->script, start);
 }
 
-void analyse_unit(s2x_context *context, const unit *work_unit) {
+void analyse_unit(s2x_context *context, const unit *work_unit, analysis_goal goal) {
     const s2x_statement *last = work_unit->last->outer ? work_unit->last->outer : work_unit->last;
     s2x_span span = {work_unit->first->span.start, last->span.end};
     const s2x_map no_names = {.folded = true};
     analysis state = {.work = {.context = context, .credit = 2 * (int64_t)BASE_BUDGET},
                       .plan = work_unit,
+                      .goal = goal,
                       .at = cursor_for_span(context, work_unit->file, span),
                       .script = {.work = &state.work, .variables = no_names, .tables = no_names},
                       .temporary_functions = no_names};

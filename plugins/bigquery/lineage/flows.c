@@ -2,7 +2,7 @@
  * weak as its weakest step, in the order direct, indirect, filter, unknown. */
 #include "lineage/origins.h"
 
-static void push(workspace *work, const input *reached, origin *from, uint32_t kind,
+static void push(origin_store *work, const input *reached, origin *from, uint32_t kind,
                  const char *reason) {
     input next = {.from = from, .kind = reached->kind, .reason = reached->reason};
     if (kind > next.kind) {
@@ -14,7 +14,7 @@ static void push(workspace *work, const input *reached, origin *from, uint32_t k
 
 /* Valid SQL has no ambiguous name. So if another name proves that one candidate exists, it is
  * the one. */
-static void push_candidates(workspace *work, const input *reached) {
+static void push_candidates(origin_store *work, const input *reached) {
     origin *proven = NULL;
     uint32_t count = 0;
     for (const input *part = reached->from->inputs; part; part = part->next) {
@@ -40,7 +40,7 @@ static bool is_proven(const origin *column) {
     return proven;
 }
 
-static void push_parts(workspace *work, const input *reached) {
+static void push_parts(origin_store *work, const input *reached) {
     const origin *whole = reached->from;
     if (whole->form == ORIGIN_CHOICE && !whole->summarized) {
         push_candidates(work, reached);
@@ -75,7 +75,7 @@ static void describe_leaf(s2x_flow *flow, const input *reached) {
 }
 
 /* Whether `reached` says something new about its origin on this walk. */
-static bool mark_visit(workspace *work, const input *reached) {
+static bool mark_visit(origin_store *work, const input *reached) {
     origin *value = reached->from;
     bool always_unknown = value->form == ORIGIN_TABLE || value->form == ORIGIN_UNKNOWN;
     uint8_t bit = (uint8_t)(1 << (always_unknown ? S2X_FLOW_UNKNOWN : reached->kind));
@@ -85,14 +85,14 @@ static bool mark_visit(workspace *work, const input *reached) {
     return !(visited & bit);
 }
 
-static void begin_walk(workspace *work, origin *value) {
+static void begin_walk(origin_store *work, origin *value) {
     work->visit++;
     work->pending.count = 0;
     S2X_PUSH(work->context, work->pending) = (input){.from = value};
 }
 
 /* Takes one step, and tells whether `reached` is a new leaf. */
-static bool take_step(workspace *work, input *reached) {
+static bool take_step(origin_store *work, input *reached) {
     *reached = work->pending.items[--work->pending.count];
     if (!mark_visit(work, reached)) {
         return false;
@@ -105,11 +105,11 @@ static bool take_step(workspace *work, input *reached) {
 }
 
 /* Whether the walk has a next step, to an origin that is not known to have too many leaves. */
-static bool may_untangle(const workspace *work) {
+static bool may_untangle(const origin_store *work) {
     return work->pending.count && !work->pending.items[work->pending.count - 1].from->tangled;
 }
 
-void origin_summarize(workspace *work, origin *value) {
+void origin_summarize(origin_store *work, origin *value) {
     enum { MOST_LEAVES = 32, MOST_STEPS = 256 };
     input leaves[MOST_LEAVES];
     uint32_t count = 0;
@@ -135,10 +135,10 @@ void origin_summarize(workspace *work, origin *value) {
 }
 
 /* Unknown leaves count as one, since each pass of a loop may make new ones. */
-static uint64_t count_leaves(workspace *work, origin *value) {
+static uint64_t count_leaves(origin_store *work, origin *value) {
     uint64_t count = 0;
     bool unknown = false;
-    for (begin_walk(work, value); work->pending.count && workspace_spend(work, 1);) {
+    for (begin_walk(work, value); work->pending.count && budget_spend(work, 1);) {
         input reached;
         if (take_step(work, &reached)) {
             bool lasting = reached.from->form != ORIGIN_UNKNOWN || reached.from->sinks;
@@ -149,11 +149,11 @@ static uint64_t count_leaves(workspace *work, origin *value) {
     return count + unknown;
 }
 
-bool origin_has_sources(workspace *work, origin *value) {
+bool origin_has_sources(origin_store *work, origin *value) {
     return count_leaves(work, value) > 0;
 }
 
-static uint64_t weight_at_depth(workspace *work, origin *value, uint32_t depth) {
+static uint64_t weight_at_depth(origin_store *work, origin *value, uint32_t depth) {
     const shape *fields = depth <= STRUCT_DEPTH_LIMIT ? origin_fields(work, value) : NULL;
     uint64_t weight = 1 + count_leaves(work, value);
     for (uint32_t index = 0; fields && index < fields->fields.count && work->budget >= 0; index++) {
@@ -162,11 +162,11 @@ static uint64_t weight_at_depth(workspace *work, origin *value, uint32_t depth) 
     return weight;
 }
 
-uint64_t origin_weight(workspace *work, origin *value) {
+uint64_t origin_weight(origin_store *work, origin *value) {
     return weight_at_depth(work, value, 0);
 }
 
-const s2x_flow *origin_sources(workspace *work, origin *value) {
+const s2x_flow *origin_sources(origin_store *work, origin *value) {
     /* In a chain of functions, each has the sources of all before it. */
     enum { MOST_SOURCES = 256 };
     s2x_flow *first = NULL;
@@ -187,8 +187,8 @@ const s2x_flow *origin_sources(workspace *work, origin *value) {
     return first;
 }
 
-void add_flows(workspace *work, s2x_statement *statement, const s2x_object *table, s2x_text column,
-               origin *value) {
+void add_flows(origin_store *work, s2x_statement *statement, const s2x_object *table,
+               s2x_text column, origin *value) {
     for (begin_walk(work, value); work->pending.count;) {
         input reached;
         if (!take_step(work, &reached)) {

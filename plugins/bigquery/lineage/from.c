@@ -2,7 +2,7 @@
 #include "lineage/analysis.h"
 #include "syntax/path.h"
 
-const use *find_use(const analysis *state, const node *path) {
+const object_use *find_use(const analysis *state, const s2x_node *path) {
     return s2x_map_get(&state->uses, path_key(&state->at, path));
 }
 
@@ -13,25 +13,24 @@ static void **row_slot(analysis *state, const void *key) {
 
 origin *row_of_object(analysis *state, const s2x_object *const *table) {
     void **slot = row_slot(state, table);
-    *slot = *slot ? *slot : origin_of_table(&state->work, *table, NULL);
+    *slot = *slot ? *slot : origin_of_table(&state->work, *table, (s2x_field_list){0});
     return *slot;
 }
 
-origin *row_of_use(analysis *state, const use *table) {
-    const outline *columns = known_columns(state->plan, table->before);
-    void **slot =
-        row_slot(state, table->before ? (const void *)&table->before : &table->mention->object);
+origin *row_of_use(analysis *state, const object_use *table) {
+    s2x_field_list columns = known_version(state->plan, table->before)->table.columns;
+    void **slot = row_slot(state, table->before ? (const void *)&table->before : &table->history);
     *slot = *slot ? *slot : origin_of_table(&state->work, table->mention->object, columns);
     return *slot;
 }
 
-void forget_row(analysis *state, definition *const *changed) {
+void forget_row(analysis *state, object_version *const *changed) {
     *row_slot(state, changed) = NULL;
 }
 
-s2x_text last_segment(const analysis *state, const node *path) {
+s2x_text last_segment(const analysis *state, const s2x_node *path) {
     cursor rest = cursor_within(&state->at, path->tokens);
-    token_range last = take_segment(&rest);
+    s2x_token_range last = take_segment(&rest);
     while (!at_end(&rest)) {
         last = take_segment(&rest);
     }
@@ -39,10 +38,11 @@ s2x_text last_segment(const analysis *state, const node *path) {
 }
 
 static relation elements_of(analysis *state, origin *array) {
-    return (relation){array, state->work.constant, true};
+    const s2x_field *element = array->typed ? array->typed->element : NULL;
+    return (relation){origin_with_type(state, array, element), state->work.constant, true};
 }
 
-static relation trace_array_path(analysis *state, const scope *names, const node *path) {
+static relation trace_array_path(analysis *state, const scope *names, const s2x_node *path) {
     cursor rest = cursor_within(&state->at, path->tokens);
     origin *array = scope_resolve_qualifier(state, names, segment_name(&rest, take_segment(&rest)));
     while (!at_end(&rest)) {
@@ -52,64 +52,61 @@ static relation trace_array_path(analysis *state, const scope *names, const node
     return elements_of(state, array);
 }
 
-relation trace_path(analysis *state, const scope *names, const node *path) {
-    s2x_text first = name_of(state, path);
-    bool single = path->tokens.end == path->tokens.first + 1;
-    relation found = {.filters = state->work.constant};
-    if (single && find_cte(state, first, &found)) {
-        return found;
+static relation unknown_table(analysis *state, const s2x_node *path) {
+    return (relation){origin_unknown(&state->work, cursor_text(&state->at, path->tokens),
+                                     "nothing is known about this table"),
+                      state->work.constant, false};
+}
+
+relation trace_path(analysis *state, const scope *names, const s2x_node *path) {
+    if (path->detail == S2X_PATH_LOCAL) {
+        return path->referent->kind == S2X_NODE_CTE ? trace_cte(state, path->referent)
+                                                    : unknown_table(state, path);
     }
-    const use *table = find_use(state, path);
-    bool doubtful = table && (table->mention->flags & S2X_MENTION_DOUBTFUL);
-    if (table && table->mention->object && !(doubtful && scope_knows(state, names, first))) {
-        found.row = row_of_use(state, table);
-        return found;
-    }
-    if (table ? !doubtful : single) {
-        s2x_text name = s2x_name_parse(last_segment(state, path)).leaf;
-        relation temporary = session_table(&state->script, name).rows;
-        if (temporary.row) {
-            return temporary;
-        }
-    }
-    if (!single && (!table || doubtful)) {
+    const object_use *table = find_use(state, path);
+    if (path->detail == S2X_PATH_ARRAY ||
+        (path->detail == S2X_PATH_DOUBTFUL &&
+         (!table || scope_knows(state, names, name_of(state, path))))) {
         return trace_array_path(state, names, path);
     }
-    found.row = origin_unknown(&state->work, cursor_text(&state->at, path->tokens),
-                               "nothing is known about this table");
-    return found;
+    if (table && table->history) {
+        return (relation){row_of_use(state, table), state->work.constant, false};
+    }
+    s2x_text name = s2x_name_parse(last_segment(state, path)).leaf;
+    relation temporary = session_table(&state->script, name).rows;
+    return temporary.row ? temporary : unknown_table(state, path);
 }
 
 /* Several arrays are zipped into a struct. */
-static relation trace_unnest(analysis *state, const scope *names, const node *unnest) {
-    const node *array = unnest->children;
-    if (!array->next || array->next->kind != NODE_EXPRESSION) {
+static relation trace_unnest(analysis *state, const scope *names, const s2x_node *unnest) {
+    const s2x_node *array = unnest->children;
+    if (!array->next || array->next->kind != S2X_NODE_EXPRESSION) {
         return elements_of(state, trace_expression(state, names, array));
     }
     origin *zipped = origin_new(&state->work, ORIGIN_COMPUTED);
-    for (; array && array->kind == NODE_EXPRESSION; array = array->next) {
+    for (; array && array->kind == S2X_NODE_EXPRESSION; array = array->next) {
         origin_add(&state->work, zipped, trace_expression(state, names, array), S2X_FLOW_DIRECT);
     }
     return elements_of(state, zipped);
 }
 
 /* `left` has the items before this one, which an array or a LATERAL subquery may use. */
-static relation trace_source(analysis *state, const scope *left, const node *item) {
+static relation trace_source(analysis *state, const scope *left, const s2x_node *item) {
     switch (item->kind) {
-    case NODE_TABLE:
+    case S2X_NODE_TABLE:
         return trace_path(state, left, item->children);
-    case NODE_UNNEST:
+    case S2X_NODE_UNNEST:
         return trace_unnest(state, left, item);
-    case NODE_TABLE_CALL:
+    case S2X_NODE_TABLE_CALL:
         return trace_table_call(state, left, item->children, NULL);
     default: {
-        bool lateral = state->at.tokens[item->tokens.first - 1].code == KEYWORD_LATERAL;
+        bool lateral = item->flags & S2X_NODE_LATERAL;
         return trace_query(state, lateral ? left : left->outer, item->children);
     }
     }
 }
 
-static void add_offset(analysis *state, scope *own, const node *offset, origin *array) {
+static void add_offset(analysis *state, scope *own, const s2x_node *offset, origin *array) {
     origin *position = origin_new(&state->work, ORIGIN_COMPUTED);
     origin_add(&state->work, position, array, S2X_FLOW_INDIRECT);
     position->scalar = true;
@@ -119,20 +116,20 @@ static void add_offset(analysis *state, scope *own, const node *offset, origin *
     scope_add_columns(state, own, column);
 }
 
-static scope trace_item(analysis *state, const scope *left, const node *item) {
+static scope trace_item(analysis *state, const scope *left, const s2x_node *item) {
     scope own = scope_new(state, left->outer);
-    if (item->kind == NODE_FROM) {
+    if (item->kind == S2X_NODE_FROM) {
         own.outer = left->columns ? left : left->outer;
         trace_from(state, &own, item);
         return own;
     }
     relation source = trace_source(state, left, item);
     s2x_text alias = alias_of(state, item);
-    if (!alias.size && item->kind == NODE_TABLE) {
+    if (!alias.size && item->kind == S2X_NODE_TABLE) {
         alias = last_segment(state, item->children);
     }
     scope_add_relation(state, &own, source, alias);
-    const node *offset = node_child(item, NODE_OFFSET);
+    const s2x_node *offset = s2x_node_child(item, S2X_NODE_OFFSET);
     if (offset) {
         add_offset(state, &own, offset, source.row);
     }
@@ -153,15 +150,15 @@ static origin *using_column(analysis *state, const scope *side, s2x_text name) {
 
 /* The USING columns come first and once. INNER and LEFT joins take their values from the left,
  * RIGHT from the right, and FULL from either. */
-static void join_using(analysis *state, scope *left, const scope *right, const node *using,
+static void join_using(analysis *state, scope *left, const scope *right, const s2x_node *using,
                        uint16_t sides) {
-    workspace *work = &state->work;
+    origin_store *work = &state->work;
     shape *keys = shape_new(work);
-    for (const node *key = using->children; key; key = key->next) {
+    for (const s2x_node *key = using->children; key; key = key->next) {
         s2x_text name = name_of(state, key);
         origin *values[] = {using_column(state, left, name), using_column(state, right, name)};
-        origin *value = values[sides == FLAG_RIGHT];
-        if (sides == (FLAG_LEFT | FLAG_RIGHT)) {
+        origin *value = values[sides == S2X_NODE_KEEPS_RIGHT];
+        if (sides == (S2X_NODE_KEEPS_LEFT | S2X_NODE_KEEPS_RIGHT)) {
             value = origin_wrap(work, ORIGIN_CARRIED, value);
             origin_add(work, value, values[1], S2X_FLOW_DIRECT);
         }
@@ -175,7 +172,7 @@ static void join_using(analysis *state, scope *left, const scope *right, const n
     scope_add_columns(state, left, shape_edit(work, right->columns, keys, NULL));
 }
 
-static void join(analysis *state, scope *left, const scope *right, const node *using,
+static void join(analysis *state, scope *left, const scope *right, const s2x_node *using,
                  uint16_t sides) {
     bool first = !left->columns;
     if (using && !first) {
@@ -189,16 +186,16 @@ static void join(analysis *state, scope *left, const scope *right, const node *u
     left->only_value = right->only_value;
 }
 
-static bool is_item_suffix(const node *part) {
-    return part && (part->kind == NODE_PIVOT || part->kind == NODE_UNPIVOT ||
-                    part->kind == NODE_MATCH || part->kind == NODE_CLAUSE);
+static bool is_item_suffix(const s2x_node *part) {
+    return part && (part->kind == S2X_NODE_PIVOT || part->kind == S2X_NODE_UNPIVOT ||
+                    part->kind == S2X_NODE_MATCH || part->kind == S2X_NODE_CLAUSE);
 }
 
 /* Traces the item at `part` with its suffixes, and steps `part` past them. */
-static scope trace_operand(analysis *state, const scope *left, const node **part) {
+static scope trace_operand(analysis *state, const scope *left, const s2x_node **part) {
     scope own = trace_item(state, left, *part);
     for (*part = (*part)->next; is_item_suffix(*part); *part = (*part)->next) {
-        if ((*part)->kind != NODE_CLAUSE) {
+        if ((*part)->kind != S2X_NODE_CLAUSE) {
             own = scope_of(state, left->outer, trace_reshape(state, &own, *part),
                            alias_of(state, *part));
         }
@@ -206,27 +203,26 @@ static scope trace_operand(analysis *state, const scope *left, const node **part
     return own;
 }
 
-static bool is_condition(const node *part) {
-    return part->kind == NODE_ON || part->kind == NODE_USING;
+static bool is_condition(const s2x_node *part) {
+    return part->kind == S2X_NODE_ON || part->kind == S2X_NODE_USING;
 }
 
-static s2x_text join_key(const node *operation) {
+static s2x_text join_key(const s2x_node *operation) {
     return (s2x_text){(const char *)&operation->tokens.first, sizeof operation->tokens.first};
 }
 
 /* Conditions pair with joins as brackets do. In `a JOIN b JOIN c ON x USING (y)` the USING is the
  * first join's, whose right side is thus `b JOIN c`. Maps each such join to its condition. */
-static s2x_map find_late_conditions(analysis *state, const node *from) {
+static s2x_map find_late_conditions(analysis *state, const s2x_node *from) {
     s2x_map conditions = {0};
-    S2X_ARRAY(const node *) open = {0};
-    const node *latest = NULL;
-    for (const node *part = from->children; part; part = part->next) {
-        if (part->kind == NODE_JOIN) {
-            uint32_t word = state->at.tokens[part->tokens.first].code;
+    S2X_ARRAY(const s2x_node *) open = {0};
+    const s2x_node *latest = NULL;
+    for (const s2x_node *part = from->children; part; part = part->next) {
+        if (part->kind == S2X_NODE_JOIN) {
             latest = part;
-            if (word == ',') {
+            if (part->flags & S2X_NODE_COMMA) {
                 open.count = 0;
-            } else if (word != KEYWORD_CROSS && word != KEYWORD_NATURAL) {
+            } else if (!(part->flags & (S2X_NODE_CROSS | S2X_NODE_BY_NAME))) {
                 S2X_PUSH(state->work.context, open) = part;
             }
         } else if (is_condition(part) && open.count && open.items[--open.count] != latest) {
@@ -237,20 +233,20 @@ static s2x_map find_late_conditions(analysis *state, const node *from) {
 }
 
 /* Joins the items from `part` up to `end` to `names`. */
-static void trace_joins(analysis *state, scope *names, const node *part, const node *end,
+static void trace_joins(analysis *state, scope *names, const s2x_node *part, const s2x_node *end,
                         const s2x_map *late_conditions) {
-    const node *operation = NULL;
+    const s2x_node *operation = NULL;
     state->depth++;
     while (part != end) {
-        if (part->kind == NODE_JOIN || is_condition(part)) {
-            operation = part->kind == NODE_JOIN ? part : operation;
-            if (part->kind == NODE_ON) {
+        if (part->kind == S2X_NODE_JOIN || is_condition(part)) {
+            operation = part->kind == S2X_NODE_JOIN ? part : operation;
+            if (part->kind == S2X_NODE_ON) {
                 trace_clause(state, names, part, names->filters, S2X_FLOW_FILTER);
             }
             part = part->next;
             continue;
         }
-        const node *late = operation ? s2x_map_get(late_conditions, join_key(operation)) : NULL;
+        const s2x_node *late = operation ? s2x_map_get(late_conditions, join_key(operation)) : NULL;
         scope right;
         if (late && state->depth < NESTING_LIMIT) {
             right = scope_new(state, names);
@@ -260,13 +256,13 @@ static void trace_joins(analysis *state, scope *names, const node *part, const n
             state->too_deep |= late != NULL;
             right = trace_operand(state, names, &part);
         }
-        join(state, names, &right, part != end && part->kind == NODE_USING ? part : NULL,
-             operation ? operation->flags : 0);
+        join(state, names, &right, part != end && part->kind == S2X_NODE_USING ? part : NULL,
+             operation ? operation->flags & (S2X_NODE_KEEPS_LEFT | S2X_NODE_KEEPS_RIGHT) : 0);
     }
     state->depth--;
 }
 
-void trace_from(analysis *state, scope *names, const node *from) {
+void trace_from(analysis *state, scope *names, const s2x_node *from) {
     s2x_map late_conditions = find_late_conditions(state, from);
     trace_joins(state, names, from->children, NULL, &late_conditions);
 }

@@ -3,16 +3,7 @@
 #ifndef BIGQUERY_LINEAGE_MENTIONS_H
 #define BIGQUERY_LINEAGE_MENTIONS_H
 
-#include "syntax/tree.h"
-
-/* `tokens` covers the statement, and maybe others. */
-static inline const node *parse_again(parser *state, const cursor *tokens,
-                                      const s2x_statement *statement) {
-    s2x_tokens all = {(s2x_token *)tokens->tokens, tokens->end};
-    token_range range = {s2x_find_token(all, statement->span.start),
-                         s2x_find_token(all, statement->span.end)};
-    return parse_statement(state, cursor_within(tokens, range));
-}
+#include "syntax/parser.h"
 
 /* A precaution, which only orders the statement, may well be a path into an array. */
 static inline bool mention_has_path(const s2x_mention *mention) {
@@ -24,7 +15,7 @@ static inline s2x_text mention_key(const s2x_mention *mention) {
     return (s2x_text){(const char *)&mention->span.start, sizeof mention->span.start};
 }
 
-static inline s2x_text path_key(const cursor *at, const node *path) {
+static inline s2x_text path_key(const cursor *at, const s2x_node *path) {
     const uint32_t *start = &at->tokens[path->tokens.first].start;
     return (s2x_text){(const char *)start, sizeof *start};
 }

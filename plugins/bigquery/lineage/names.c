@@ -47,9 +47,9 @@ static bool is_selected_alone(const scope *level, s2x_text name) {
 
 /* `value`, but in doubt if one of the tables of `level` proves to have the column. */
 static origin *unless_in_table(analysis *state, const scope *level, s2x_text name, origin *value) {
-    workspace *work = &state->work;
+    origin_store *work = &state->work;
     const shape *columns = level->columns;
-    for (uint32_t index = 0; columns && index < columns->rests.count && workspace_spend(work, 1);
+    for (uint32_t index = 0; columns && index < columns->rests.count && budget_spend(work, 1);
          index++) {
         const field *rest = &columns->fields.items[columns->rests.items[index]];
         if (rest->kind == FIELD_REST_OF_TABLE && field_may_hold(work, rest, name)) {

@@ -4,14 +4,14 @@
 /* Past this many carried origins in a row, a field has the sources of its whole struct. */
 #define CARRY_DEPTH_LIMIT 200
 
-origin *origin_new(workspace *work, origin_form form) {
+origin *origin_new(origin_store *work, origin_form form) {
     origin *made = S2X_SCRATCH(work->context, origin, 1);
     made->form = (uint8_t)form;
     made->members.folded = true;
     return made;
 }
 
-origin *origin_unknown(workspace *work, s2x_text name, const char *reason) {
+origin *origin_unknown(origin_store *work, s2x_text name, const char *reason) {
     void **slot = s2x_map_slot(work->context, &work->unknowns, name);
     origin *made = *slot;
     if (!made || made->reason != reason) {
@@ -22,14 +22,14 @@ origin *origin_unknown(workspace *work, s2x_text name, const char *reason) {
     return made;
 }
 
-origin *origin_struct(workspace *work, shape *fields) {
+origin *origin_struct(origin_store *work, shape *fields) {
     origin *made = origin_new(work, ORIGIN_STRUCT);
     made->fields = fields;
     made->structured = true;
     return made;
 }
 
-void origin_add(workspace *work, origin *whole, origin *part, uint32_t kind) {
+void origin_add(origin_store *work, origin *whole, origin *part, uint32_t kind) {
     if (part == work->constant) {
         return;
     }
@@ -42,20 +42,20 @@ void origin_add(workspace *work, origin *whole, origin *part, uint32_t kind) {
     }
 }
 
-void origin_add_doubt(workspace *work, origin *whole, origin *part, const char *reason) {
+void origin_add_doubt(origin_store *work, origin *whole, origin *part, const char *reason) {
     if (part != work->constant) {
         origin_add(work, whole, part, S2X_FLOW_UNKNOWN);
         whole->inputs->reason = reason;
     }
 }
 
-origin *origin_wrap(workspace *work, origin_form form, origin *part) {
+origin *origin_wrap(origin_store *work, origin_form form, origin *part) {
     origin *made = origin_new(work, form);
     origin_add(work, made, part, S2X_FLOW_DIRECT);
     return made;
 }
 
-origin *origin_if_proven(workspace *work, origin *witness, origin *then, origin *otherwise) {
+origin *origin_if_proven(origin_store *work, origin *witness, origin *then, origin *otherwise) {
     origin *made = origin_new(work, ORIGIN_PENDING);
     input *parts = S2X_SCRATCH(work->context, input, 3);
     parts[0] = (input){.from = witness, .next = &parts[1]};
@@ -66,33 +66,39 @@ origin *origin_if_proven(workspace *work, origin *witness, origin *then, origin 
     return made;
 }
 
+void origin_define(origin *value, const s2x_field *defined) {
+    value->defined = defined;
+    value->typed = defined->type.size ? defined : NULL;
+    value->structured = defined->fields.count > 0;
+    value->scalar = defined->flags & S2X_FIELD_SCALAR;
+}
+
 /* A shape for `columns`. Each is a column of `whole` if that is a table, or else a part of it. */
-static shape *shape_of_outline(workspace *work, origin *whole, const outline *columns) {
+static shape *shape_of_fields(origin_store *work, origin *whole, s2x_field_list columns) {
     shape *made = shape_new(work);
-    for (const outline *column = columns; column; column = column->next) {
-        origin *value = whole->form == ORIGIN_TABLE && column->open ? whole
-                        : whole->form == ORIGIN_TABLE ? origin_new(work, ORIGIN_COLUMN)
+    for (uint32_t index = 0; index < columns.count; index++) {
+        const s2x_field *column = columns.items[index];
+        bool rest = field_stands_for_rest(column);
+        origin *value = whole->form == ORIGIN_TABLE && rest ? whole
+                        : whole->form == ORIGIN_TABLE       ? origin_new(work, ORIGIN_COLUMN)
                                                       : origin_wrap(work, ORIGIN_COMPUTED, whole);
-        if (!column->open) {
+        if (!rest) {
             value->table = whole->table;
             value->name = column->name;
-            value->defined = column->fields;
-            value->structured = column->fields != NULL;
-            value->scalar = column->scalar;
+            origin_define(value, column);
         }
-        shape_add(
-            work, made,
-            (field){column->name, value, NULL, column->open ? FIELD_REST_OF_TABLE : FIELD_NAMED});
+        shape_add(work, made,
+                  (field){column->name, value, NULL, rest ? FIELD_REST_OF_TABLE : FIELD_NAMED});
     }
     return made;
 }
 
-origin *origin_of_table(workspace *work, const s2x_object *table, const outline *columns) {
+origin *origin_of_table(origin_store *work, const s2x_object *table, s2x_field_list columns) {
     origin *rest = origin_new(work, ORIGIN_TABLE);
     rest->table = table;
     rest->name = all_columns();
-    shape *fields =
-        columns ? shape_of_outline(work, rest, columns) : shape_of(work, rest, FIELD_REST_OF_TABLE);
+    shape *fields = columns.count ? shape_of_fields(work, rest, columns)
+                                  : shape_of(work, rest, FIELD_REST_OF_TABLE);
     /* Definitions keep no positions among unknown columns. */
     for (uint32_t index = 0; fields->rests.count && index < fields->fields.count; index++) {
         if (index > fields->rests.items[0] && !field_is_rest(&fields->fields.items[index])) {
@@ -105,7 +111,7 @@ origin *origin_of_table(workspace *work, const s2x_object *table, const outline 
 }
 
 /* The oldest input first. */
-static input *inputs_in_order(workspace *work, const origin *whole) {
+static input *inputs_in_order(origin_store *work, const origin *whole) {
     input *reversed = NULL;
     for (const input *part = whole->inputs; part; part = part->next) {
         input *copy = S2X_SCRATCH(work->context, input, 1);
@@ -118,7 +124,7 @@ static input *inputs_in_order(workspace *work, const origin *whole) {
 
 /* Adds to `member` what one input of its struct gives it. A doubtful input may have any field in
  * that position, so its namesake would be a guess. */
-static void carry_member(workspace *work, origin *member, const input *part, s2x_text name) {
+static void carry_member(origin_store *work, origin *member, const input *part, s2x_text name) {
     if (part->kind == S2X_FLOW_DIRECT) {
         origin_add(work, member, origin_member(work, part->from, name), part->kind);
     } else if (part->kind == S2X_FLOW_UNKNOWN) {
@@ -130,7 +136,7 @@ static void carry_member(workspace *work, origin *member, const input *part, s2x
 
 /* The first struct names the fields, and the others fill them by position, as in
  * [STRUCT('a' AS key, a AS value), ('b', b)]. */
-static shape *carried_fields(workspace *work, const origin *whole) {
+static shape *carried_fields(origin_store *work, const origin *whole) {
     const input *inputs = inputs_in_order(work, whole);
     const input *model = inputs;
     while (model && !(model->kind == S2X_FLOW_DIRECT && origin_fields(work, model->from))) {
@@ -141,7 +147,7 @@ static shape *carried_fields(workspace *work, const origin *whole) {
     }
     shape *made = shape_wrap(work, model->from->fields, ORIGIN_CARRIED);
     for (const input *part = inputs; part; part = part->next) {
-        if (part == model || !workspace_spend(work, made->fields.count)) {
+        if (part == model || !budget_spend(work, made->fields.count)) {
             continue;
         }
         if (part->kind == S2X_FLOW_DIRECT && origin_fields(work, part->from)) {
@@ -160,19 +166,19 @@ static shape *carried_fields(workspace *work, const origin *whole) {
     return made;
 }
 
-shape *origin_fields(workspace *work, origin *value) {
+shape *origin_fields(origin_store *work, origin *value) {
     if (value->fields || !value->structured || work->depth >= CARRY_DEPTH_LIMIT) {
         return value->fields;
     }
     work->depth++;
-    value->fields = value->defined ? shape_of_outline(work, value, value->defined)
+    value->fields = value->defined ? shape_of_fields(work, value, value->defined->fields)
                                    : carried_fields(work, value);
     work->depth--;
     value->structured = value->fields != NULL;
     return value->fields;
 }
 
-static origin *new_member(workspace *work, origin *value, s2x_text name) {
+static origin *new_member(origin_store *work, origin *value, s2x_text name) {
     if (value->form == ORIGIN_TABLE) {
         origin *column = origin_new(work, ORIGIN_COLUMN);
         column->table = value->table;
@@ -184,7 +190,7 @@ static origin *new_member(workspace *work, origin *value, s2x_text name) {
     }
     origin *member = origin_new(work, ORIGIN_CARRIED);
     work->depth++;
-    for (const input *part = inputs_in_order(work, value); part && workspace_spend(work, 1);
+    for (const input *part = inputs_in_order(work, value); part && budget_spend(work, 1);
          part = part->next) {
         carry_member(work, member, part, name);
     }
@@ -195,7 +201,7 @@ static origin *new_member(workspace *work, origin *value, s2x_text name) {
     return member;
 }
 
-origin *origin_member(workspace *work, origin *value, s2x_text name) {
+origin *origin_member(origin_store *work, origin *value, s2x_text name) {
     if (value == work->constant) {
         return origin_new(work, ORIGIN_COMPUTED);
     }
@@ -220,26 +226,41 @@ origin *origin_member(workspace *work, origin *value, s2x_text name) {
     return member;
 }
 
-static outline *outline_at_depth(workspace *work, const shape *columns, uint32_t depth) {
-    outline *first = NULL;
-    outline **link = &first;
-    for (uint32_t index = 0; index < columns->fields.count && workspace_spend(work, 1); index++) {
-        const field *column = &columns->fields.items[index];
-        *link = S2X_NEW(work->context, outline, 1);
-        **link = (outline){.name = column->name, .open = field_is_rest(column)};
-        if (!field_is_rest(column)) {
-            origin *value = column->value;
-            (*link)->scalar = value->scalar;
-            (*link)->fields = value->defined;
-            if (!value->defined && depth < STRUCT_DEPTH_LIMIT && origin_fields(work, value)) {
-                (*link)->fields = outline_at_depth(work, value->fields, depth + 1);
-            }
-        }
-        link = &(*link)->next;
+static s2x_field_list fields_at_depth(origin_store *work, const shape *columns, uint32_t depth);
+
+static const s2x_field *describe_field(origin_store *work, const field *column, uint32_t depth) {
+    origin *value = column->value;
+    if (field_is_rest(column)) {
+        return &unknown_columns;
     }
-    return first;
+    if (value->defined && s2x_text_equal(value->defined->name, column->name)) {
+        return field_selected(value->defined);
+    }
+    s2x_field *made = S2X_NEW(work->context, s2x_field, 1);
+    *made = value->typed ? *field_selected(value->typed) : (s2x_field){.base_type = ""};
+    made->name = column->name;
+    made->source = work->statement;
+    made->flags |= value->scalar ? S2X_FIELD_SCALAR : 0;
+    if (value->defined) {
+        made->fields = value->defined->fields;
+    } else if (depth < STRUCT_DEPTH_LIMIT && origin_fields(work, value)) {
+        made->fields = fields_at_depth(work, value->fields, depth + 1);
+    }
+    return made;
 }
 
-outline *outline_of_shape(workspace *work, const shape *columns) {
-    return outline_at_depth(work, columns, 0);
+static s2x_field_list fields_at_depth(origin_store *work, const shape *columns, uint32_t depth) {
+    uint32_t count = columns->fields.count;
+    if (!count || !budget_spend(work, count)) {
+        return (s2x_field_list){0};
+    }
+    const s2x_field **items = S2X_NEW(work->context, const s2x_field *, count);
+    for (uint32_t index = 0; index < count; index++) {
+        items[index] = describe_field(work, &columns->fields.items[index], depth);
+    }
+    return (s2x_field_list){items, count};
+}
+
+s2x_field_list fields_of_shape(origin_store *work, const shape *columns) {
+    return fields_at_depth(work, columns, 0);
 }

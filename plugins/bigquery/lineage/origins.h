@@ -6,21 +6,10 @@
 #ifndef BIGQUERY_LINEAGE_ORIGINS_H
 #define BIGQUERY_LINEAGE_ORIGINS_H
 
-#include <sql2sqlx/kit.h>
+#include "catalog/fields.h"
 
 /* BigQuery allows no more levels of structs. */
 #define STRUCT_DEPTH_LIMIT 15
-
-/* A column, or a field of one, as its definition gives it. It lasts for the run. */
-typedef struct outline outline;
-struct outline {
-    outline *next;
-    const outline *fields; /* of a struct, or of an array's structs */
-    s2x_text name;
-    s2x_text type;
-    bool open;   /* it stands for any number of columns that are not known */
-    bool scalar; /* it is known to have no fields */
-};
 
 typedef enum {
     ORIGIN_COLUMN,   /* `name` of `table` */
@@ -57,12 +46,13 @@ struct origin {
     input *leaves; /* see `origin_summarize` */
     const s2x_object *table;
     s2x_text name;
-    const char *reason;     /* of ORIGIN_UNKNOWN */
-    const sink **sinks;     /* of an ORIGIN_UNKNOWN that is a parameter: it takes the flows */
-    shape *fields;          /* use `origin_fields`, which fills it */
-    const outline *defined; /* its fields, if a definition gives them */
-    origin *rest;           /* of a table's row: what has any column that the definition lacks */
-    s2x_map members;        /* the fields that were asked for without being known */
+    const char *reason;       /* of ORIGIN_UNKNOWN */
+    const sink **sinks;       /* of an ORIGIN_UNKNOWN that is a parameter: it takes the flows */
+    shape *fields;            /* use `origin_fields`, which fills it */
+    const s2x_field *defined; /* the column or field of the catalogue that it is; or NULL */
+    const s2x_field *typed;   /* one that has its type; or NULL */
+    origin *rest;             /* of a table's row: what has any column that the definition lacks */
+    s2x_map members;          /* the fields that were asked for without being known */
     uint32_t visit;
     uint8_t visited_kinds;
     uint8_t form;
@@ -106,23 +96,24 @@ typedef struct relation {
     bool value_table;
 } relation;
 
-/* See `workspace_spend`. */
+/* See `budget_spend`. */
 #define BASE_BUDGET 2000000
 
-typedef struct workspace {
+typedef struct origin_store {
     s2x_context *context;
-    origin *constant; /* has no source; shared, so nothing is added to it */
-    int64_t budget;   /* of fields to copy or search; see `workspace_spend` */
-    int64_t credit;   /* what all the statements of the unit may still spend */
-    s2x_map unknowns; /* by name, so that a loop does not repeat them */
+    origin *constant;               /* has no source; shared, so nothing is added to it */
+    int64_t budget;                 /* of fields to copy or search; see `budget_spend` */
+    int64_t credit;                 /* what all the statements of the unit may still spend */
+    s2x_map unknowns;               /* by name, so that a loop does not repeat them */
+    const s2x_statement *statement; /* that is being analysed */
     uint32_t depth;
     uint32_t visit;
     S2X_ARRAY(input) pending; /* of a walk to the leaves */
-} workspace;
+} origin_store;
 
 /* A few lines of `SELECT *, *` can describe more columns than fit in memory. Once the budget is
  * spent, shapes stop growing and the statement's result is thrown away. */
-static inline bool workspace_spend(workspace *work, uint32_t cost) {
+static inline bool budget_spend(origin_store *work, uint32_t cost) {
     work->budget -= cost;
     work->credit -= cost;
     return work->budget >= 0;
@@ -130,7 +121,7 @@ static inline bool workspace_spend(workspace *work, uint32_t cost) {
 
 /* Starts a budget. Each write to a temporary table copies its columns, and all the copies last as
  * long as the script, so a limit for each statement would not be enough. */
-static inline void workspace_allow(workspace *work, int64_t most) {
+static inline void budget_allow(origin_store *work, int64_t most) {
     work->budget = most < work->credit ? most : work->credit;
 }
 
@@ -141,31 +132,34 @@ static inline s2x_text all_columns(void) {
 
 /* ---- origins.c ---- */
 
-origin *origin_new(workspace *work, origin_form form);
-origin *origin_unknown(workspace *work, s2x_text name, const char *reason);
-origin *origin_struct(workspace *work, shape *fields);
+origin *origin_new(origin_store *work, origin_form form);
+origin *origin_unknown(origin_store *work, s2x_text name, const char *reason);
+origin *origin_struct(origin_store *work, shape *fields);
 
-void origin_add(workspace *work, origin *whole, origin *part, uint32_t kind);
-void origin_add_doubt(workspace *work, origin *whole, origin *part, const char *reason);
+void origin_add(origin_store *work, origin *whole, origin *part, uint32_t kind);
+void origin_add_doubt(origin_store *work, origin *whole, origin *part, const char *reason);
 
 /* A new origin of `form` with one direct input. */
-origin *origin_wrap(workspace *work, origin_form form, origin *part);
+origin *origin_wrap(origin_store *work, origin_form form, origin *part);
 
 /* `then` if the column `witness` turns out to exist, and else `otherwise`. The proof may come
  * later in the statement, as in `SELECT day, s.day FROM s`. */
-origin *origin_if_proven(workspace *work, origin *witness, origin *then, origin *otherwise);
+origin *origin_if_proven(origin_store *work, origin *witness, origin *then, origin *otherwise);
 
 /* The known fields of a value, or NULL. */
-shape *origin_fields(workspace *work, origin *value);
+shape *origin_fields(origin_store *work, origin *value);
 
 /* `value.name` */
-origin *origin_member(workspace *work, origin *value, s2x_text name);
+origin *origin_member(origin_store *work, origin *value, s2x_text name);
 
-/* The row of a table that has `columns`, or with NULL unknown ones. */
-origin *origin_of_table(workspace *work, const s2x_object *table, const outline *columns);
+/* Makes `value` the column or field that the catalogue describes. */
+void origin_define(origin *value, const s2x_field *defined);
+
+/* The row of a table that has `columns`. With none, they are not known. */
+origin *origin_of_table(origin_store *work, const s2x_object *table, s2x_field_list columns);
 
 /* What later statements need to know of a shape. */
-outline *outline_of_shape(workspace *work, const shape *columns);
+s2x_field_list fields_of_shape(origin_store *work, const shape *columns);
 
 /* ---- shapes.c ---- */
 
@@ -173,55 +167,58 @@ static inline bool field_is_rest(const field *candidate) {
     return candidate->kind >= FIELD_REST_OF_TABLE;
 }
 
-shape *shape_new(workspace *work);
-void shape_add(workspace *work, shape *into, field added);
-void shape_add_named(workspace *work, shape *into, s2x_text name, origin *value);
-void shape_add_all(workspace *work, shape *into, const shape *added);
+shape *shape_new(origin_store *work);
+void shape_add(origin_store *work, shape *into, field added);
+void shape_add_named(origin_store *work, shape *into, s2x_text name, origin *value);
+void shape_add_all(origin_store *work, shape *into, const shape *added);
 
 /* The columns of `value.*`. If they are not known, one field of `rest_kind`. */
-shape *shape_of(workspace *work, origin *value, field_kind rest_kind);
+shape *shape_of(origin_store *work, origin *value, field_kind rest_kind);
 
 /* Columns with nothing in them yet, as carried origins. */
-shape *shape_of_empty(workspace *work, const outline *declared);
+shape *shape_of_empty(origin_store *work, s2x_field_list declared);
 
 /* The first field that is called `name`, or NULL. */
-const field *shape_find(workspace *work, shape *among, s2x_text name);
+const field *shape_find(origin_store *work, shape *among, s2x_text name);
 
 /* Whether a rest could hold a column called `name`. */
-bool field_may_hold(workspace *work, const field *rest, s2x_text name);
+bool field_may_hold(origin_store *work, const field *rest, s2x_text name);
 
 /* The value of `name`, from a field or from the rests that could hold it; or NULL. */
-origin *shape_lookup(workspace *work, shape *among, s2x_text name);
+origin *shape_lookup(origin_store *work, shape *among, s2x_text name);
 
 /* A copy without the names in `dropped`, and with the values of `replaced`. Either may be NULL. */
-shape *shape_edit(workspace *work, shape *source, shape *dropped, shape *replaced);
+shape *shape_edit(origin_store *work, shape *source, shape *dropped, shape *replaced);
 
 /* For each field of `target`, adds the column of `source` in the same position to its value,
  * which is a carried origin. Where unknown columns hide the position, it adds a doubt. */
-void shape_pour(workspace *work, const shape *target, shape *source);
+void shape_pour(origin_store *work, const shape *target, shape *source);
 
 /* A copy whose values are new origins of `form`, each around the old one. */
-shape *shape_wrap(workspace *work, const shape *source, origin_form form);
+shape *shape_wrap(origin_store *work, const shape *source, origin_form form);
+
+/* The same with carried origins, which keep the types. */
+shape *shape_carry(origin_store *work, const shape *source);
 
 /* The same names and positions, as carried origins with nothing in them yet. */
-shape *shape_emptied(workspace *work, const shape *columns);
+shape *shape_emptied(origin_store *work, const shape *columns);
 
 /* ---- flows.c ---- */
 
 /* If `value` has few leaves, later walks go straight to them. Nothing may be added to it after
  * this. It keeps a script that writes and reads one temporary table many times linear. */
-void origin_summarize(workspace *work, origin *value);
+void origin_summarize(origin_store *work, origin *value);
 
-bool origin_has_sources(workspace *work, origin *value);
+bool origin_has_sources(origin_store *work, origin *value);
 
 /* A measure that grows whenever `value`, or one of its fields, gains a source. */
-uint64_t origin_weight(workspace *work, origin *value);
+uint64_t origin_weight(origin_store *work, origin *value);
 
 /* The sources of `value` as flows with no target, which last for the run. */
-const s2x_flow *origin_sources(workspace *work, origin *value);
+const s2x_flow *origin_sources(origin_store *work, origin *value);
 
 /* Adds to `statement` a flow into `column` of `table` for each source of `value`. */
-void add_flows(workspace *work, s2x_statement *statement, const s2x_object *table, s2x_text column,
-               origin *value);
+void add_flows(origin_store *work, s2x_statement *statement, const s2x_object *table,
+               s2x_text column, origin *value);
 
 #endif

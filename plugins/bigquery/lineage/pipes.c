@@ -6,22 +6,22 @@ static void restart(analysis *state, scope *names, relation result, s2x_text ali
 }
 
 /* The grouping keys come first. */
-static relation trace_aggregate(analysis *state, const scope *names, const node *pipe) {
-    workspace *work = &state->work;
-    const node *keys = node_child(pipe, NODE_CLAUSE);
+static relation trace_aggregate(analysis *state, const scope *names, const s2x_node *pipe) {
+    origin_store *work = &state->work;
+    const s2x_node *keys = s2x_node_child(pipe, S2X_NODE_CLAUSE);
     shape *columns = shape_new(work);
-    for (const node *key = keys ? keys->children : NULL; key; key = key->next) {
+    for (const s2x_node *key = keys ? keys->children : NULL; key; key = key->next) {
         /* ROLLUP(a, b), CUBE(a, b) and the (a, b) of GROUPING SETS give a column for each. */
-        const node *group = node_sole_operand(key->children);
+        const s2x_node *group = s2x_node_sole_operand(key->children);
         uint32_t code = state->at.tokens[key->tokens.first].code;
         bool several = group && (code == KEYWORD_ROLLUP || code == KEYWORD_CUBE ||
-                                 (code == '(' && group->kind == NODE_STRUCT));
-        const node *part = several ? group->children : key;
+                                 (code == '(' && group->kind == S2X_NODE_STRUCT));
+        const s2x_node *part = several ? group->children : key;
         for (; part; part = several ? part->next : NULL) {
-            if (part->kind == NODE_PATH) {
+            if (part->kind == S2X_NODE_PATH) {
                 continue;
             }
-            bool item = part->kind == NODE_ITEM;
+            bool item = part->kind == S2X_NODE_ITEM;
             s2x_text name = item ? node_item_name(&state->at, part)
                                  : cursor_name(&state->at, part->tokens.end - 1);
             origin *value = trace_expression(state, names, item ? part->children : part);
@@ -35,9 +35,9 @@ static relation trace_aggregate(analysis *state, const scope *names, const node 
     return relation_of(state, columns, names->filters);
 }
 
-static shape *trace_assignments(analysis *state, const scope *names, const node *pipe) {
+static shape *trace_assignments(analysis *state, const scope *names, const s2x_node *pipe) {
     shape *assigned = shape_new(&state->work);
-    for (const node *assignment = pipe->children; assignment; assignment = assignment->next) {
+    for (const s2x_node *assignment = pipe->children; assignment; assignment = assignment->next) {
         shape_add_named(&state->work, assigned, name_of(state, assignment->children),
                         trace_expression(state, names, assignment->last_child));
     }
@@ -45,12 +45,12 @@ static shape *trace_assignments(analysis *state, const scope *names, const node 
 }
 
 /* A known column keeps its place. One from among unknown columns has no known place. */
-static shape *trace_rename(analysis *state, const scope *names, const node *pipe) {
-    workspace *work = &state->work;
+static shape *trace_rename(analysis *state, const scope *names, const s2x_node *pipe) {
+    origin_store *work = &state->work;
     shape *renamed = shape_edit(work, names->columns, NULL, NULL);
     shape *hidden = shape_new(work);
     shape *floating = shape_new(work);
-    for (const node *assignment = pipe->children; assignment; assignment = assignment->next) {
+    for (const s2x_node *assignment = pipe->children; assignment; assignment = assignment->next) {
         s2x_text old_name = name_of(state, assignment->last_child);
         s2x_text new_name = name_of(state, assignment->children);
         const field *known = shape_find(work, names->columns, old_name);
@@ -64,31 +64,31 @@ static shape *trace_rename(analysis *state, const scope *names, const node *pipe
     return hidden->fields.count ? shape_edit(work, renamed, hidden, floating) : renamed;
 }
 
-static relation trace_set_pipe(analysis *state, const scope *names, const node *pipe) {
+static relation trace_set_pipe(analysis *state, const scope *names, const s2x_node *pipe) {
     set_operation set = {.result = scope_relation(state, names)};
-    for (const node *query = pipe->children->next; query; query = query->next) {
+    for (const s2x_node *query = pipe->children->next; query; query = query->next) {
         set_operation_add(state, &set, pipe->children, trace_query(state, names->outer, query));
     }
     return set.result;
 }
 
-static relation trace_call_pipe(analysis *state, const scope *names, const node *item) {
+static relation trace_call_pipe(analysis *state, const scope *names, const s2x_node *item) {
     origin *piped = scope_relation(state, names).row;
     relation result = {origin_unknown(&state->work, s2x_text_from("CALL"), "it calls no function"),
                        names->filters, false};
-    if (item->kind == NODE_TABLE_CALL) {
+    if (item->kind == S2X_NODE_TABLE_CALL) {
         result = trace_table_call(state, names->outer, item->children, piped);
         origin_add(&state->work, result.filters, names->filters, S2X_FLOW_FILTER);
     }
     return result;
 }
 
-void trace_pipe(analysis *state, scope *names, const node *pipe) {
-    workspace *work = &state->work;
-    const node *first = pipe->children;
+void trace_pipe(analysis *state, scope *names, const s2x_node *pipe) {
+    origin_store *work = &state->work;
+    const s2x_node *first = pipe->children;
     const s2x_text no_alias = {0};
     names->aliases = NULL;
-    switch (pipe->detail) {
+    switch (pipe->keyword) {
     case KEYWORD_SELECT:
         restart(state, names, trace_select_list(state, names, pipe), no_alias);
         break;

@@ -3,8 +3,9 @@
 #include "syntax/literal.h"
 
 /* Adds to `used` the name of each input column that stands under `parent`. */
-static void collect_columns(analysis *state, const scope *source, const node *parent, shape *used) {
-    if (parent->kind == NODE_COLUMN) {
+static void collect_columns(analysis *state, const scope *source, const s2x_node *parent,
+                            shape *used) {
+    if (parent->kind == S2X_NODE_COLUMN) {
         s2x_text name = name_of(state, parent);
         bool qualified = parent->tokens.end > parent->tokens.first + 1 && source->ranges &&
                          shape_find(&state->work, source->ranges, name);
@@ -12,14 +13,14 @@ static void collect_columns(analysis *state, const scope *source, const node *pa
                         qualified ? cursor_name(&state->at, parent->tokens.first + 2) : name,
                         state->work.constant);
     }
-    for (const node *child = parent->children; child; child = child->next) {
+    for (const s2x_node *child = parent->children; child; child = child->next) {
         collect_columns(state, source, child, used);
     }
 }
 
 /* What a value after IN is called: Q1 for 'Q1', _1 for 1, minus_1_point_5 for -1.5, and
  * _2024_01_31 for a date. False for any other constant without an alias. */
-static bool append_value_name(analysis *state, s2x_buffer *name, const node *item) {
+static bool append_value_name(analysis *state, s2x_buffer *name, const s2x_node *item) {
     cursor at = cursor_within(&state->at, item->tokens);
     s2x_text text = alias_of(state, item);
     bool negative = take(&at, '-');
@@ -49,8 +50,8 @@ static bool append_value_name(analysis *state, s2x_buffer *name, const node *ite
 }
 
 static void add_pivoted(analysis *state, shape *columns, const shape *aggregates,
-                        const node *item) {
-    workspace *work = &state->work;
+                        const s2x_node *item) {
+    origin_store *work = &state->work;
     s2x_buffer suffix = {.context = work->context};
     bool named = append_value_name(state, &suffix, item);
     for (uint32_t index = 0; index < aggregates->fields.count && work->budget >= 0; index++) {
@@ -66,9 +67,9 @@ static void add_pivoted(analysis *state, shape *columns, const shape *aggregates
 }
 
 /* The columns that it does not use stay, and each value gets a column for each aggregate. */
-static shape *trace_pivot(analysis *state, const scope *source, const node *pivot) {
-    workspace *work = &state->work;
-    const node *key = pivot->children->next;
+static shape *trace_pivot(analysis *state, const scope *source, const s2x_node *pivot) {
+    origin_store *work = &state->work;
+    const s2x_node *key = pivot->children->next;
     shape *aggregates =
         shape_wrap(work, trace_items(state, source, pivot->children), ORIGIN_CARRIED);
     origin *chooser = trace_expression(state, source, key);
@@ -79,21 +80,21 @@ static shape *trace_pivot(analysis *state, const scope *source, const node *pivo
     collect_columns(state, source, pivot->children, used);
     collect_columns(state, source, key, used);
     shape *columns = shape_edit(work, source->columns, used, NULL);
-    for (const node *item = key->next->children; item; item = item->next) {
+    for (const s2x_node *item = key->next->children; item; item = item->next) {
         add_pivoted(state, columns, aggregates, item);
     }
     return columns;
 }
 
 /* The columns that it does not use stay; then come the values, and the name, which is constant. */
-static shape *trace_unpivot(analysis *state, const scope *source, const node *unpivot) {
-    workspace *work = &state->work;
-    const node *label = unpivot->children->next;
+static shape *trace_unpivot(analysis *state, const scope *source, const s2x_node *unpivot) {
+    origin_store *work = &state->work;
+    const s2x_node *label = unpivot->children->next;
     shape *values = shape_wrap(work, names_in(state, unpivot->children), ORIGIN_CARRIED);
     shape *used = shape_new(work);
-    for (const node *set = label->next->children; set; set = set->next) {
+    for (const s2x_node *set = label->next->children; set; set = set->next) {
         shape *taken = shape_new(work);
-        for (const node *column = set->children; column; column = column->next) {
+        for (const s2x_node *column = set->children; column; column = column->next) {
             s2x_text name = name_of(state, column);
             shape_add_named(work, taken, name, scope_resolve(state, source, name));
         }
@@ -107,24 +108,24 @@ static shape *trace_unpivot(analysis *state, const scope *source, const node *un
 }
 
 /* The partition keys and the measures. A pattern variable stands for rows of the input. */
-static shape *trace_match(analysis *state, scope *source, const node *match) {
-    workspace *work = &state->work;
+static shape *trace_match(analysis *state, scope *source, const s2x_node *match) {
+    origin_store *work = &state->work;
     origin *row = origin_struct(work, source->columns);
-    for (const node *part = match->children; part; part = part->next) {
-        bool defines = part->kind == NODE_CLAUSE && part->detail == KEYWORD_DEFINE;
-        for (const node *test = part->children; test && defines; test = test->next) {
+    for (const s2x_node *part = match->children; part; part = part->next) {
+        bool defines = part->kind == S2X_NODE_CLAUSE && part->keyword == KEYWORD_DEFINE;
+        for (const s2x_node *test = part->children; test && defines; test = test->next) {
             scope_add_range(state, source, cursor_name(&state->at, test->tokens.first - 2), row);
         }
     }
     shape *columns = shape_new(work);
-    for (const node *part = match->children; part; part = part->next) {
-        if (part->kind == NODE_LIST) {
+    for (const s2x_node *part = match->children; part; part = part->next) {
+        if (part->kind == S2X_NODE_LIST) {
             shape_add_all(work, columns, trace_items(state, source, part));
-        } else if (part->kind == NODE_CLAUSE) {
+        } else if (part->kind == S2X_NODE_CLAUSE) {
             trace_clause(state, source, part, source->filters, S2X_FLOW_FILTER);
         }
-        bool partitions = part->kind == NODE_CLAUSE && part->detail == KEYWORD_PARTITION;
-        for (const node *key = part->children; key && partitions; key = key->next) {
+        bool partitions = part->kind == S2X_NODE_CLAUSE && part->keyword == KEYWORD_PARTITION;
+        for (const s2x_node *key = part->children; key && partitions; key = key->next) {
             shape_add_named(work, columns, cursor_name(&state->at, key->tokens.end - 1),
                             trace_expression(state, source, key));
         }
@@ -132,9 +133,9 @@ static shape *trace_match(analysis *state, scope *source, const node *match) {
     return columns;
 }
 
-relation trace_reshape(analysis *state, scope *source, const node *reshape) {
-    shape *columns = reshape->kind == NODE_PIVOT     ? trace_pivot(state, source, reshape)
-                     : reshape->kind == NODE_UNPIVOT ? trace_unpivot(state, source, reshape)
-                                                     : trace_match(state, source, reshape);
+relation trace_reshape(analysis *state, scope *source, const s2x_node *reshape) {
+    shape *columns = reshape->kind == S2X_NODE_PIVOT     ? trace_pivot(state, source, reshape)
+                     : reshape->kind == S2X_NODE_UNPIVOT ? trace_unpivot(state, source, reshape)
+                                                         : trace_match(state, source, reshape);
     return relation_of(state, columns, source->filters);
 }

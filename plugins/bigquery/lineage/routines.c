@@ -8,13 +8,13 @@ static bool may_write_temporary(const s2x_statement *statement) {
             (!target->name.dataset.size || (target->flags & S2X_MENTION_TEMPORARY)));
 }
 
-static procedure *new_procedure(analysis *state, const node *parameters) {
+static procedure *new_procedure(analysis *state, const s2x_node *parameters) {
     const s2x_statement *head = state->statement;
     procedure *made = S2X_NEW(state->work.context, procedure, 1);
-    for (const node *next = parameters; next; next = next->next) {
+    for (const s2x_node *next = parameters; next; next = next->next) {
         made->parameter_count++;
     }
-    made->parameters = S2X_NEW(state->work.context, parameter, made->parameter_count + 1);
+    made->parameters = S2X_NEW(state->work.context, procedure_parameter, made->parameter_count + 1);
     const s2x_statement *inner = head->next;
     while (inner && inner->span.start < head->span.end && !may_write_temporary(inner) &&
            inner->kind != S2X_STATEMENT_CREATE_PROCEDURE) {
@@ -24,27 +24,23 @@ static procedure *new_procedure(analysis *state, const node *parameters) {
     return made;
 }
 
-/* [IN | OUT | INOUT] name type. A function's arguments are traced where it is called, so only the
- * parameter of a procedure has a `record`. */
-static void declare_parameter(analysis *state, const node *declared, parameter *record) {
-    cursor at = cursor_within(&state->at, declared->tokens);
-    s2x_text word = cursor_token_text(&at, at.index);
-    bool gives_back = s2x_text_is(word, "OUT") || s2x_text_is(word, "INOUT");
-    bool has_mode = (gives_back || s2x_text_is(word, "IN")) && at.end > at.index + 2;
-    advance(&at, has_mode);
+/* A function's arguments are traced where it is called, so only the parameter of a procedure has a
+ * `record`. */
+static void declare_parameter(analysis *state, const s2x_node *declared,
+                              procedure_parameter *record) {
     origin *value = origin_new(&state->work, record ? ORIGIN_UNKNOWN : ORIGIN_COMPUTED);
-    value->name = cursor_name(&at, at.index);
+    value->name = alias_of(state, declared);
     if (record) {
-        record->gives_back = has_mode && gives_back;
+        record->gives_back = declared->flags & S2X_NODE_GIVES_BACK;
         value->reason = "it is a parameter that one procedure passes to another";
         value->sinks = &record->sinks;
     }
     session_declare(&state->script, value->name, value);
 }
 
-void declare_parameters(analysis *state, const use *routine) {
-    const node *list = node_child(state->tree, NODE_PARAMETERS);
-    const node *declared = list ? list->children : NULL;
+void declare_parameters(analysis *state, const object_use *routine) {
+    const s2x_node *list = s2x_node_child(state->tree, S2X_NODE_PARAMETERS);
+    const s2x_node *declared = list ? list->children : NULL;
     procedure *made = NULL;
     if (state->tree->detail == S2X_STATEMENT_CREATE_PROCEDURE && routine->after) {
         made = state->procedure = routine->after->procedure = new_procedure(state, declared);
@@ -54,21 +50,21 @@ void declare_parameters(analysis *state, const use *routine) {
     }
 }
 
-void store_function(analysis *state, const use *function, origin *body) {
-    if (!function->mention->object) {
+void store_function(analysis *state, const object_use *function, origin *body) {
+    if (!function->history) {
         *slot_of(state, &state->temporary_functions, function->mention->name.leaf) = body;
     } else if (function->after) {
         function->after->sources = origin_sources(&state->work, body);
     }
 }
 
-static definition definition_at(const analysis *state, const node *path) {
-    node name = *path;
+static const object_version *definition_at(const analysis *state, const s2x_node *path) {
+    s2x_node name = *path;
     if (name.tokens.end > name.tokens.first + 2 && s2x_text_is(name_of(state, path), "SAFE")) {
         name.tokens.first += 2;
     }
-    const use *routine = find_use(state, &name);
-    return known_definition(state->plan, routine ? routine->before : NULL);
+    const object_use *routine = find_use(state, &name);
+    return known_version(state->plan, routine ? routine->before : NULL);
 }
 
 static origin *origin_of_source(analysis *state, const s2x_flow *source) {
@@ -81,11 +77,11 @@ static origin *origin_of_source(analysis *state, const s2x_flow *source) {
                : origin_member(&state->work, row, source->source_column);
 }
 
-origin *trace_stored_function(analysis *state, const node *path) {
-    workspace *work = &state->work;
-    const s2x_flow *source = definition_at(state, path).sources;
+origin *trace_stored_function(analysis *state, const s2x_node *path) {
+    origin_store *work = &state->work;
+    const s2x_flow *source = definition_at(state, path)->sources;
     origin *body = source ? origin_new(work, ORIGIN_COMPUTED) : work->constant;
-    for (; source && workspace_spend(work, 1); source = source->next) {
+    for (; source && budget_spend(work, 1); source = source->next) {
         if (source->kind == S2X_FLOW_UNKNOWN) {
             origin_add_doubt(work, body, origin_of_source(state, source), source->reason);
         } else {
@@ -95,11 +91,11 @@ origin *trace_stored_function(analysis *state, const node *path) {
     return body;
 }
 
-static void pass_argument(analysis *state, const parameter *receiver, origin *value) {
-    workspace *work = &state->work;
+static void pass_argument(analysis *state, const procedure_parameter *receiver, origin *value) {
+    origin_store *work = &state->work;
     origin *passed = origin_new(work, ORIGIN_COMPUTED);
     origin_add_doubt(work, passed, value, "it is passed to a procedure");
-    if (state->rehearsals || !receiver->sinks || !origin_has_sources(work, passed)) {
+    if (!adds_flows(state) || !receiver->sinks || !origin_has_sources(work, passed)) {
         return;
     }
     for (const sink *next = receiver->sinks; next; next = next->next) {
@@ -108,8 +104,8 @@ static void pass_argument(analysis *state, const parameter *receiver, origin *va
 }
 
 /* An argument that is a variable may come back with anything in it. */
-static void doubt_argument(analysis *state, const node *argument) {
-    workspace *work = &state->work;
+static void doubt_argument(analysis *state, const s2x_node *argument) {
+    origin_store *work = &state->work;
     bool is_name = argument->tokens.end == argument->tokens.first + 1 && argument->children;
     origin *before = is_name ? session_variable(&state->script, name_of(state, argument)) : NULL;
     if (before) {
@@ -123,15 +119,15 @@ static void doubt_argument(analysis *state, const node *argument) {
 }
 
 void analyse_call(analysis *state) {
-    const node *call = node_child(state->tree, NODE_CALL);
-    definition defined = definition_at(state, call->children);
-    const procedure *called = defined.procedure;
+    const s2x_node *call = s2x_node_child(state->tree, S2X_NODE_CALL);
+    const object_version *defined = definition_at(state, call->children);
+    const procedure *called = defined->procedure;
     uint32_t index = 0;
-    for (const node *argument = call->children->next; argument;
+    for (const s2x_node *argument = call->children->next; argument;
          argument = argument->next, index++) {
-        const parameter *receiver =
+        const procedure_parameter *receiver =
             called && index < called->parameter_count ? &called->parameters[index] : NULL;
-        if (receiver && argument->kind == NODE_EXPRESSION) {
+        if (receiver && argument->kind == S2X_NODE_EXPRESSION) {
             pass_argument(state, receiver, trace_expression(state, NULL, argument));
         }
         if (!receiver || receiver->gives_back) {
@@ -139,7 +135,7 @@ void analyse_call(analysis *state) {
         }
     }
     /* The body was traced with the tables as they were at its definition, so doubt remains. */
-    if (called && called->effects && defined.maker == state->plan) {
+    if (called && called->effects && defined->maker == state->plan) {
         session_admit(&state->script, called->effects);
     }
     state->script.unseen_writes += !called || !called->spares_temporaries;

@@ -77,9 +77,9 @@ static bool is_used_whole(analysis *state, s2x_text alias) {
     if (!state->select || !alias.size) {
         return false;
     }
-    token_range tokens = state->select->tokens;
+    s2x_token_range tokens = state->select->tokens;
     state->tokens_to_search -= tokens.end - tokens.first;
-    if (state->tokens_to_search < 0 || node_child(state->select->children, NODE_STAR)) {
+    if (state->tokens_to_search < 0 || s2x_node_child(state->select->children, S2X_NODE_STAR)) {
         return false;
     }
     bool used = false;
@@ -142,9 +142,9 @@ relation scope_relation(analysis *state, const scope *names) {
                        names->filters);
 }
 
-shape *names_in(analysis *state, const node *list) {
+shape *names_in(analysis *state, const s2x_node *list) {
     shape *names = shape_new(&state->work);
-    for (const node *name = list->children; name; name = name->next) {
+    for (const s2x_node *name = list->children; name; name = name->next) {
         shape_add_named(&state->work, names, name_of(state, name), state->work.constant);
     }
     return names;

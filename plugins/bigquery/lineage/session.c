@@ -2,13 +2,13 @@
 #include "lineage/session.h"
 
 struct outcome {
-    binding *target;
+    script_slot *target;
     contents value;
     uint32_t branch_count; /* of those that assigned it */
     uint32_t last_branch;
 };
 
-static void summarize(workspace *work, relation rows) {
+static void summarize(origin_store *work, relation rows) {
     const shape *columns = rows.value_table ? NULL : origin_fields(work, rows.row);
     for (uint32_t index = 0; columns && index < columns->fields.count; index++) {
         origin_summarize(work, columns->fields.items[index].value);
@@ -16,49 +16,49 @@ static void summarize(workspace *work, relation rows) {
     origin_summarize(work, rows.value_table ? rows.row : rows.filters);
 }
 
-static void overwrite(session *script, binding *target, contents value) {
-    S2X_PUSH(script->work->context, script->overwritten) = (version){target, target->held};
+static void overwrite(script_state *script, script_slot *target, contents value) {
+    S2X_PUSH(script->work->context, script->overwritten) = (slot_value){target, target->held};
     target->held = value;
 }
 
-static void assign(session *script, s2x_map *names, s2x_text name, relation rows) {
+static void assign(script_state *script, s2x_map *names, s2x_text name, relation rows) {
     s2x_context *context = script->work->context;
     void **slot = s2x_map_slot(context, names, name);
-    *slot = *slot ? *slot : S2X_SCRATCH(context, binding, 1);
+    *slot = *slot ? *slot : S2X_SCRATCH(context, script_slot, 1);
     if (rows.row) {
         summarize(script->work, rows);
     }
     contents value = {rows, script->unseen_writes, false};
     overwrite(script, *slot, value);
-    S2X_PUSH(context, script->history) = (version){*slot, value};
+    S2X_PUSH(context, script->history) = (slot_value){*slot, value};
 }
 
-void session_set(session *script, s2x_text name, origin *value) {
+void session_set(script_state *script, s2x_text name, origin *value) {
     origin *held = origin_wrap(script->work, ORIGIN_CARRIED, value);
     assign(script, &script->variables, name, (relation){held, script->work->constant, true});
 }
 
-void session_declare(session *script, s2x_text name, origin *value) {
+void session_declare(script_state *script, s2x_text name, origin *value) {
     s2x_context *context = script->work->context;
     void **slot = s2x_map_slot(context, &script->variables, name);
-    binding *declared = S2X_SCRATCH(context, binding, 1);
+    script_slot *declared = S2X_SCRATCH(context, script_slot, 1);
     S2X_PUSH(context, script->declarations) = (declaration){name, declared, *slot};
     *slot = declared;
     session_set(script, name, value);
 }
 
-origin *session_variable(const session *script, s2x_text name) {
-    const binding *variable = s2x_map_get(&script->variables, name);
+origin *session_variable(const script_state *script, s2x_text name) {
+    const script_slot *variable = s2x_map_get(&script->variables, name);
     return variable ? variable->held.rows.row : NULL;
 }
 
-void session_store_table(session *script, s2x_text name, relation rows) {
+void session_store_table(script_state *script, s2x_text name, relation rows) {
     assign(script, &script->tables, name, rows);
 }
 
-contents session_table(session *script, s2x_text name) {
+contents session_table(script_state *script, s2x_text name) {
     static const char reason[] = "dynamic SQL or a procedure may have written the temporary table";
-    const binding *table = s2x_map_get(&script->tables, name);
+    const script_slot *table = s2x_map_get(&script->tables, name);
     contents held = table ? table->held : (contents){0};
     if (held.rows.row && held.unseen_writes < script->unseen_writes) {
         held.rows = relation_in_doubt(script->work, held.rows,
@@ -67,12 +67,12 @@ contents session_table(session *script, s2x_text name) {
     return held;
 }
 
-checkpoint session_checkpoint(const session *script) {
+checkpoint session_checkpoint(const script_state *script) {
     return (checkpoint){script->declarations.count, script->overwritten.count,
                         script->history.count};
 }
 
-void session_end_variables(session *script, checkpoint start) {
+void session_end_variables(script_state *script, checkpoint start) {
     while (script->declarations.count > start.declarations) {
         declaration last = script->declarations.items[--script->declarations.count];
         last.declared->ended = true;
@@ -80,7 +80,7 @@ void session_end_variables(session *script, checkpoint start) {
     }
 }
 
-static contents either(workspace *work, contents one, contents other) {
+static contents either(origin_store *work, contents one, contents other) {
     if (!one.rows.row || !other.rows.row) {
         contents present = one.rows.row ? one : other;
         present.maybe_absent = true;
@@ -94,7 +94,7 @@ static contents either(workspace *work, contents one, contents other) {
     return one;
 }
 
-static outcome *outcome_of(s2x_context *context, outcomes *block, binding *target) {
+static outcome *outcome_of(s2x_context *context, outcomes *block, script_slot *target) {
     outcome *found =
         s2x_map_get(&block->by_binding, (s2x_text){(const char *)&target, sizeof(void *)});
     if (!found) {
@@ -107,11 +107,11 @@ static outcome *outcome_of(s2x_context *context, outcomes *block, binding *targe
     return found;
 }
 
-void session_end_branch(session *script, outcomes *block) {
+void session_end_branch(script_state *script, outcomes *block) {
     session_end_variables(script, block->start);
     block->branch_count++;
     for (uint32_t index = block->start.overwritten; index < script->overwritten.count; index++) {
-        binding *target = script->overwritten.items[index].target;
+        script_slot *target = script->overwritten.items[index].target;
         outcome *result = target->ended ? NULL : outcome_of(script->work->context, block, target);
         if (result && result->last_branch != block->branch_count) {
             result->last_branch = block->branch_count;
@@ -121,12 +121,12 @@ void session_end_branch(session *script, outcomes *block) {
         }
     }
     while (script->overwritten.count > block->start.overwritten) {
-        version last = script->overwritten.items[--script->overwritten.count];
+        slot_value last = script->overwritten.items[--script->overwritten.count];
         last.target->held = last.value;
     }
 }
 
-void session_merge(session *script, const outcomes *block) {
+void session_merge(script_state *script, const outcomes *block) {
     for (uint32_t index = 0; index < block->changed.count; index++) {
         const outcome *result = block->changed.items[index];
         overwrite(script, result->target,
@@ -136,7 +136,7 @@ void session_merge(session *script, const outcomes *block) {
     }
 }
 
-void session_admit(session *script, const outcomes *block) {
+void session_admit(script_state *script, const outcomes *block) {
     /* It keeps many calls of one procedure linear. The other tables are only marked unknown. */
     enum { MOST_ADMITTED = 64 };
     for (uint32_t index = 0; index < block->changed.count && index < MOST_ADMITTED; index++) {
@@ -146,22 +146,22 @@ void session_admit(session *script, const outcomes *block) {
     }
 }
 
-void session_admit_history(session *script, checkpoint start) {
+void session_admit_history(script_state *script, checkpoint start) {
     for (uint32_t index = start.history; index < script->history.count; index++) {
-        version past = script->history.items[index];
+        slot_value past = script->history.items[index];
         if (!past.target->ended) {
             overwrite(script, past.target, either(script->work, past.target->held, past.value));
         }
     }
 }
 
-static uint64_t weight_of(workspace *work, relation rows) {
+static uint64_t weight_of(origin_store *work, relation rows) {
     return rows.row ? origin_weight(work, rows.row) + origin_weight(work, rows.filters) : 0;
 }
 
-bool session_has_grown(session *script, checkpoint start) {
+bool session_has_grown(script_state *script, checkpoint start) {
     for (uint32_t index = start.overwritten; index < script->overwritten.count; index++) {
-        version old = script->overwritten.items[index];
+        slot_value old = script->overwritten.items[index];
         if (weight_of(script->work, old.target->held.rows) >
             weight_of(script->work, old.value.rows)) {
             return true;

@@ -13,31 +13,31 @@ typedef struct contents {
 } contents;
 
 /* One variable or temporary table. */
-typedef struct binding {
+typedef struct script_slot {
     contents held;
     bool ended; /* with the block that declared it */
-} binding;
+} script_slot;
 
-typedef struct version {
-    binding *target;
+typedef struct slot_value {
+    script_slot *target;
     contents value;
-} version;
+} slot_value;
 
 typedef struct declaration {
     s2x_text name;
-    binding *declared;
-    binding *hidden;
+    script_slot *declared;
+    script_slot *hidden;
 } declaration;
 
-typedef struct session {
-    workspace *work;
+typedef struct script_state {
+    origin_store *work;
     s2x_map variables; /* bindings by name, like the tables */
     s2x_map tables;
     S2X_ARRAY(declaration) declarations; /* of the open blocks */
-    S2X_ARRAY(version) overwritten;      /* the old values, to take a branch back */
-    S2X_ARRAY(version) history;          /* the new values, of every statement so far */
+    S2X_ARRAY(slot_value) overwritten;   /* the old values, to take a branch back */
+    S2X_ARRAY(slot_value) history;       /* the new values, of every statement so far */
     uint32_t unseen_writes; /* how many statements may have written any temporary table */
-} session;
+} script_state;
 
 /* Where a block began. */
 typedef struct checkpoint {
@@ -58,43 +58,40 @@ typedef struct outcomes {
 
 /* ---- session.c ---- */
 
-void session_declare(session *script, s2x_text name, origin *value);
-void session_set(session *script, s2x_text name, origin *value);
+void session_declare(script_state *script, s2x_text name, origin *value);
+void session_set(script_state *script, s2x_text name, origin *value);
 
 /* NULL if there is no such variable. */
-origin *session_variable(const session *script, s2x_text name);
+origin *session_variable(const script_state *script, s2x_text name);
 
 /* `rows` without a row drops the table. */
-void session_store_table(session *script, s2x_text name, relation rows);
-contents session_table(session *script, s2x_text name);
+void session_store_table(script_state *script, s2x_text name, relation rows);
+contents session_table(script_state *script, s2x_text name);
 
-checkpoint session_checkpoint(const session *script);
-void session_end_variables(session *script, checkpoint start);
+checkpoint session_checkpoint(const script_state *script);
+void session_end_variables(script_state *script, checkpoint start);
 
 /* Records what the branch leaves, and takes it back. */
-void session_end_branch(session *script, outcomes *block);
+void session_end_branch(script_state *script, outcomes *block);
 
 /* From here on, each binding holds what any of the branches left in it. */
-void session_merge(session *script, const outcomes *block);
+void session_merge(script_state *script, const outcomes *block);
 
 /* From here on, each binding may also hold what the block left in it. */
-void session_admit(session *script, const outcomes *block);
+void session_admit(script_state *script, const outcomes *block);
 
 /* From here on, each binding may also hold any value that it was given since `start`. */
-void session_admit_history(session *script, checkpoint start);
+void session_admit_history(script_state *script, checkpoint start);
 
 /* Whether a merge since `start` gave some binding a new source. It spends the budget. */
-bool session_has_grown(session *script, checkpoint start);
+bool session_has_grown(script_state *script, checkpoint start);
 
 /* ---- alternatives.c ---- */
 
 /* A table or variable that is one of the two. */
-relation relation_either(workspace *work, relation one, relation other);
+relation relation_either(origin_store *work, relation one, relation other);
 
 /* `rows`, where `source` may also have got into any column. */
-relation relation_in_doubt(workspace *work, relation rows, origin *source, const char *reason);
-
-/* The columns of a table that has one of two definitions: those they start with, and a rest. */
-const outline *outline_either(workspace *work, const outline *one, const outline *other);
+relation relation_in_doubt(origin_store *work, relation rows, origin *source, const char *reason);
 
 #endif

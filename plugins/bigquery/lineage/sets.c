@@ -2,9 +2,9 @@
  * than two do. */
 #include "lineage/analysis.h"
 
-static void pour_by_name(workspace *work, const shape *left, shape *right) {
+static void pour_by_name(origin_store *work, const shape *left, shape *right) {
     origin *right_row = origin_struct(work, right);
-    for (uint32_t index = 0; index < left->fields.count && workspace_spend(work, 1); index++) {
+    for (uint32_t index = 0; index < left->fields.count && budget_spend(work, 1); index++) {
         const field *column = &left->fields.items[index];
         origin *namesake = field_is_rest(column) ? NULL : shape_lookup(work, right, column->name);
         if (field_is_rest(column) && right->rests.count) {
@@ -15,7 +15,7 @@ static void pour_by_name(workspace *work, const shape *left, shape *right) {
 }
 
 /* Adds the columns that only `right` is known to have. */
-static void add_right_columns(workspace *work, shape *left, const shape *right, bool outer) {
+static void add_right_columns(origin_store *work, shape *left, const shape *right, bool outer) {
     for (uint32_t index = 0; index < right->fields.count; index++) {
         field column = right->fields.items[index];
         bool is_new =
@@ -37,10 +37,10 @@ static void add_right_columns(workspace *work, shape *left, const shape *right, 
 }
 
 /* The columns of `left` that the operator keeps: those that it lists, or that both sides have. */
-static shape *kept_columns(analysis *state, shape *left, shape *right, const node *operation) {
-    workspace *work = &state->work;
+static shape *kept_columns(analysis *state, shape *left, shape *right, const s2x_node *operation) {
+    origin_store *work = &state->work;
     const shape *wanted = operation->children ? names_in(state, operation->children) : left;
-    if (wanted == left && (operation->flags & FLAG_LEFT)) {
+    if (wanted == left && (operation->flags & S2X_NODE_KEEPS_LEFT)) {
         return left;
     }
     shape *kept = shape_new(work);
@@ -57,8 +57,9 @@ static shape *kept_columns(analysis *state, shape *left, shape *right, const nod
     return kept;
 }
 
-static shape *combine_by_name(analysis *state, shape *left, shape *right, const node *operation) {
-    workspace *work = &state->work;
+static shape *combine_by_name(analysis *state, shape *left, shape *right,
+                              const s2x_node *operation) {
+    origin_store *work = &state->work;
     shape *kept = kept_columns(state, left, right, operation);
     pour_by_name(work, kept, right);
     if (operation->children) {
@@ -66,7 +67,7 @@ static shape *combine_by_name(analysis *state, shape *left, shape *right, const 
     }
     /* A known column on the right that the unknown ones on the left must hold too. */
     uint32_t count = left->fields.count;
-    add_right_columns(work, left, right, operation->flags & FLAG_RIGHT);
+    add_right_columns(work, left, right, operation->flags & S2X_NODE_KEEPS_RIGHT);
     for (; kept != left && count < left->fields.count; count++) {
         shape_add(work, kept, left->fields.items[count]);
     }
@@ -75,8 +76,8 @@ static shape *combine_by_name(analysis *state, shape *left, shape *right, const 
 
 /* The right side has a say in which columns there are, but its values only take rows away. */
 static void subtract_by_name(analysis *state, set_operation *left, shape *right,
-                             const node *operation) {
-    workspace *work = &state->work;
+                             const s2x_node *operation) {
+    origin_store *work = &state->work;
     left->columns = combine_by_name(state, left->columns, shape_emptied(work, right), operation);
     left->result.row = origin_struct(work, left->columns);
     shape *compared = shape_emptied(work, left->columns);
@@ -84,24 +85,40 @@ static void subtract_by_name(analysis *state, set_operation *left, shape *right,
     origin_add(work, left->result.filters, origin_struct(work, compared), S2X_FLOW_FILTER);
 }
 
-void set_operation_add(analysis *state, set_operation *left, const node *operation,
+/* Branches of different types give a supertype, which is not worked out. */
+static void keep_common_types(const shape *left, const shape *right, const s2x_node *operation) {
+    bool aligned = !(operation->flags & S2X_NODE_BY_NAME) && !left->rests.count &&
+                   !right->rests.count && left->fields.count == right->fields.count;
+    for (uint32_t index = 0; index < left->fields.count; index++) {
+        origin *value = left->fields.items[index].value;
+        const s2x_field *other = aligned ? right->fields.items[index].value->typed : NULL;
+        if (!other || !value->typed || !s2x_text_equal_folded(other->type, value->typed->type)) {
+            value->typed = NULL;
+        }
+    }
+}
+
+void set_operation_add(analysis *state, set_operation *left, const s2x_node *operation,
                        relation right) {
-    workspace *work = &state->work;
+    origin_store *work = &state->work;
     relation *result = &left->result;
     if (!left->columns) {
-        left->columns = shape_wrap(work, columns_of(state, *result), ORIGIN_CARRIED);
+        left->columns = shape_carry(work, columns_of(state, *result));
         result->filters = origin_wrap(work, ORIGIN_COMPUTED, result->filters);
         result->row = origin_wrap(work, ORIGIN_CARRIED, result->row);
     }
+    if (state->facts) {
+        keep_common_types(left->columns, columns_of(state, right), operation);
+    }
     origin_add(work, result->filters, right.filters, S2X_FLOW_FILTER);
-    if (operation->detail == KEYWORD_EXCEPT && (operation->flags & FLAG_BY_NAME)) {
+    if (operation->keyword == KEYWORD_EXCEPT && (operation->flags & S2X_NODE_BY_NAME)) {
         subtract_by_name(state, left, columns_of(state, right), operation);
-    } else if (operation->detail == KEYWORD_EXCEPT) {
+    } else if (operation->keyword == KEYWORD_EXCEPT) {
         origin_add(work, result->filters, right.row, S2X_FLOW_FILTER); /* it only takes rows away */
-    } else if (result->value_table && !(operation->flags & FLAG_BY_NAME)) {
+    } else if (result->value_table && !(operation->flags & S2X_NODE_BY_NAME)) {
         origin_add(work, result->row, right.row, S2X_FLOW_DIRECT);
     } else {
-        if (operation->flags & FLAG_BY_NAME) {
+        if (operation->flags & S2X_NODE_BY_NAME) {
             left->columns =
                 combine_by_name(state, left->columns, columns_of(state, right), operation);
         } else {

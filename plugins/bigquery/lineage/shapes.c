@@ -9,7 +9,7 @@ struct exclusion {
     shape *names;
 };
 
-shape *shape_new(workspace *work) {
+shape *shape_new(origin_store *work) {
     shape *made = S2X_SCRATCH(work->context, shape, 1);
     made->names.folded = true;
     /* Most shapes are far smaller than an array's first step. */
@@ -19,8 +19,8 @@ shape *shape_new(workspace *work) {
     return made;
 }
 
-void shape_add(workspace *work, shape *into, field added) {
-    if (!workspace_spend(work, 1)) {
+void shape_add(origin_store *work, shape *into, field added) {
+    if (!budget_spend(work, 1)) {
         return;
     }
     if (field_is_rest(&added)) {
@@ -29,17 +29,17 @@ void shape_add(workspace *work, shape *into, field added) {
     S2X_PUSH(work->context, into->fields) = added;
 }
 
-void shape_add_named(workspace *work, shape *into, s2x_text name, origin *value) {
+void shape_add_named(origin_store *work, shape *into, s2x_text name, origin *value) {
     shape_add(work, into, (field){.name = name, .value = value});
 }
 
-void shape_add_all(workspace *work, shape *into, const shape *added) {
+void shape_add_all(origin_store *work, shape *into, const shape *added) {
     for (uint32_t index = 0; index < added->fields.count && work->budget >= 0; index++) {
         shape_add(work, into, added->fields.items[index]);
     }
 }
 
-shape *shape_of(workspace *work, origin *value, field_kind rest_kind) {
+shape *shape_of(origin_store *work, origin *value, field_kind rest_kind) {
     shape *fields = origin_fields(work, value);
     if (!fields) {
         fields = shape_new(work);
@@ -48,21 +48,22 @@ shape *shape_of(workspace *work, origin *value, field_kind rest_kind) {
     return fields;
 }
 
-shape *shape_of_empty(workspace *work, const outline *declared) {
+shape *shape_of_empty(origin_store *work, s2x_field_list declared) {
     shape *columns = shape_new(work);
-    for (; declared; declared = declared->next) {
+    for (uint32_t index = 0; index < declared.count; index++) {
+        const s2x_field *column = declared.items[index];
         origin *empty = origin_new(work, ORIGIN_COMPUTED);
-        empty->defined = declared->fields;
-        empty->structured = declared->fields != NULL;
-        empty->scalar = declared->scalar;
+        origin_define(empty, column);
+        origin *value = origin_wrap(work, ORIGIN_CARRIED, empty);
+        value->typed = empty->typed;
         shape_add(work, columns,
-                  (field){declared->name, origin_wrap(work, ORIGIN_CARRIED, empty), NULL,
-                          declared->open ? FIELD_REST_OF_TABLE : FIELD_NAMED});
+                  (field){column->name, value, NULL,
+                          field_stands_for_rest(column) ? FIELD_REST_OF_TABLE : FIELD_NAMED});
     }
     return columns;
 }
 
-const field *shape_find(workspace *work, shape *among, s2x_text name) {
+const field *shape_find(origin_store *work, shape *among, s2x_text name) {
     const field *fields = among->fields.items;
     if (!name.size) {
         return NULL;
@@ -90,16 +91,16 @@ const field *shape_find(workspace *work, shape *among, s2x_text name) {
     return index ? &fields[*index] : NULL;
 }
 
-bool field_may_hold(workspace *work, const field *rest, s2x_text name) {
+bool field_may_hold(origin_store *work, const field *rest, s2x_text name) {
     for (const exclusion *without = rest->without; without; without = without->next) {
-        if (!workspace_spend(work, 1) || shape_find(work, without->names, name)) {
+        if (!budget_spend(work, 1) || shape_find(work, without->names, name)) {
             return false;
         }
     }
     return true;
 }
 
-origin *shape_lookup(workspace *work, shape *among, s2x_text name) {
+origin *shape_lookup(origin_store *work, shape *among, s2x_text name) {
     const field *named = shape_find(work, among, name);
     if (named) {
         return named->value;
@@ -107,7 +108,7 @@ origin *shape_lookup(workspace *work, shape *among, s2x_text name) {
     origin *found = NULL;
     origin *choice = NULL;
     uint32_t count = among->fields.items ? among->rests.count : 0;
-    for (uint32_t index = 0; index < count && workspace_spend(work, 1); index++) {
+    for (uint32_t index = 0; index < count && budget_spend(work, 1); index++) {
         const field *rest = &among->fields.items[among->rests.items[index]];
         origin *candidate =
             field_may_hold(work, rest, name) ? origin_member(work, rest->value, name) : NULL;
@@ -124,7 +125,7 @@ origin *shape_lookup(workspace *work, shape *among, s2x_text name) {
     return choice ? choice : found;
 }
 
-static const exclusion *exclude(workspace *work, const exclusion *earlier, shape *names) {
+static const exclusion *exclude(origin_store *work, const exclusion *earlier, shape *names) {
     if (!names) {
         return earlier;
     }
@@ -134,7 +135,7 @@ static const exclusion *exclude(workspace *work, const exclusion *earlier, shape
 }
 
 /* Replacements for columns that only a rest can have held. */
-static void add_floating(workspace *work, shape *made, shape *source, const shape *replaced) {
+static void add_floating(origin_store *work, shape *made, shape *source, const shape *replaced) {
     for (uint32_t index = 0; replaced && index < replaced->fields.count; index++) {
         field column = replaced->fields.items[index];
         column.kind = FIELD_FLOATING;
@@ -144,7 +145,7 @@ static void add_floating(workspace *work, shape *made, shape *source, const shap
     }
 }
 
-shape *shape_edit(workspace *work, shape *source, shape *dropped, shape *replaced) {
+shape *shape_edit(origin_store *work, shape *source, shape *dropped, shape *replaced) {
     shape *made = shape_new(work);
     for (uint32_t index = 0; index < source->fields.count && work->budget >= 0; index++) {
         field column = source->fields.items[index];
@@ -168,7 +169,7 @@ shape *shape_edit(workspace *work, shape *source, shape *dropped, shape *replace
     return made;
 }
 
-shape *shape_wrap(workspace *work, const shape *source, origin_form form) {
+shape *shape_wrap(origin_store *work, const shape *source, origin_form form) {
     shape *made = shape_new(work);
     for (uint32_t index = 0; index < source->fields.count && work->budget >= 0; index++) {
         field column = source->fields.items[index];
@@ -178,7 +179,15 @@ shape *shape_wrap(workspace *work, const shape *source, origin_form form) {
     return made;
 }
 
-shape *shape_emptied(workspace *work, const shape *columns) {
+shape *shape_carry(origin_store *work, const shape *source) {
+    shape *made = shape_wrap(work, source, ORIGIN_CARRIED);
+    for (uint32_t index = 0; index < made->fields.count; index++) {
+        made->fields.items[index].value->typed = source->fields.items[index].value->typed;
+    }
+    return made;
+}
+
+shape *shape_emptied(origin_store *work, const shape *columns) {
     shape *made = shape_new(work);
     for (uint32_t index = 0; index < columns->fields.count; index++) {
         field column = columns->fields.items[index];
@@ -208,14 +217,14 @@ static bool repeats_rest(const field *target, const field *source) {
            first->kind == S2X_FLOW_DIRECT && first->from == source->value;
 }
 
-void shape_pour(workspace *work, const shape *target, shape *source) {
+void shape_pour(origin_store *work, const shape *target, shape *source) {
     static const char reason[] = "its position is among columns that are not known";
     uint32_t count = target->fields.count;
     uint32_t source_count = source->fields.count;
     uint32_t most = count < source_count ? count : source_count;
     uint32_t head = count_aligned(target, source, false, most);
     uint32_t tail = count_aligned(target, source, true, most - head);
-    if (!workspace_spend(work, count)) {
+    if (!budget_spend(work, count)) {
         return;
     }
     shape *middle = shape_new(work);
@@ -234,7 +243,7 @@ void shape_pour(workspace *work, const shape *target, shape *source) {
                        origin_unknown(work, column->name, "the numbers of columns differ"),
                        S2X_FLOW_DIRECT);
         } else if (!one_to_one || !repeats_rest(column, &middle->fields.items[0])) {
-            workspace_spend(work, middle->fields.count);
+            budget_spend(work, middle->fields.count);
             origin_add_doubt(work, column->value, unplaced, reason);
         }
     }

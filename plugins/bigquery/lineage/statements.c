@@ -2,7 +2,7 @@
 #include "lineage/analysis.h"
 
 /* BigQuery calls the columns that have no name f0_, f1_ and so on. */
-static shape *with_all_named(workspace *work, const shape *columns) {
+static shape *with_all_named(origin_store *work, const shape *columns) {
     shape *named = shape_new(work);
     for (uint32_t index = 0, unnamed = 0; index < columns->fields.count; index++) {
         field column = columns->fields.items[index];
@@ -15,45 +15,58 @@ static shape *with_all_named(workspace *work, const shape *columns) {
     return named;
 }
 
-/* The table after LIKE, COPY or CLONE, or NULL. */
-static const node *find_model_table(const node *tree) {
-    const node *source = node_child(tree, NODE_OBJECT);
-    while (source && (source->kind != NODE_OBJECT || source->flags != S2X_ROLE_READ)) {
-        source = source->next;
+/* LIKE, COPY and CLONE start from all that is known of the table that they name. */
+static s2x_table copy_table(analysis *state, const s2x_node *copied, relation rows) {
+    const object_use *source = find_use(state, copied->children);
+    s2x_table table = known_version(state->plan, source ? source->before : NULL)->table;
+    if (!table.columns.count) {
+        table_set_columns(&table, fields_of_shape(&state->work, columns_of(state, rows)));
     }
-    return source;
+    return table;
 }
 
-/* The columns of the table that LIKE, COPY or CLONE names, with their types if it has them. */
-static const outline *outline_of_model(analysis *state, const node *model, relation rows) {
-    const use *source = find_use(state, model->children);
-    const outline *columns = source ? known_columns(state->plan, source->before) : NULL;
-    return columns ? columns : outline_of_shape(&state->work, columns_of(state, rows));
+/* Makes `table`, with all else that the current statement says, the version that it defines. */
+static void define_table(analysis *state, const object_use *target, s2x_table table) {
+    if (!target->stated) {
+        return;
+    }
+    table.source = state->statement;
+    table.variety = state->tree->variety ? state->tree->variety : S2X_VARIETY_TABLE;
+    table.flags &= S2X_TABLE_COMPLETE;
+    table.flags |= state->plan->exported ? S2X_TABLE_EXPORTED : 0;
+    if (state->facts) {
+        table_apply_statement(&state->reader, &table, state->tree);
+    }
+    target->stated->table = table;
 }
 
 /* CREATE TABLE, VIEW or TABLE FUNCTION, or a query with a destination. */
-static void analyse_create(analysis *state, const use *target, const node *query) {
-    workspace *work = &state->work;
-    const node *named = node_child(state->tree, NODE_TARGET);
-    bool may_declare = named && state->tree->detail != S2X_STATEMENT_CREATE_FUNCTION;
-    const node *model = find_model_table(state->tree);
-    const outline *declared = may_declare ? outline_of_declaration(state, named) : NULL;
+static void analyse_create(analysis *state, const object_use *target, const s2x_node *query) {
+    origin_store *work = &state->work;
+    const s2x_node *copied = node_copied_table(state->tree);
+    s2x_table table = {0};
     relation rows = {.filters = work->constant};
-    if (model) {
-        rows = trace_path(state, NULL, model->children);
-        declared = outline_of_model(state, model, rows);
+    if (copied) {
+        rows = trace_path(state, NULL, copied->children);
+        table = copy_table(state, copied, rows);
+    } else {
+        table_set_columns(&table, fields_of_statement(&state->reader, state->tree));
     }
-    bool copies = model && state->at.tokens[model->tokens.first - 1].code != KEYWORD_LIKE;
-    rows = query ? trace_query(state, NULL, query) : rows;
-    change made = {shape_of_empty(work, declared), query || copies ? rows.filters : work->constant};
-    if (copies || (query && !declared)) {
-        made.columns = with_all_named(work, columns_of(state, rows));
-    } else if (query) {
+    bool has_rows = query || (copied && !node_property(state->tree, KEYWORD_LIKE));
+    if (query) {
+        rows = trace_query(state, NULL, query);
+        note_query(state, columns_of(state, rows));
+    }
+    change made = {shape_of_empty(work, table.columns), has_rows ? rows.filters : work->constant};
+    if (query && table.columns.count) {
         shape_pour(work, made.columns, columns_of(state, rows));
+    } else if (has_rows) {
+        made.columns = with_all_named(work, columns_of(state, rows));
     }
-    if (target->after) {
-        target->after->columns = declared ? declared : outline_of_shape(work, made.columns);
+    if (target->stated && !table.columns.count) {
+        table_set_columns(&table, fields_of_shape(work, made.columns));
     }
+    define_table(state, target, table);
     store_change(state, target, made, true);
 }
 
@@ -64,9 +77,9 @@ static bool deletes_all(const analysis *state) {
            end[-2].code == KEYWORD_WHERE;
 }
 
-static void analyse_change(analysis *state, const use *target) {
-    const node *path = node_child(state->tree, NODE_TARGET)->children;
-    if (!target->mention->object && deletes_all(state)) {
+static void analyse_change(analysis *state, const object_use *target) {
+    const s2x_node *path = s2x_node_child(state->tree, S2X_NODE_TARGET)->children;
+    if (!target->history && deletes_all(state)) {
         empty_temporary(state, target->mention->name.leaf);
         return;
     }
@@ -74,35 +87,49 @@ static void analyse_change(analysis *state, const use *target) {
                  false);
 }
 
-/* RENAME TO makes a new table with the columns of the old one. */
-static void analyse_alter(analysis *state, const use *target, const node *named) {
-    const node *renamed = node_child(state->tree, NODE_OBJECT);
-    const use *altered = find_use(state, named->children);
-    const use *successor = renamed ? find_use(state, renamed->children) : NULL;
-    const outline *columns = known_columns(state->plan, altered ? altered->before : NULL);
-    if (successor && successor->after) {
-        successor->after->columns = columns;
+static void alter_table(analysis *state, object_version *altered, const object_version *before) {
+    altered->table = before->table;
+    altered->store = before->store;
+    int64_t cost = table_alter(&state->reader, &altered->table, &altered->store, state->tree,
+                               state->work.budget);
+    budget_spend(&state->work, cost < UINT32_MAX ? (uint32_t)cost : UINT32_MAX);
+    for (const s2x_node *action = state->tree->children; action; action = action->next) {
+        altered->alters_columns |= alteration_changes_columns(action);
     }
-    if (successor && successor->mention->role == S2X_ROLE_CREATE) {
+}
+
+/* RENAME TO makes a new table with the columns of the old one. */
+static void analyse_alter(analysis *state, const object_use *target, const s2x_node *named) {
+    const s2x_node *action = named->next;
+    const s2x_node *renamed = action ? s2x_node_child(action, S2X_NODE_OBJECT) : NULL;
+    const object_use *successor = renamed ? find_use(state, renamed->children) : NULL;
+    const object_version *before = known_version(state->plan, target->before);
+    if (successor && successor->after) {
+        successor->after->table = before->table;
+        successor->after->table.source = state->statement;
+    }
+    if (successor) {
         relation rows = trace_path(state, NULL, named->children);
         store_change(state, successor, (change){columns_of(state, rows), rows.filters}, true);
-    } else if (!target->mention->object) {
-        alter_temporary(state, target->mention->name.leaf, named);
+    } else if (!target->history) {
+        alter_temporary(state, target->mention->name.leaf);
     }
     if (target->after && target != successor) {
-        target->after->columns = outline_after_alter(state, named, columns);
+        alter_table(state, target->after, before);
     }
 }
 
 /* TRUNCATE, DROP, ALTER and LOAD DATA. */
-static void analyse_upkeep(analysis *state, const use *target, const node *named) {
+static void analyse_upkeep(analysis *state, const object_use *target, const s2x_node *named) {
     uint32_t kind = state->tree->detail;
     s2x_text name = target->mention->name.leaf;
-    bool temporary = !target->mention->object;
+    bool temporary = !target->history;
     if (kind == S2X_STATEMENT_ALTER) {
         analyse_alter(state, target, named);
     } else if (kind == S2X_STATEMENT_LOAD && target->after) {
-        target->after->columns = outline_of_declaration(state, named);
+        s2x_table table = {0};
+        table_set_columns(&table, fields_of_statement(&state->reader, state->tree));
+        define_table(state, target, table);
     } else if (kind == S2X_STATEMENT_TRUNCATE && temporary) {
         empty_temporary(state, name);
     } else if (kind == S2X_STATEMENT_DROP && temporary) {
@@ -110,19 +137,14 @@ static void analyse_upkeep(analysis *state, const use *target, const node *named
     }
 }
 
-static void analyse_function(analysis *state, const use *target) {
-    const node *query = node_child(state->tree, NODE_QUERY);
-    const node *body = node_child(state->tree, NODE_EXPRESSION);
-    const node *operand = body ? node_sole_operand(body) : NULL;
-    uint32_t name = node_child(state->tree, NODE_TARGET)->tokens.first;
-    bool gives_table = false;
-    for (uint32_t index = state->tree->tokens.first; index < name; index++) {
-        gives_table |= state->at.tokens[index].code == KEYWORD_TABLE;
-    }
+static void analyse_function(analysis *state, const object_use *target) {
+    const s2x_node *query = s2x_node_child(state->tree, S2X_NODE_QUERY);
+    const s2x_node *body = s2x_node_child(state->tree, S2X_NODE_EXPRESSION);
+    const s2x_node *operand = body ? s2x_node_sole_operand(body) : NULL;
     checkpoint start = session_checkpoint(&state->script);
     declare_parameters(state, target);
-    if (gives_table && target->mention->object) {
-        bool enclosed = operand && operand->kind == NODE_SUBQUERY;
+    if (state->tree->variety == S2X_VARIETY_TABLE_FUNCTION && target->history) {
+        bool enclosed = operand && operand->kind == S2X_NODE_SUBQUERY;
         analyse_create(state, target, enclosed ? operand->children : query);
     } else if (body) {
         store_function(state, target, trace_expression(state, NULL, body));
@@ -130,13 +152,14 @@ static void analyse_function(analysis *state, const use *target) {
     session_end_variables(&state->script, start);
 }
 
-static void analyse_with_target(analysis *state, const use *target) {
-    const node *named = node_child(state->tree, NODE_TARGET);
+static void analyse_with_target(analysis *state, const object_use *target) {
+    const s2x_node *named = s2x_node_child(state->tree, S2X_NODE_TARGET);
     switch (state->tree->detail) {
     case S2X_STATEMENT_QUERY:
     case S2X_STATEMENT_CREATE_TABLE:
     case S2X_STATEMENT_CREATE_VIEW:
-        analyse_create(state, target, node_child(state->tree, NODE_QUERY));
+    case S2X_STATEMENT_CREATE_GRAPH:
+        analyse_create(state, target, s2x_node_child(state->tree, S2X_NODE_QUERY));
         break;
     case S2X_STATEMENT_CREATE_FUNCTION:
         analyse_function(state, target);
@@ -158,14 +181,27 @@ static void analyse_with_target(analysis *state, const use *target) {
     }
 }
 
-void analyse_tree(analysis *state, const use *target) {
+/* A query that is not stored, an export, an assertion or a condition. */
+static void analyse_reads(analysis *state) {
+    for (const s2x_node *part = state->tree->children; part; part = part->next) {
+        if (part->kind == S2X_NODE_QUERY) {
+            note_query(state, columns_of(state, trace_query(state, NULL, part)));
+        } else if (part->kind == S2X_NODE_EXPRESSION) {
+            trace_expression(state, NULL, part);
+        }
+    }
+}
+
+void analyse_tree(analysis *state, const object_use *target) {
     if (state->tree->detail == S2X_STATEMENT_CALL) {
         analyse_call(state);
     } else if (state->tree->detail == S2X_STATEMENT_EXECUTE) {
         analyse_execute(state);
     } else if (target) {
         analyse_with_target(state, target);
-    } else {
+    } else if (s2x_node_child(state->tree, S2X_NODE_NAME)) {
         analyse_variables(state);
+    } else if (state->facts) {
+        analyse_reads(state);
     }
 }

@@ -2,7 +2,7 @@
 #include "lineage/analysis.h"
 
 static void add_change(analysis *state, const s2x_object *table, change made) {
-    workspace *work = &state->work;
+    origin_store *work = &state->work;
     origin *rest = origin_new(work, ORIGIN_COMPUTED);
     for (uint32_t index = 0; index < made.columns->fields.count; index++) {
         const field *column = &made.columns->fields.items[index];
@@ -16,14 +16,14 @@ static void add_change(analysis *state, const s2x_object *table, change made) {
     add_flows(work, state->statement, table, all_columns(), rest);
 }
 
-void store_change(analysis *state, const use *target, change made, bool creates) {
+void store_change(analysis *state, const object_use *target, change made, bool creates) {
     const s2x_mention *mention = target->mention;
     if (state->work.budget < 0 || state->too_deep) {
         return;
     }
-    if (!mention->object) {
+    if (!target->history) {
         (creates ? create_temporary : change_temporary)(state, mention->name.leaf, made);
-    } else if (!state->rehearsals) {
+    } else if (adds_flows(state)) {
         add_change(state, mention->object, made);
     }
 }

@@ -20,7 +20,7 @@ void create_temporary(analysis *state, s2x_text name, change made) {
 }
 
 /* `columns` have carried origins that nothing has read yet. */
-static void add_to_column(workspace *work, shape *columns, field added) {
+static void add_to_column(origin_store *work, shape *columns, field added) {
     const field *known = shape_find(work, columns, added.name);
     if (!known && field_is_rest(&added) && columns->rests.count) {
         known = &columns->fields.items[columns->rests.items[0]];
@@ -37,13 +37,13 @@ static void add_to_column(workspace *work, shape *columns, field added) {
 }
 
 void change_temporary(analysis *state, s2x_text name, change made) {
-    workspace *work = &state->work;
+    origin_store *work = &state->work;
     relation table = session_table(&state->script, name).rows;
     if (!table.row) {
         table = (relation){origin_unknown(work, name, "nothing is known about this table"),
                            work->constant, false};
     }
-    shape *columns = shape_wrap(work, columns_of(state, table), ORIGIN_CARRIED);
+    shape *columns = shape_carry(work, columns_of(state, table));
     for (uint32_t index = 0; index < made.columns->fields.count; index++) {
         add_to_column(work, columns, made.columns->fields.items[index]);
     }
@@ -53,53 +53,60 @@ void change_temporary(analysis *state, s2x_text name, change made) {
 }
 
 void empty_temporary(analysis *state, s2x_text name) {
-    workspace *work = &state->work;
+    origin_store *work = &state->work;
     relation table = session_table(&state->script, name).rows;
     if (!table.row) {
         return;
     }
     const shape *before = columns_of(state, table);
-    shape *columns = shape_of_empty(work, outline_of_shape(work, before));
+    shape *columns = shape_of_empty(work, fields_of_shape(work, before));
     for (uint32_t index = 0; index < columns->fields.count; index++) {
         columns->fields.items[index].kind = before->fields.items[index].kind;
     }
     store(state, name, columns, work->constant);
 }
 
-static shape *shape_of_one(workspace *work, s2x_text name, origin *value) {
+static shape *shape_of_one(origin_store *work, s2x_text name, origin *value) {
     shape *made = shape_new(work);
     shape_add_named(work, made, name, value);
     return made;
 }
 
-static shape *with_action(workspace *work, shape *columns, const column_action *action) {
-    const field *known = shape_find(work, columns, action->name);
-    shape *named = shape_of_one(work, action->name, work->constant);
-    if (action->verb == KEYWORD_DROP) {
+static shape *with_action(analysis *state, shape *columns, const s2x_node *action) {
+    origin_store *work = &state->work;
+    const s2x_node *first = action->children;
+    s2x_text name = name_of(state, first);
+    const field *known = shape_find(work, columns, name);
+    shape *named = shape_of_one(work, name, work->constant);
+    if (action->keyword == KEYWORD_DROP) {
         return shape_edit(work, columns, named, NULL);
     }
-    origin *value = shape_lookup(work, columns, action->name);
-    if (action->verb == KEYWORD_RENAME && !known && value) {
-        return shape_edit(work, columns, named, shape_of_one(work, action->new_name, value));
+    bool renames = action->keyword == KEYWORD_RENAME && first->next;
+    origin *value = shape_lookup(work, columns, name);
+    if (renames && !known && value) {
+        return shape_edit(work, columns, named,
+                          shape_of_one(work, name_of(state, first->next), value));
     }
     shape *changed = shape_edit(work, columns, NULL, NULL);
-    if (action->verb == KEYWORD_RENAME && known && work->budget >= 0) {
-        changed->fields.items[known - columns->fields.items].name = action->new_name;
-    } else if (action->verb == KEYWORD_ADD && !known) {
-        shape_add_all(work, changed, shape_of_empty(work, action->added));
+    if (renames && known && work->budget >= 0) {
+        changed->fields.items[known - columns->fields.items].name = name_of(state, first->next);
+    } else if (first->kind == S2X_NODE_DEFINITION && !known) {
+        const s2x_field *added = field_of_definition(&state->reader, first);
+        shape_add_all(work, changed, shape_of_empty(work, (s2x_field_list){&added, 1}));
     }
     return changed;
 }
 
-void alter_temporary(analysis *state, s2x_text name, const node *target) {
+void alter_temporary(analysis *state, s2x_text name) {
     relation table = session_table(&state->script, name).rows;
     if (!table.row) {
         return;
     }
     shape *columns = columns_of(state, table);
-    column_action action;
-    for (cursor actions = after_target(state, target); take_column_action(&actions, &action);) {
-        columns = with_action(&state->work, columns, &action);
+    for (const s2x_node *action = state->tree->children; action; action = action->next) {
+        if (alteration_changes_columns(action)) {
+            columns = with_action(state, columns, action);
+        }
     }
     store(state, name, columns, table.filters);
 }

@@ -1,7 +1,7 @@
 /* The statements that give values to script variables. */
 #include "lineage/analysis.h"
 
-static void assign(analysis *state, const node *name, origin *value) {
+static void assign(analysis *state, const s2x_node *name, origin *value) {
     (state->tree->detail == S2X_STATEMENT_SET ? session_set : session_declare)(
         &state->script, name_of(state, name), value);
 }
@@ -22,17 +22,17 @@ void assign_variables(analysis *state, origin *value) {
     if (state->tree->detail == S2X_STATEMENT_EXECUTE) {
         assign_after_into(state, value);
     }
-    for (const node *name = node_child(state->tree, NODE_NAME); name && name->kind == NODE_NAME;
-         name = name->next) {
+    for (const s2x_node *name = s2x_node_child(state->tree, S2X_NODE_NAME);
+         name && name->kind == S2X_NODE_NAME; name = name->next) {
         assign(state, name, value);
     }
 }
 
 /* The variable of a FOR is a row of its query. */
-static origin *trace_value(analysis *state, const node *expression) {
-    const node *operand = node_sole_operand(expression);
+static origin *trace_value(analysis *state, const s2x_node *expression) {
+    const s2x_node *operand = s2x_node_sole_operand(expression);
     if (state->tree->detail == S2X_STATEMENT_CONDITION && operand &&
-        operand->kind == NODE_SUBQUERY) {
+        operand->kind == S2X_NODE_SUBQUERY) {
         return trace_query(state, NULL, operand->children).row;
     }
     return trace_expression(state, NULL, expression);
@@ -40,16 +40,13 @@ static origin *trace_value(analysis *state, const node *expression) {
 
 /* `SET (a, b) = (...)` takes a struct apart. */
 void analyse_variables(analysis *state) {
-    const node *expression = node_child(state->tree, NODE_EXPRESSION);
-    const node *name = node_child(state->tree, NODE_NAME);
-    if (!name) {
-        return;
-    }
+    const s2x_node *expression = s2x_node_child(state->tree, S2X_NODE_EXPRESSION);
+    const s2x_node *name = s2x_node_child(state->tree, S2X_NODE_NAME);
     origin *value = expression ? trace_value(state, expression) : state->work.constant;
     bool several =
-        state->tree->detail == S2X_STATEMENT_SET && name->next && name->next->kind == NODE_NAME;
+        state->tree->detail == S2X_STATEMENT_SET && name->next && name->next->kind == S2X_NODE_NAME;
     const shape *parts = several ? origin_fields(&state->work, value) : NULL;
-    for (uint32_t index = 0; name && name->kind == NODE_NAME; name = name->next, index++) {
+    for (uint32_t index = 0; name && name->kind == S2X_NODE_NAME; name = name->next, index++) {
         bool placed = parts && !parts->rests.count && index < parts->fields.count;
         assign(state, name, placed ? parts->fields.items[index].value : value);
     }

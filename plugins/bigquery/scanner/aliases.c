@@ -78,7 +78,7 @@ void keep_implicit_aliases(scanner *state) {
         uint32_t uses = many ? (counted ? *counted : 0) : count_uses(state, alias);
         /* A path's own first name is no use of its alias. */
         cursor own = cursor_within(at, table.path);
-        if (uses > (uint32_t)(name_is(&own, alias) && starts_a_name(&own))) {
+        if (table.used || uses > (uint32_t)(name_is(&own, alias) && starts_a_name(&own))) {
             table.mention->alias = spell_alias(at, last);
         }
     }

@@ -2,7 +2,7 @@
  * `tidy(x)` from `TRIM(x)`, and a mention for every call would swamp the model. So this pass looks
  * again, once it is known which such functions the input creates; most inputs create none. */
 #include "stages.h"
-#include "syntax/tree.h"
+#include "syntax/parser.h"
 
 typedef struct {
     s2x_context *context;
@@ -29,7 +29,7 @@ static void index_functions(call_finder *state, const s2x_file *file, s2x_text d
     }
 }
 
-static void add_call(call_finder *state, token_range path) {
+static void add_call(call_finder *state, s2x_token_range path) {
     const cursor *at = &state->parser.at;
     s2x_text name = cursor_name(at, path.first);
     const s2x_mention *creation = s2x_map_get(&state->functions, name);
@@ -51,9 +51,9 @@ static void add_call(call_finder *state, token_range path) {
     }
 }
 
-static void find_calls(call_finder *state, const node *tree) {
-    for (const node *child = tree->children; child; child = child->next) {
-        if (child->kind == NODE_CALL) {
+static void find_calls(call_finder *state, const s2x_node *tree) {
+    for (const s2x_node *child = tree->children; child; child = child->next) {
+        if (child->kind == S2X_NODE_CALL) {
             add_call(state, child->children->tokens);
         }
         find_calls(state, child);
@@ -69,8 +69,8 @@ static void search_file(call_finder *state, const s2x_file *file) {
             *s2x_map_slot(state->context, &state->temporary, statement->target->name.leaf) = state;
         }
         if (statement->kind != S2X_STATEMENT_BLOCK) {
-            token_range own = {statement->first_token,
-                               statement->first_token + statement->token_count};
+            s2x_token_range own = {statement->first_token,
+                                   statement->first_token + statement->token_count};
             state->statement = statement;
             find_calls(state, parse_statement(&state->parser, cursor_within(&tokens, own)));
         }

@@ -2,6 +2,7 @@
  * out not to be understood. */
 #include "scanner/scanner.h"
 
+#include "catalog/catalog.h"
 #include "stages.h"
 
 static bool is_rendered(const s2x_file *file) {
@@ -69,11 +70,11 @@ static bool lacks_target(const s2x_statement *statement) {
 
 /* Inside brackets, unknown syntax cannot change what kind of statement this is or where it ends,
  * so a table can stay a table. */
-static void handle_unknown(scanner *state, const node *tree) {
+static void handle_unknown(scanner *state, const s2x_node *tree) {
     s2x_context *context = state->context;
     s2x_statement *statement = state->statement;
     uint32_t token = state->parser.unknown->tokens.first;
-    bool contained = is_in_brackets(state, token) && tree->last_child->kind != NODE_UNKNOWN &&
+    bool contained = is_in_brackets(state, token) && tree->last_child->kind != S2X_NODE_UNKNOWN &&
                      !is_legacy_table(&state->parser.at, token);
     bool falls_back = statement->action->type != S2X_ACTION_OPERATION || lacks_target(statement);
     fix_names(statement, contained ? statement->target : NULL);
@@ -90,7 +91,7 @@ static void handle_unknown(scanner *state, const node *tree) {
     warn_of_unknown(state, token);
 }
 
-static void handle_missing_semicolon(scanner *state, const node *second) {
+static void handle_missing_semicolon(scanner *state, const s2x_node *second) {
     s2x_context *context = state->context;
     fix_names(state->statement, NULL);
     keep_as_operation(context, state->statement);
@@ -103,8 +104,7 @@ static void handle_missing_semicolon(scanner *state, const node *second) {
 
 static s2x_status scan_statement(scanner *state, s2x_statement *statement) {
     state->statement = statement;
-    state->unaliased.count = 0;
-    const node *tree =
+    const s2x_node *tree =
         parse_statement(&state->parser, cursor_for_statement(state->context, statement));
     if (state->parser.too_deep) {
         return s2x_fail_file(state->context,
@@ -113,7 +113,7 @@ static s2x_status scan_statement(scanner *state, s2x_statement *statement) {
     }
     find_mentions(state, tree);
     keep_implicit_aliases(state);
-    const node *second = node_child(tree, NODE_STATEMENT);
+    const s2x_node *second = s2x_node_child(tree, S2X_NODE_STATEMENT);
     if (second) {
         handle_missing_semicolon(state, second);
     } else if (state->parser.unknown) {
@@ -144,7 +144,7 @@ static void warn_of_script_writes(s2x_context *context, const s2x_action *script
 }
 
 static s2x_status scan_file(s2x_context *context) {
-    scanner state = {.context = context, .scope = {.context = context}};
+    scanner state = {.context = context};
     bool has_session = false;
     for (s2x_statement *statement = context->file->statements; statement;
          statement = statement->next) {
@@ -165,10 +165,17 @@ static s2x_status scan_file(s2x_context *context) {
     return S2X_OK;
 }
 
+static s2x_status start(s2x_context *context) {
+    context->state = S2X_NEW(context, table_catalog, 1);
+    return S2X_OK;
+}
+
 const s2x_stage scanner_stage = {
     .name = "bigquery.scanner",
     .summary = "Finds the tables, routines and models that each statement uses",
     .kind = S2X_STAGE_SCANNER,
     .codes = scanner_codes,
+    .start = start,
     .run = scan_file,
+    .dialect = &bigquery_dialect,
 };

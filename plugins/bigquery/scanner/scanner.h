@@ -2,25 +2,25 @@
 #ifndef BIGQUERY_SCANNER_SCANNER_H
 #define BIGQUERY_SCANNER_SCANNER_H
 
-#include "scanner/scope.h"
-#include "syntax/tree.h"
+#include "resolver/resolver.h"
 
 /* A table that was given no alias, so its last name is one. */
 typedef struct {
     s2x_mention *mention;
-    token_range path;
+    s2x_token_range path;
+    bool used; /* whatever the statement holds */
 } unaliased_table;
 
 typedef struct scanner {
     s2x_context *context;
     parser parser;
-    scope scope;
+    resolver names;
     s2x_statement *statement;
     S2X_ARRAY(unaliased_table) unaliased; /* in that statement */
 } scanner;
 
 /* mentions.c: adds a mention for each object that a statement's tree names. */
-void find_mentions(scanner *state, const node *statement);
+void find_mentions(scanner *state, const s2x_node *statement);
 
 /* aliases.c: says which of the unaliased tables must keep their implicit aliases. */
 void keep_implicit_aliases(scanner *state);

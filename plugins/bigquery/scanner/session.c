@@ -20,13 +20,13 @@ typedef struct {
     bool has_called;   /* SQL from elsewhere has run in this session */
     session_default dataset;
     session_default project;
-} session;
+} script_names;
 
 static bool names_temporary_table(const s2x_mention *target) {
     return target && target->kind == S2X_OBJECT_TABLE && (target->flags & S2X_MENTION_TEMPORARY);
 }
 
-static void find_temporary_names(session *state) {
+static void find_temporary_names(script_names *state) {
     for (s2x_statement *statement = state->context->file->statements; statement;
          statement = statement->next) {
         if (names_temporary_table(statement->target)) {
@@ -40,7 +40,7 @@ static void find_temporary_names(session *state) {
 /* `CREATE TEMP TABLE orders AS SELECT * FROM orders` reads the persistent one. But a loop can
  * come back to an earlier line, so a name that is ever temporary is never rewritten. Nor is one
  * that may mean a temporary table of a procedure's caller, or of SQL that was called. */
-static void apply_temporary(const session *state, s2x_mention *mention) {
+static void apply_temporary(const script_names *state, s2x_mention *mention) {
     if (mention->kind != S2X_OBJECT_TABLE || mention->name.dataset.size) {
         return;
     }
@@ -57,7 +57,7 @@ static void apply_temporary(const session *state, s2x_mention *mention) {
     }
 }
 
-static void note_temporary(session *state, const s2x_statement *statement) {
+static void note_temporary(script_names *state, const s2x_statement *statement) {
     const s2x_mention *target = statement->target;
     temporary_name *name = s2x_map_get(&state->temporary, target->name.leaf);
     if (!name) {
@@ -80,7 +80,7 @@ static void apply_default(session_default given, s2x_text *part, s2x_mention *me
 }
 
 /* SET (@@dataset_id | @@dataset_project_id) "=" string */
-static void read_set(session *state, const s2x_statement *statement) {
+static void read_set(script_names *state, const s2x_statement *statement) {
     cursor at = cursor_for_statement(state->context, statement);
     for (; !at_end(&at) && peek(&at) != '='; at.index++) {
         s2x_text name = cursor_token_text(&at, at.index);
@@ -112,7 +112,7 @@ bool affects_session(const s2x_statement *statement) {
 }
 
 void apply_session(s2x_context *context) {
-    session state = {.context = context, .temporary = {.folded = true}};
+    script_names state = {.context = context, .temporary = {.folded = true}};
     find_temporary_names(&state);
     for (s2x_statement *statement = context->file->statements; statement;
          statement = statement->next) {

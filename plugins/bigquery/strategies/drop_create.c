@@ -2,7 +2,7 @@
  * and one action does the same. */
 #include "stages.h"
 #include "strategies/strategy.h"
-#include "syntax/head.h"
+#include "syntax/parser.h"
 
 static const s2x_option options[] = {
     {.name = "drop-create",
@@ -42,9 +42,12 @@ bool drop_prepares(s2x_context *context, const s2x_statement *drop, const s2x_st
             return false;
         }
     }
-    cursor dropped = cursor_for_statement(context, drop);
-    cursor created = cursor_for_statement(context, create);
-    return take_head(&dropped).variety == take_head(&created).variety && at_end(&dropped);
+    parser parsing = {0};
+    const s2x_node *dropped = parse_outline(&parsing, cursor_for_statement(context, drop));
+    bool says_no_more = at_end(&parsing.at);
+    return says_no_more &&
+           dropped->variety ==
+               parse_outline(&parsing, cursor_for_statement(context, create))->variety;
 }
 
 static s2x_status claim(s2x_context *context, const s2x_action *draft) {

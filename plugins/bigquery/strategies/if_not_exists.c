@@ -21,7 +21,7 @@ static s2x_status claim(s2x_context *context, const s2x_action *draft) {
         !strategy_may_rebuild(context, draft)) {
         return S2X_DECLINED;
     }
-    definition create = definition_read(context, main);
+    table_definition create = definition_read(context, main);
     if (definition_check(&create).code) {
         return S2X_DECLINED;
     }

@@ -48,62 +48,60 @@ static const char *compare_columns(s2x_context *context, const name_list *define
 
 column_verdict check_target_columns(s2x_context *context, const s2x_action *action,
                                     const name_list *written, bool in_order, const char **reason) {
-    const target_columns *target = find_target_columns(context, action->target->object);
-    if (!target->source) {
-        return COLUMNS_UNKNOWN;
-    }
-    const char *path = target->source->action->file->path;
-    if (target->doubtful) {
-        *reason = s2x_format(context, "the columns of its target change at %s:%u", path,
-                             target->source->line);
+    const s2x_table *target = context->host->describe_table(context, action->target->object);
+    if (target->conflict) {
+        *reason = s2x_format(context, "the columns of its target change at %s:%u",
+                             target->conflict->action->file->path, target->conflict->line);
         return COLUMNS_REFUSED;
     }
-    const char *difference = compare_columns(context, &target->names, written, in_order);
-    if (!difference) {
-        return target->partial ? COLUMNS_UNKNOWN : COLUMNS_PROVED;
+    if (!(target->flags & S2X_TABLE_COMPLETE)) {
+        return COLUMNS_UNKNOWN;
     }
-    *reason = s2x_format(context, "%s of the table defined at %s:%u", difference, path,
-                         target->source->line);
+    name_list defined = {0};
+    for (uint32_t index = 0; index < target->columns.count; index++) {
+        S2X_PUSH(context, defined) = target->columns.items[index]->name;
+    }
+    const char *difference = compare_columns(context, &defined, written, in_order);
+    if (!difference) {
+        return target->flags & S2X_TABLE_UNSURE ? COLUMNS_UNKNOWN : COLUMNS_PROVED;
+    }
+    *reason = s2x_format(context, "%s of the table defined at %s:%u", difference,
+                         target->source->action->file->path, target->source->line);
     return COLUMNS_REFUSED;
 }
 
-static bool fits_column(s2x_text literal, s2x_text column) {
-    static const char *const integers[] = {"INT",
-                                           "INTEGER",
-                                           "SMALLINT",
-                                           "BIGINT",
-                                           "TINYINT",
-                                           "BYTEINT",
-                                           /* and what any integer coerces to */ "NUMERIC",
-                                           "BIGNUMERIC",
-                                           "DECIMAL",
-                                           "BIGDECIMAL",
-                                           "FLOAT64"};
-    for (size_t index = 0; index < S2X_COUNT(integers) && s2x_text_is(literal, "INT64"); index++) {
-        if (s2x_text_is(column, integers[index])) {
+static bool fits_column(s2x_text literal, const s2x_field *column) {
+    static const char *const integer_supertypes[] = {"NUMERIC", "BIGNUMERIC", "FLOAT64"};
+    for (size_t index = 0; index < S2X_COUNT(integer_supertypes); index++) {
+        if (s2x_text_is(literal, "INT64") &&
+            strcmp(column->base_type, integer_supertypes[index]) == 0) {
             return true;
         }
     }
-    return s2x_text_equal_folded(literal, column);
+    if (s2x_text_is(literal, "ARRAY<INT64>")) {
+        return column->element && strcmp(column->element->base_type, "INT64") == 0;
+    }
+    return s2x_text_is(literal, column->base_type);
 }
 
 const char *check_literals(const s2x_action *action, const name_list *written, cursor query) {
     s2x_context *context = query.context;
-    const target_columns *target = find_target_columns(context, action->target->object);
+    s2x_field_list columns =
+        context->host->describe_table(context, action->target->object)->columns;
     s2x_map types = {.folded = true};
-    for (uint32_t index = 0; index < target->types.count; index++) {
-        *s2x_map_slot(context, &types, target->names.items[index]) = &target->types.items[index];
+    for (uint32_t index = 0; index < columns.count; index++) {
+        *s2x_map_slot(context, &types, columns.items[index]->name) = (void *)columns.items[index];
     }
     name_list literals = {0};
     outputs_read_literals(query, &literals);
     for (uint32_t index = 0; index < literals.count && index < written->count; index++) {
-        const s2x_text *type = s2x_map_get(&types, written->items[index]);
+        const s2x_field *column = s2x_map_get(&types, written->items[index]);
         s2x_text literal = literals.items[index];
-        if (type && type->size && literal.size && !fits_column(literal, *type)) {
+        if (column && column->type.size && literal.size && !fits_column(literal, column)) {
             return s2x_format(
                 context, "its literal for %.*s would become %.*s, and the column is %.*s; CAST it",
                 S2X_TEXT_ARGUMENTS(written->items[index]), S2X_TEXT_ARGUMENTS(literal),
-                S2X_TEXT_ARGUMENTS(*type));
+                S2X_TEXT_ARGUMENTS(column->type));
         }
     }
     return NULL;

@@ -1,7 +1,7 @@
 /* INSERT ... SELECT as an incremental. */
 #include "stages.h"
 #include "strategies/strategy.h"
-#include "syntax/head.h"
+#include "syntax/parser.h"
 
 static const s2x_option options[] = {
     {.name = "insert-strategy",
@@ -66,23 +66,22 @@ typedef struct {
     cursor query;
 } insert_plan;
 
-/* INSERT [INTO] path ["(" names ")"] query */
+/* The statement has a query. */
 static insert_plan plan_insert(cursor at) {
-    insert_plan plan = {0};
-    token_range listed;
-    take_head(&at);
-    plan.positional = at_query(&at) || !take_group(&at, &listed);
-    plan.query = at;
+    parser parsing = {0};
+    const s2x_node *insert = parse_outline(&parsing, at);
+    const s2x_node *listed = s2x_node_child(insert, S2X_NODE_COLUMNS);
+    insert_plan plan = {.positional = !listed,
+                        .query = cursor_within(&at, insert->last_child->tokens)};
     if (plan.positional) {
-        plan.reason = outputs_read(at, &plan.columns);
+        plan.reason = outputs_read(plan.query, &plan.columns);
     } else {
         token_list wanted = {0};
-        for (cursor list = cursor_within(&at, listed); !at_end(&list);) {
-            uint32_t token = take_list_item(&list).first;
-            S2X_PUSH(at.context, wanted) = token;
-            S2X_PUSH(at.context, plan.columns) = cursor_name(&at, token);
+        for (const s2x_node *name = listed->children; name; name = name->next) {
+            S2X_PUSH(at.context, wanted) = name->tokens.first;
+            S2X_PUSH(at.context, plan.columns) = cursor_name(&at, name->tokens.first);
         }
-        plan.reason = outputs_rename(at, &wanted, &plan.renames);
+        plan.reason = outputs_rename(plan.query, &wanted, &plan.renames);
     }
     if (!plan.reason) {
         plan.reason = names_check(at.context, &plan.columns);

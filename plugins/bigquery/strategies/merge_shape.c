@@ -6,14 +6,14 @@
  *
  * The functions below are its six obligations, in order. Each returns NULL, or how it fails. */
 #include "strategies/strategy.h"
-#include "syntax/tree.h"
+#include "syntax/parser.h"
 
 typedef struct {
     cursor at;
-    const node *statement;
+    const s2x_node *statement;
     s2x_text target_alias;
     s2x_text source_alias;
-    const node *source_query;
+    const s2x_node *source_query;
     name_list updated;
     s2x_map updated_set;
     merge_shape shape;
@@ -32,7 +32,7 @@ static bool take_column_of(cursor *at, s2x_text alias, bool may_be_bare, uint32_
     return true;
 }
 
-static bool is_column_of(const prover *state, const node *expression, s2x_text alias,
+static bool is_column_of(const prover *state, const s2x_node *expression, s2x_text alias,
                          bool may_be_bare, uint32_t *column) {
     cursor at = cursor_within(&state->at, expression->tokens);
     return take_column_of(&at, alias, may_be_bare, column) && at_end(&at);
@@ -43,13 +43,13 @@ static bool same_name(const prover *state, uint32_t left, uint32_t right) {
 }
 
 static const char *source_is_aliased_subquery(prover *state) {
-    const node *target = node_child(state->statement, NODE_TARGET);
-    const node *source = node_child(state->statement, NODE_FROM)->children;
-    const node *alias = node_child(source, NODE_NAME);
-    if (source->kind != NODE_DERIVED || !alias || source->next) {
+    const s2x_node *target = s2x_node_child(state->statement, S2X_NODE_TARGET);
+    const s2x_node *source = s2x_node_child(state->statement, S2X_NODE_FROM)->children;
+    const s2x_node *alias = s2x_node_child(source, S2X_NODE_NAME);
+    if (source->kind != S2X_NODE_DERIVED || !alias || source->next) {
         return "the source is not a subquery with an alias";
     }
-    const node *target_alias = node_child(target, NODE_NAME);
+    const s2x_node *target_alias = s2x_node_child(target, S2X_NODE_NAME);
     state->target_alias = cursor_name(&state->at, target_alias ? target_alias->tokens.first
                                                                : target->children->tokens.end - 1);
     state->source_alias = cursor_name(&state->at, alias->tokens.first);
@@ -75,7 +75,7 @@ static bool take_key_equality(prover *state, cursor *at) {
 
 /* Parentheses around equalities that are all ANDed change nothing. */
 static const char *condition_is_equal_keys(prover *state) {
-    cursor at = cursor_within(&state->at, node_child(state->statement, NODE_ON)->tokens);
+    cursor at = cursor_within(&state->at, s2x_node_child(state->statement, S2X_NODE_ON)->tokens);
     bool fits;
     do {
         while (take(&at, '(')) {
@@ -89,12 +89,12 @@ static const char *condition_is_equal_keys(prover *state) {
 }
 
 /* The only WHEN that sees those sides, if it has no condition and does `verb`. */
-static const node *find_sole_when(const prover *state, bool matched, uint32_t verb) {
-    const node *found = NULL;
-    for (const node *when = state->statement->children; when; when = when->next) {
-        if (when->kind == NODE_WHEN && (when->flags == 0) == matched) {
-            if (found || when->detail != verb || when->flags == FLAG_LEFT ||
-                node_child(when, NODE_EXPRESSION)) {
+static const s2x_node *find_sole_when(const prover *state, bool matched, uint32_t verb) {
+    const s2x_node *found = NULL;
+    for (const s2x_node *when = state->statement->children; when; when = when->next) {
+        if (when->kind == S2X_NODE_WHEN && (when->flags == 0) == matched) {
+            if (found || when->keyword != verb || when->flags == S2X_NODE_TARGET_ONLY ||
+                s2x_node_child(when, S2X_NODE_EXPRESSION)) {
                 return NULL;
             }
             found = when;
@@ -105,11 +105,11 @@ static const node *find_sole_when(const prover *state, bool matched, uint32_t ve
 
 static const char *match_updates_from_source(prover *state) {
     s2x_context *context = state->at.context;
-    const node *when = find_sole_when(state, true, KEYWORD_UPDATE);
+    const s2x_node *when = find_sole_when(state, true, KEYWORD_UPDATE);
     if (!when) {
         return "there is not exactly one WHEN MATCHED THEN UPDATE, without a condition";
     }
-    for (const node *assignment = when->children; assignment; assignment = assignment->next) {
+    for (const s2x_node *assignment = when->children; assignment; assignment = assignment->next) {
         uint32_t column;
         uint32_t value;
         if (!is_column_of(state, assignment->children, state->target_alias, true, &column) ||
@@ -132,14 +132,14 @@ static const char *match_updates_from_source(prover *state) {
 }
 
 static const char *no_match_inserts_the_same(prover *state) {
-    const node *when = find_sole_when(state, false, KEYWORD_INSERT);
-    const node *columns = when ? node_child(when, NODE_COLUMNS) : NULL;
+    const s2x_node *when = find_sole_when(state, false, KEYWORD_INSERT);
+    const s2x_node *columns = when ? s2x_node_child(when, S2X_NODE_COLUMNS) : NULL;
     if (!columns) {
         return "there is not exactly one WHEN NOT MATCHED THEN INSERT, with a column list and "
                "without a condition";
     }
-    const node *value = when->last_child->children;
-    for (const node *column = columns->children; column;
+    const s2x_node *value = when->last_child->children;
+    for (const s2x_node *column = columns->children; column;
          column = column->next, value = value->next) {
         uint32_t source;
         s2x_text name = cursor_name(&state->at, column->tokens.first);

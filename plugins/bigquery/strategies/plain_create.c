@@ -36,7 +36,7 @@ static s2x_status claim(s2x_context *context, const s2x_action *draft) {
     if (draft->first != draft->last || !strategy_may_rebuild(context, draft)) {
         return S2X_DECLINED;
     }
-    definition create = definition_read(context, draft->first);
+    table_definition create = definition_read(context, draft->first);
     refusal refused = definition_check(&create);
     if (!refused.code || strcmp(refused.code, "CREATE_NO_AS") != 0) {
         return S2X_DECLINED;

@@ -52,17 +52,6 @@ column_verdict check_target_columns(s2x_context *context, const s2x_action *acti
  * or NULL. */
 const char *check_literals(const s2x_action *action, const name_list *written, cursor query);
 
-/* target_columns.c */
-typedef struct target_columns {
-    name_list names;             /* in order; empty if they are not known */
-    name_list types;             /* likewise, as they are spelled */
-    bool partial;                /* another definition's columns are not known */
-    const s2x_statement *source; /* the DDL that gave them, or that casts doubt on them */
-    bool doubtful;
-} target_columns;
-
-const target_columns *find_target_columns(s2x_context *context, const s2x_object *table);
-
 /* merge_shape.c */
 typedef struct merge_shape {
     token_list keys;    /* the tokens that name them */

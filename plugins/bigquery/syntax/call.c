@@ -1,5 +1,6 @@
 /* Calls of functions, table functions and procedures, with all that an argument list may hold. */
 #include "syntax/grammar.h"
+#include "syntax/path.h"
 
 /* Window frames hold only constants, so there is nothing to find in one. */
 static void skip_to_close(cursor *at) {
@@ -8,14 +9,14 @@ static void skip_to_close(cursor *at) {
     }
 }
 
-static void parse_window_reference(parser *state, node *window) {
-    node *name = node_open(state, window, NODE_COLUMN);
+static void parse_window_reference(parser *state, s2x_node *window) {
+    s2x_node *name = node_open(state, window, S2X_NODE_COLUMN);
     advance(&state->at, 1);
     node_close(state, name);
 }
 
 /* name  |  "(" [name] [PARTITION BY ...] [ORDER BY ...] [frame] ")" */
-void parse_window(parser *state, node *window) {
+void parse_window(parser *state, s2x_node *window) {
     cursor *at = &state->at;
     if (at_name(at)) {
         parse_window_reference(state, window);
@@ -45,24 +46,37 @@ static bool at_lambda(const cursor *at) {
     return peek_at(at, ahead + 1) == ')' && peek_at(at, ahead + 2) == SYMBOL_LAMBDA;
 }
 
-static void parse_lambda(parser *state, node *call) {
-    node *lambda = parse_name_list(state, call, NODE_LAMBDA);
+static void parse_lambda(parser *state, s2x_node *call) {
+    s2x_node *lambda = parse_name_list(state, call, S2X_NODE_LAMBDA);
     expect(state, lambda, SYMBOL_LAMBDA);
     parse_expression(state, lambda);
     node_close(state, lambda);
 }
 
 /* A query may be an argument without parentheses of its own: ML.PREDICT(MODEL m, SELECT 1). */
-static void parse_query_argument(parser *state, node *call) {
-    node *expression = node_open(state, call, NODE_EXPRESSION);
-    node *subquery = node_open(state, expression, NODE_SUBQUERY);
+static void parse_query_argument(parser *state, s2x_node *call) {
+    s2x_node *expression = node_open(state, call, S2X_NODE_EXPRESSION);
+    s2x_node *subquery = node_open(state, expression, S2X_NODE_SUBQUERY);
     parse_query(state, subquery);
     node_close(state, subquery);
     node_close(state, expression);
 }
 
+/* path  |  path "(" arguments ")", as in d.outer(TABLE d.inner(1)) */
+static void parse_object_argument(parser *state, s2x_node *call, uint32_t kind) {
+    s2x_token_range path = take_path(&state->at);
+    if (peek(&state->at) != '(' || range_empty(path)) {
+        add_object(state, call, path, S2X_ROLE_READ, kind);
+    } else if (parser_descend(state)) {
+        s2x_node *inner = node_add(state, call, S2X_NODE_TABLE_CALL, path);
+        parse_call(state, inner, path);
+        node_close(state, inner);
+        parser_ascend(state);
+    }
+}
+
 /* argument: [name "=>"] (TABLE path | MODEL path | CONNECTION path | lambda | "*" | expression) */
-static void parse_argument(parser *state, node *call) {
+static void parse_argument(parser *state, s2x_node *call) {
     cursor *at = &state->at;
     if (peek_at(at, 1) == SYMBOL_NAMED) {
         advance(at, 2);
@@ -70,8 +84,8 @@ static void parse_argument(parser *state, node *call) {
     uint32_t code = peek(at);
     if ((code == KEYWORD_TABLE || code == KEYWORD_MODEL) && is_name_at(at, 1)) {
         advance(at, 1);
-        parse_object(state, call, S2X_ROLE_READ,
-                     code == KEYWORD_TABLE ? S2X_OBJECT_TABLE : S2X_OBJECT_MODEL);
+        parse_object_argument(state, call,
+                              code == KEYWORD_TABLE ? S2X_OBJECT_TABLE : S2X_OBJECT_MODEL);
     } else if (code == KEYWORD_CONNECTION && is_name_at(at, 1)) {
         while (!at_end(at) && peek(at) != ',' && peek(at) != ')') {
             advance(at, 1);
@@ -86,8 +100,9 @@ static void parse_argument(parser *state, node *call) {
 }
 
 /* AS type [FORMAT expression] */
-static void parse_cast_type(parser *state, node *call) {
+static void parse_cast_type(parser *state, s2x_node *call) {
     cursor *at = &state->at;
+    uint32_t first = at->index;
     do {
         advance(at, 1);
     } while (take(at, '.'));
@@ -95,13 +110,14 @@ static void parse_cast_type(parser *state, node *call) {
     if (peek(at) == '(') {
         skip_balanced(at);
     }
+    add_type(state, call, (s2x_token_range){first, at->index});
     if (take(at, KEYWORD_FORMAT)) {
         parse_expression(state, call);
     }
 }
 
 /* What may follow an argument in a cast or an aggregate. */
-static bool parse_modifier(parser *state, node *call) {
+static bool parse_modifier(parser *state, s2x_node *call) {
     cursor *at = &state->at;
     uint32_t code = peek(at);
     switch (code) {
@@ -121,8 +137,8 @@ static bool parse_modifier(parser *state, node *call) {
         if (peek_kind_at(at, 1) == S2X_TOKEN_WORD &&
             (s2x_text_is(cursor_token_text(at, at->index + 1), "MAX") ||
              s2x_text_is(cursor_token_text(at, at->index + 1), "MIN"))) {
-            node *clause = node_open(state, call, NODE_CLAUSE);
-            clause->detail = KEYWORD_HAVING;
+            s2x_node *clause = node_open(state, call, S2X_NODE_CLAUSE);
+            clause->keyword = KEYWORD_HAVING;
             advance(at, 2);
             parse_expression(state, clause);
             node_close(state, clause);
@@ -147,15 +163,17 @@ static void skip_extracted_part(cursor *at) {
 }
 
 /* call: name "(" [DISTINCT] [argument {modifier} {"," ...}] ")" [OVER window] */
-node *parse_call(parser *state, node *parent, token_range name) {
+s2x_node *parse_call(parser *state, s2x_node *parent, s2x_token_range name) {
     cursor *at = &state->at;
-    node *call = node_add(state, parent, NODE_CALL, name);
-    node_add(state, call, NODE_PATH, name);
+    s2x_node *call = node_add(state, parent, S2X_NODE_CALL, name);
+    node_add(state, call, S2X_NODE_PATH, name);
     advance(at, 1);
     if (at->tokens[name.first].code == KEYWORD_EXTRACT) {
         skip_extracted_part(at);
     }
     take(at, KEYWORD_DISTINCT);
+    while (parse_modifier(state, call)) { /* (x).ARRAY_AGG(ORDER BY y) has no argument before it */
+    }
     for (bool more = peek(at) != ')'; more; more = take(at, ',')) {
         parse_argument(state, call);
         while (parse_modifier(state, call)) {
@@ -163,7 +181,11 @@ node *parse_call(parser *state, node *parent, token_range name) {
     }
     expect_close(state, call, ')');
     if (take(at, KEYWORD_OVER)) {
-        parse_window(state, node_open(state, call, NODE_WINDOW));
+        parse_window(state, node_open(state, call, S2X_NODE_WINDOW));
     }
     return node_close(state, call);
+}
+
+void parse_chained_call(parser *state, s2x_node *expression, s2x_token_range name) {
+    parse_call(state, expression, name)->flags = S2X_NODE_CHAINED;
 }

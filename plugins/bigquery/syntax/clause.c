@@ -11,7 +11,7 @@ void skip_direction(cursor *at) {
     }
 }
 
-static void parse_sort_keys(parser *state, node *clause) {
+static void parse_sort_keys(parser *state, s2x_node *clause) {
     do {
         parse_expression(state, clause);
         skip_direction(&state->at);
@@ -19,7 +19,7 @@ static void parse_sort_keys(parser *state, node *clause) {
 }
 
 /* ALL  |  key {"," key}, where a key is "(" ")", GROUPING SETS "(" keys ")" or an item */
-static void parse_grouping_keys(parser *state, node *clause) {
+static void parse_grouping_keys(parser *state, s2x_node *clause) {
     cursor *at = &state->at;
     if (take(at, KEYWORD_ALL)) {
         return;
@@ -40,9 +40,9 @@ static void parse_grouping_keys(parser *state, node *clause) {
 }
 
 /* name AS window {"," ...} */
-static void parse_named_windows(parser *state, node *clause) {
+static void parse_named_windows(parser *state, s2x_node *clause) {
     do {
-        node *window = node_open(state, clause, NODE_WINDOW);
+        s2x_node *window = node_open(state, clause, S2X_NODE_WINDOW);
         parse_name(state, window);
         expect(state, window, KEYWORD_AS);
         parse_window(state, window);
@@ -50,13 +50,13 @@ static void parse_named_windows(parser *state, node *clause) {
 }
 
 /* Parses the clause that starts with `keyword`, if that is next. */
-bool parse_clause(parser *state, node *parent, uint32_t keyword) {
+bool parse_clause(parser *state, s2x_node *parent, uint32_t keyword) {
     cursor *at = &state->at;
     if (peek(at) != keyword) {
         return false;
     }
-    node *clause = node_open(state, parent, NODE_CLAUSE);
-    clause->detail = (uint16_t)keyword;
+    s2x_node *clause = node_open(state, parent, S2X_NODE_CLAUSE);
+    clause->keyword = (uint16_t)keyword;
     advance(at, 1);
     skip_hint(state);
     switch (keyword) {

@@ -40,12 +40,12 @@ bool skip_brackets(cursor *at) {
     return !depth;
 }
 
-bool take_group(cursor *at, token_range *inside) {
+bool take_group(cursor *at, s2x_token_range *inside) {
     cursor ahead = *at;
     if (peek(at) != '(' || !skip_balanced(&ahead)) {
         return false;
     }
-    *inside = (token_range){at->index + 1, ahead.index - 1};
+    *inside = (s2x_token_range){at->index + 1, ahead.index - 1};
     at->index = ahead.index;
     return true;
 }
@@ -62,8 +62,8 @@ void skip_type_parameters(cursor *at) {
     }
 }
 
-token_range take_list_item(cursor *at) {
-    token_range item = {at->index, at->index};
+s2x_token_range take_list_item(cursor *at) {
+    s2x_token_range item = {at->index, at->index};
     while (!at_end(at) && !take(at, ',')) {
         uint32_t code = peek(at);
         skip_balanced(at);

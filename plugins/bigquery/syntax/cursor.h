@@ -5,12 +5,6 @@
 
 #include "syntax/keywords.h"
 
-/* The token indexes from `first` up to, but without, `end`. */
-typedef struct token_range {
-    uint32_t first;
-    uint32_t end;
-} token_range;
-
 typedef struct cursor {
     s2x_context *context;
     s2x_text text;
@@ -26,20 +20,24 @@ cursor cursor_for_statement(s2x_context *context, const s2x_statement *statement
 /* Over a span of any file, which is lexed again. */
 cursor cursor_for_span(s2x_context *context, const s2x_file *file, s2x_span span);
 
-static inline cursor cursor_within(const cursor *outer, token_range range) {
+static inline cursor cursor_within(const cursor *outer, s2x_token_range range) {
     return (cursor){outer->context, outer->text, outer->tokens, range.first, range.end};
 }
 
-static inline bool range_empty(token_range range) {
+static inline s2x_token_range cursor_rest(const cursor *at) {
+    return (s2x_token_range){at->index, at->end};
+}
+
+static inline bool range_empty(s2x_token_range range) {
     return range.first >= range.end;
 }
 
-static inline s2x_span cursor_span(const cursor *at, token_range range) {
+static inline s2x_span cursor_span(const cursor *at, s2x_token_range range) {
     uint32_t start = at->tokens[range.first].start;
     return (s2x_span){start, range_empty(range) ? start : at->tokens[range.end - 1].end};
 }
 
-static inline s2x_text cursor_text(const cursor *at, token_range range) {
+static inline s2x_text cursor_text(const cursor *at, s2x_token_range range) {
     return s2x_text_slice(at->text, cursor_span(at, range));
 }
 
@@ -113,19 +111,25 @@ static inline bool skip_balanced(cursor *at) {
 }
 
 /* At `(`: steps over the group and gives what is between the parentheses. */
-bool take_group(cursor *at, token_range *inside);
+bool take_group(cursor *at, s2x_token_range *inside);
 
 /* Steps over a type's parameters, if it has any: `<a INT64, b ARRAY<STRING>>`. */
 void skip_type_parameters(cursor *at);
 
 /* Takes the tokens up to the next comma outside brackets and types, and that comma. */
-token_range take_list_item(cursor *at);
+s2x_token_range take_list_item(cursor *at);
 
-/* SELECT, FROM, or the WITH of a query: `WITH(a AS 1, a)` is an expression. */
+/* GRAPH d.social MATCH ..., but not the table of `(graph g JOIN ...)`. */
+static inline bool at_graph_query(const cursor *at) {
+    return peek(at) == KEYWORD_GRAPH && is_name_at(at, 1) &&
+           (peek_at(at, 2) == '.' || peek_at(at, 2) == '-' || is_name_at(at, 2));
+}
+
+/* SELECT, FROM, GRAPH, or the WITH of a query: `WITH(a AS 1, a)` is an expression. */
 static inline bool at_query_keyword(const cursor *at) {
     uint32_t code = peek(at);
     return code == KEYWORD_SELECT || code == KEYWORD_FROM ||
-           (code == KEYWORD_WITH && peek_at(at, 1) != '(');
+           (code == KEYWORD_WITH && peek_at(at, 1) != '(') || at_graph_query(at);
 }
 
 /* The same, after any number of opening parentheses. */

@@ -3,27 +3,27 @@
 #include "syntax/grammar.h"
 
 /* item: expression [alias] */
-node *parse_item(parser *state, node *parent) {
-    node *item = node_open(state, parent, NODE_ITEM);
+s2x_node *parse_item(parser *state, s2x_node *parent) {
+    s2x_node *item = node_open(state, parent, S2X_NODE_ITEM);
     parse_expression(state, item);
     parse_alias(state, item);
     return node_close(state, item);
 }
 
-void parse_expressions(parser *state, node *parent) {
+void parse_expressions(parser *state, s2x_node *parent) {
     do {
         parse_expression(state, parent);
     } while (take(&state->at, ','));
 }
 
 /* name {"." name} */
-static token_range take_dotted_names(cursor *at) {
+s2x_token_range take_dotted_names(cursor *at) {
     uint32_t first = at->index;
     advance(at, 1);
     while (peek(at) == '.' && is_name_at(at, 1)) {
         at->index += 2;
     }
-    return (token_range){first, at->index};
+    return (s2x_token_range){first, at->index};
 }
 
 static bool take_constant(cursor *at) {
@@ -50,30 +50,30 @@ static bool take_constant(cursor *at) {
 }
 
 /* A column, a call, or a literal with its type: DATE '2024-01-01'. */
-static void parse_named_operand(parser *state, node *expression) {
+static void parse_named_operand(parser *state, s2x_node *expression) {
     cursor *at = &state->at;
     if (peek_kind(at) == S2X_TOKEN_WORD && peek_kind_at(at, 1) == S2X_TOKEN_STRING) {
         advance(at, 1);
         take_constant(at);
         return;
     }
-    token_range names = take_dotted_names(at);
+    s2x_token_range names = take_dotted_names(at);
     if (peek(at) == '(') {
         parse_call(state, expression, names);
     } else {
-        node_add(state, expression, NODE_COLUMN, names);
+        node_add(state, expression, S2X_NODE_COLUMN, names);
     }
 }
 
 /* Only what follows its first term shows that `((SELECT 1) UNION ALL (SELECT 2))` is a query. */
-static bool turn_into_subquery(parser *state, node *group, node *inner) {
-    node *operand = inner->children;
-    if (!node_sole_operand(inner) || operand->kind != NODE_SUBQUERY || operand->flags ||
+static bool turn_into_subquery(parser *state, s2x_node *group, s2x_node *inner) {
+    s2x_node *operand = inner->children;
+    if (!s2x_node_sole_operand(inner) || operand->kind != S2X_NODE_SUBQUERY || operand->flags ||
         !(at_query_tail(&state->at) || peek(&state->at) == ')')) {
         return false;
     }
-    group->kind = NODE_SUBQUERY;
-    inner->kind = NODE_QUERY;
+    group->kind = S2X_NODE_SUBQUERY;
+    inner->kind = S2X_NODE_QUERY;
     inner->children = inner->last_child = operand->children;
     parse_query_tail(state, inner);
     node_close(state, inner);
@@ -81,10 +81,10 @@ static bool turn_into_subquery(parser *state, node *group, node *inner) {
 }
 
 /* The first field of a tuple was parsed before the comma showed what it is. */
-static void turn_into_tuple(parser *state, node *group, node *first) {
-    group->kind = NODE_STRUCT;
+static void turn_into_tuple(parser *state, s2x_node *group, s2x_node *first) {
+    group->kind = S2X_NODE_STRUCT;
     group->children = group->last_child = NULL;
-    node *item = node_add(state, group, NODE_ITEM, first->tokens);
+    s2x_node *item = node_add(state, group, S2X_NODE_ITEM, first->tokens);
     item->children = item->last_child = first;
     while (take(&state->at, ',')) {
         parse_item(state, group);
@@ -92,14 +92,14 @@ static void turn_into_tuple(parser *state, node *group, node *first) {
 }
 
 /* "(" query ")"  |  "(" expression ")"  |  "(" expression "," expression ... ")" */
-static node *parse_group(parser *state, node *expression) {
-    node *group = node_open(state, expression, NODE_EXPRESSION);
+static s2x_node *parse_group(parser *state, s2x_node *expression) {
+    s2x_node *group = node_open(state, expression, S2X_NODE_EXPRESSION);
     advance(&state->at, 1);
     if (at_query_keyword(&state->at)) {
-        group->kind = NODE_SUBQUERY;
+        group->kind = S2X_NODE_SUBQUERY;
         parse_query(state, group);
     } else {
-        node *inner = parse_expression(state, group);
+        s2x_node *inner = parse_expression(state, group);
         if (peek(&state->at) == ',') {
             turn_into_tuple(state, group, inner);
         } else if (!turn_into_subquery(state, group, inner)) {
@@ -112,8 +112,8 @@ static node *parse_group(parser *state, node *expression) {
 }
 
 /* (ARRAY | EXISTS) "(" query ")" */
-static void parse_marked_subquery(parser *state, node *expression, uint16_t flag) {
-    node *subquery = node_open(state, expression, NODE_SUBQUERY);
+static void parse_marked_subquery(parser *state, s2x_node *expression, uint16_t flag) {
+    s2x_node *subquery = node_open(state, expression, S2X_NODE_SUBQUERY);
     subquery->flags = flag;
     advance(&state->at, 1);
     skip_hint(state);
@@ -121,12 +121,22 @@ static void parse_marked_subquery(parser *state, node *expression, uint16_t flag
     node_close(state, subquery);
 }
 
+/* (ARRAY | STRUCT) ["<" ... ">"] */
+static void parse_constructor_type(parser *state, s2x_node *value) {
+    uint32_t first = state->at.index;
+    advance(&state->at, 1);
+    skip_type_parameters(&state->at);
+    if (state->at.index > first + 1) {
+        add_type(state, value, (s2x_token_range){first, state->at.index});
+    }
+}
+
 /* [ARRAY [type]] "[" expressions "]" */
-static void parse_array(parser *state, node *expression) {
+static void parse_array(parser *state, s2x_node *expression) {
     cursor *at = &state->at;
-    node *array = node_open(state, expression, NODE_ARRAY);
-    if (take(at, KEYWORD_ARRAY)) {
-        skip_type_parameters(at);
+    s2x_node *array = node_open(state, expression, S2X_NODE_ARRAY);
+    if (peek(at) == KEYWORD_ARRAY) {
+        parse_constructor_type(state, array);
     }
     if (expect(state, array, '[')) {
         if (peek(at) != ']') {
@@ -137,30 +147,11 @@ static void parse_array(parser *state, node *expression) {
     node_close(state, array);
 }
 
-/* The fields of `STRUCT<a INT64, b STRING>` that have names. */
-static void parse_field_names(parser *state, node *parent) {
-    uint32_t first = state->at.index;
-    skip_type_parameters(&state->at);
-    if (state->at.index < first + 3) {
-        return;
-    }
-    node *fields = node_add(state, parent, NODE_COLUMNS, (token_range){first, state->at.index});
-    cursor list = cursor_within(&state->at, (token_range){first + 1, state->at.index - 1});
-    while (!at_end(&list)) {
-        bool named = at_name(&list) && peek_kind_at(&list, 1) == S2X_TOKEN_WORD;
-        token_range field = take_list_item(&list);
-        if (named) {
-            node_add(state, fields, NODE_NAME, field);
-        }
-    }
-}
-
 /* STRUCT [type] "(" [item {"," item}] ")" */
-static void parse_struct(parser *state, node *expression) {
+static void parse_struct(parser *state, s2x_node *expression) {
     cursor *at = &state->at;
-    node *value = node_open(state, expression, NODE_STRUCT);
-    advance(at, 1);
-    parse_field_names(state, value);
+    s2x_node *value = node_open(state, expression, S2X_NODE_STRUCT);
+    parse_constructor_type(state, value);
     if (expect(state, value, '(')) {
         for (bool more = peek(at) != ')'; more; more = take(at, ',')) {
             parse_item(state, value);
@@ -171,15 +162,15 @@ static void parse_struct(parser *state, node *expression) {
 }
 
 /* CASE [expression] {WHEN expression THEN expression} [ELSE expression] END */
-static void parse_case(parser *state, node *expression) {
+static void parse_case(parser *state, s2x_node *expression) {
     cursor *at = &state->at;
-    node *choice = node_open(state, expression, NODE_CASE);
+    s2x_node *choice = node_open(state, expression, S2X_NODE_CASE);
     advance(at, 1);
     if (peek(at) != KEYWORD_WHEN) {
-        parse_expression(state, choice)->flags |= FLAG_CONDITION;
+        parse_expression(state, choice)->flags |= S2X_NODE_CONDITION;
     }
     while (take(at, KEYWORD_WHEN)) {
-        parse_expression(state, choice)->flags |= FLAG_CONDITION;
+        parse_expression(state, choice)->flags |= S2X_NODE_CONDITION;
         expect(state, choice, KEYWORD_THEN);
         parse_expression(state, choice);
     }
@@ -191,12 +182,12 @@ static void parse_case(parser *state, node *expression) {
 }
 
 /* WITH "(" {name AS expression ","} expression ")" */
-static void parse_let(parser *state, node *expression) {
+static void parse_let(parser *state, s2x_node *expression) {
     cursor *at = &state->at;
-    node *let = node_open(state, expression, NODE_LET);
+    s2x_node *let = node_open(state, expression, S2X_NODE_LET);
     advance(at, 2);
     while (at_name(at) && peek_at(at, 1) == KEYWORD_AS) {
-        node *item = node_open(state, let, NODE_ITEM);
+        s2x_node *item = node_open(state, let, S2X_NODE_ITEM);
         parse_name(state, item);
         advance(at, 1);
         parse_expression(state, item);
@@ -209,7 +200,7 @@ static void parse_let(parser *state, node *expression) {
 }
 
 /* INTERVAL expression part [TO part] */
-static void parse_interval(parser *state, node *expression) {
+static void parse_interval(parser *state, s2x_node *expression) {
     cursor *at = &state->at;
     advance(at, 1);
     parse_expression(state, expression);
@@ -238,7 +229,7 @@ static bool at_reserved_function(const cursor *at) {
     }
 }
 
-static void parse_operand(parser *state, node *expression) {
+static void parse_operand(parser *state, s2x_node *expression) {
     cursor *at = &state->at;
     uint32_t code = peek(at);
     if (at_name(at) || at_reserved_function(at)) {
@@ -248,7 +239,9 @@ static void parse_operand(parser *state, node *expression) {
     } else if (code == '(') {
         parse_group(state, expression);
     } else if (code == KEYWORD_EXISTS || (code == KEYWORD_ARRAY && peek_at(at, 1) == '(')) {
-        parse_marked_subquery(state, expression, code == KEYWORD_EXISTS ? FLAG_EXISTS : FLAG_ARRAY);
+        parse_marked_subquery(state, expression,
+                              code == KEYWORD_EXISTS ? S2X_NODE_AFTER_EXISTS
+                                                     : S2X_NODE_AFTER_ARRAY);
     } else if (code == KEYWORD_ARRAY || code == '[') {
         parse_array(state, expression);
     } else if (code == KEYWORD_STRUCT) {
@@ -265,18 +258,23 @@ static void parse_operand(parser *state, node *expression) {
 }
 
 /* "." name  |  "." call  |  "[" expression "]"  |  IS [NOT] value  |  COLLATE string */
-static bool parse_suffix(parser *state, node *expression) {
+static bool parse_suffix(parser *state, s2x_node *expression) {
     cursor *at = &state->at;
     if (peek(at) == '.' && is_name_at(at, 1)) {
-        token_range name = {at->index + 1, at->index + 2};
+        s2x_token_range name = {at->index + 1, at->index + 2};
         advance(at, 2);
         if (peek(at) == '(') {
-            parse_call(state, expression, name);
+            parse_chained_call(state, expression, name);
         } else {
-            node_add(state, expression, NODE_FIELD, name);
+            node_add(state, expression, S2X_NODE_FIELD, name);
+        }
+    } else if (take_pair(at, '.', '(')) { /* (name).(SAFE.LEFT)(2) */
+        s2x_token_range name = take_dotted_names(at);
+        if (expect(state, expression, ')') && peek(at) == '(') {
+            parse_chained_call(state, expression, name);
         }
     } else if (peek(at) == '[') {
-        node *subscript = node_open(state, expression, NODE_SUBSCRIPT);
+        s2x_node *subscript = node_open(state, expression, S2X_NODE_SUBSCRIPT);
         advance(at, 1);
         parse_expression(state, subscript);
         expect_close(state, subscript, ']');
@@ -339,8 +337,8 @@ static void skip_prefixes(cursor *at) {
 }
 
 /* expression: {prefix} operand {suffix} [operator expression] */
-node *parse_expression(parser *state, node *parent) {
-    node *expression = node_open(state, parent, NODE_EXPRESSION);
+s2x_node *parse_expression(parser *state, s2x_node *parent) {
+    s2x_node *expression = node_open(state, parent, S2X_NODE_EXPRESSION);
     if (!parser_descend(state)) {
         return expression;
     }
@@ -355,10 +353,10 @@ node *parse_expression(parser *state, node *parent) {
 }
 
 /* column {suffix} "=" expression {"," ...} */
-void parse_assignments(parser *state, node *parent) {
+void parse_assignments(parser *state, s2x_node *parent) {
     do {
-        node *assignment = node_open(state, parent, NODE_ASSIGNMENT);
-        node *column = node_open(state, assignment, NODE_EXPRESSION);
+        s2x_node *assignment = node_open(state, parent, S2X_NODE_ASSIGNMENT);
+        s2x_node *column = node_open(state, assignment, S2X_NODE_EXPRESSION);
         parse_operand(state, column);
         while (parse_suffix(state, column)) {
         }

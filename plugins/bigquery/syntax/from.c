@@ -17,14 +17,14 @@ static bool at_reshape(const cursor *at) {
 }
 
 /* [alias] [WITH OFFSET [alias]] */
-static void parse_item_aliases(parser *state, node *item) {
+static void parse_item_aliases(parser *state, s2x_node *item) {
     cursor *at = &state->at;
     skip_hint(state);
     if (!at_reshape(at)) {
         parse_alias(state, item);
     }
     if (take_pair(at, KEYWORD_WITH, KEYWORD_OFFSET)) {
-        node *offset = node_open(state, item, NODE_OFFSET);
+        s2x_node *offset = node_open(state, item, S2X_NODE_OFFSET);
         parse_alias(state, offset);
         node_close(state, offset);
     }
@@ -32,25 +32,33 @@ static void parse_item_aliases(parser *state, node *item) {
 }
 
 /* Only what follows its first item shows whether `((SELECT 1) ...)` is a query or a join. */
-static bool turn_into_derived(parser *state, node *group) {
-    node *inner = group->children;
-    if (!inner || inner->next || inner->kind != NODE_DERIVED || node_child(inner, NODE_NAME) ||
-        !(at_query_tail(&state->at) || peek(&state->at) == ')')) {
+static bool turn_into_derived(parser *state, s2x_node *group) {
+    s2x_node *inner = group->children;
+    if (!inner || inner->next || inner->kind != S2X_NODE_DERIVED) {
         return false;
     }
-    group->kind = NODE_DERIVED;
-    inner->kind = NODE_QUERY;
+    bool aliased = s2x_node_child(inner, S2X_NODE_NAME) != NULL;
+    if (aliased ? peek(&state->at) != SYMBOL_PIPE
+                : !at_query_tail(&state->at) && peek(&state->at) != ')') {
+        return false;
+    }
+    if (aliased) {
+        node_wrap_child(state, group, S2X_NODE_FROM);
+        node_wrap_child(state, group, S2X_NODE_QUERY);
+    }
+    group->kind = S2X_NODE_DERIVED;
+    inner->kind = S2X_NODE_QUERY;
     parse_query_tail(state, inner);
     node_close(state, inner);
     return true;
 }
 
 /* "(" query ")" [alias]  |  "(" joins ")" */
-static void parse_group(parser *state, node *from) {
-    node *group = node_open(state, from, NODE_FROM);
+static void parse_group(parser *state, s2x_node *from) {
+    s2x_node *group = node_open(state, from, S2X_NODE_FROM);
     advance(&state->at, 1);
     if (at_query_keyword(&state->at)) {
-        group->kind = NODE_DERIVED;
+        group->kind = S2X_NODE_DERIVED;
         parse_query(state, group);
     } else if (parser_descend(state)) {
         parse_from_item(state, group);
@@ -60,16 +68,16 @@ static void parse_group(parser *state, node *from) {
         parser_ascend(state);
     }
     expect_close(state, group, ')');
-    if (group->kind == NODE_DERIVED) {
+    if (group->kind == S2X_NODE_DERIVED) {
         parse_item_aliases(state, group);
     }
     node_close(state, group);
 }
 
 /* UNNEST "(" expression {"," [name "=>"] expression} ")" */
-static void parse_unnest(parser *state, node *from) {
+static void parse_unnest(parser *state, s2x_node *from) {
     cursor *at = &state->at;
-    node *unnest = node_open(state, from, NODE_UNNEST);
+    s2x_node *unnest = node_open(state, from, S2X_NODE_UNNEST);
     advance(at, 1);
     if (expect(state, unnest, '(')) {
         do {
@@ -81,40 +89,50 @@ static void parse_unnest(parser *state, node *from) {
     parse_item_aliases(state, unnest);
 }
 
+/* GRAPH_TABLE "(" path statements ")" */
+static void parse_graph_table(parser *state, s2x_node *from) {
+    s2x_node *item = node_open(state, from, S2X_NODE_DERIVED);
+    advance(&state->at, 2);
+    s2x_node *query = node_open(state, item, S2X_NODE_QUERY);
+    parse_graph_query(state, query);
+    expect_close(state, node_close(state, query), ')');
+    parse_item_aliases(state, item);
+}
+
 /* A path into an array may go on with subscripts and fields: `FROM t, t.rows[0].cells`. */
-static void turn_into_unnest(parser *state, node *item) {
-    item->kind = NODE_UNNEST;
+static void turn_into_unnest(parser *state, s2x_node *item) {
+    item->kind = S2X_NODE_UNNEST;
     state->at.index = item->tokens.first;
     parse_expression(state, item);
 }
 
 /* path  |  path "(" arguments ")" */
-static void parse_named_item(parser *state, node *from) {
+static void parse_named_item(parser *state, s2x_node *from) {
     cursor *at = &state->at;
-    node *item = node_open(state, from, NODE_TABLE);
-    token_range path = take_path(at);
+    s2x_node *item = node_open(state, from, S2X_NODE_TABLE);
+    s2x_token_range path = take_path(at);
     if (range_empty(path)) {
-        item->kind = NODE_UNKNOWN;
+        item->kind = S2X_NODE_UNKNOWN;
         parse_missing(state, item);
         return;
     }
     if (peek(at) == '(') {
-        item->kind = NODE_TABLE_CALL;
+        item->kind = S2X_NODE_TABLE_CALL;
         parse_call(state, item, path);
     } else if (peek(at) == '[') {
         turn_into_unnest(state, item);
     } else {
-        node_add(state, item, NODE_PATH, path);
+        node_add(state, item, S2X_NODE_PATH, path);
     }
     parse_item_aliases(state, item);
 }
 
 /* FOR SYSTEM_TIME AS OF expression  |  TABLESAMPLE method (...)  |  WITH (nolock)  |  reshape */
-static bool parse_item_suffix(parser *state, node *from) {
+static bool parse_item_suffix(parser *state, s2x_node *from) {
     cursor *at = &state->at;
     if (peek(at) == KEYWORD_FOR && (peek_at(at, 2) == KEYWORD_AS || peek_at(at, 3) == KEYWORD_AS)) {
-        node *clause = node_open(state, from, NODE_CLAUSE);
-        clause->detail = KEYWORD_FOR;
+        s2x_node *clause = node_open(state, from, S2X_NODE_CLAUSE);
+        clause->keyword = KEYWORD_FOR;
         advance(at, peek_at(at, 2) == KEYWORD_AS ? 4 : 5);
         parse_expression(state, clause);
         node_close(state, clause);
@@ -130,10 +148,13 @@ static bool parse_item_suffix(parser *state, node *from) {
     return true;
 }
 
-void parse_from_item(parser *state, node *from) {
-    take(&state->at, KEYWORD_LATERAL);
+void parse_from_item(parser *state, s2x_node *from) {
+    bool lateral = take(&state->at, KEYWORD_LATERAL);
     if (peek(&state->at) == '(') {
         parse_group(state, from);
+        from->last_child->flags |= lateral ? S2X_NODE_LATERAL : 0;
+    } else if (peek(&state->at) == KEYWORD_GRAPH_TABLE && peek_at(&state->at, 1) == '(') {
+        parse_graph_table(state, from);
     } else if (peek(&state->at) == KEYWORD_UNNEST) {
         parse_unnest(state, from);
     } else {
@@ -158,13 +179,14 @@ bool at_join(const cursor *at) {
     return measure_join(at) > 0;
 }
 
-static void parse_join(parser *state, node *from) {
+static void parse_join(parser *state, s2x_node *from) {
     cursor *at = &state->at;
-    node *join = node_open(state, from, NODE_JOIN);
+    s2x_node *join = node_open(state, from, S2X_NODE_JOIN);
     uint32_t side = peek_at(at, peek(at) == KEYWORD_NATURAL);
-    join->detail = side == ',' ? ',' : KEYWORD_JOIN;
-    join->flags |= side == KEYWORD_LEFT || side == KEYWORD_FULL ? FLAG_LEFT : 0;
-    join->flags |= side == KEYWORD_RIGHT || side == KEYWORD_FULL ? FLAG_RIGHT : 0;
+    join->flags = side == ',' ? S2X_NODE_COMMA : side == KEYWORD_CROSS ? S2X_NODE_CROSS : 0;
+    join->flags |= peek(at) == KEYWORD_NATURAL ? S2X_NODE_BY_NAME : 0;
+    join->flags |= side == KEYWORD_LEFT || side == KEYWORD_FULL ? S2X_NODE_KEEPS_LEFT : 0;
+    join->flags |= side == KEYWORD_RIGHT || side == KEYWORD_FULL ? S2X_NODE_KEEPS_RIGHT : 0;
     advance(at, side == ',' ? 1 : measure_join(at));
     skip_hint(state);
     node_close(state, join);
@@ -172,17 +194,17 @@ static void parse_join(parser *state, node *from) {
 }
 
 /* {join item | ON expression | USING names}. Conditions may come late: a JOIN b JOIN c ON .. ON */
-void parse_joins(parser *state, node *from) {
+void parse_joins(parser *state, s2x_node *from) {
     cursor *at = &state->at;
     for (;;) {
         if (peek(at) == ',' || at_join(at)) {
             parse_join(state, from);
         } else if (take(at, KEYWORD_ON)) {
-            node *condition = node_open(state, from, NODE_ON);
+            s2x_node *condition = node_open(state, from, S2X_NODE_ON);
             parse_expression(state, condition);
             node_close(state, condition);
         } else if (take(at, KEYWORD_USING)) {
-            parse_name_list(state, from, NODE_USING);
+            parse_name_list(state, from, S2X_NODE_USING);
         } else {
             return;
         }
@@ -190,8 +212,8 @@ void parse_joins(parser *state, node *from) {
 }
 
 /* What follows the keyword FROM. */
-node *parse_from(parser *state, node *parent) {
-    node *from = node_open(state, parent, NODE_FROM);
+s2x_node *parse_from(parser *state, s2x_node *parent) {
+    s2x_node *from = node_open(state, parent, S2X_NODE_FROM);
     parse_from_item(state, from);
     parse_joins(state, from);
     return node_close(state, from);

@@ -7,24 +7,25 @@ typedef struct {
     uint16_t words[2];
     uint16_t create_kind;
     uint8_t object_kind;
-    table_variety variety;
+    uint8_t variety;
     const char *create_label;
 } object_type;
 
 /* clang-format off */
 static const object_type object_types[] = {
-    {{KEYWORD_TABLE, KEYWORD_FUNCTION},     S2X_STATEMENT_CREATE_FUNCTION,  S2X_OBJECT_ROUTINE, VARIETY_OTHER,             "CREATE TABLE FUNCTION"},
-    {{KEYWORD_TABLE},                       S2X_STATEMENT_CREATE_TABLE,     S2X_OBJECT_TABLE,   VARIETY_TABLE,             "CREATE TABLE"},
-    {{KEYWORD_VIEW},                        S2X_STATEMENT_CREATE_VIEW,      S2X_OBJECT_TABLE,   VARIETY_VIEW,              "CREATE VIEW"},
-    {{KEYWORD_MATERIALIZED, KEYWORD_VIEW},  S2X_STATEMENT_CREATE_VIEW,      S2X_OBJECT_TABLE,   VARIETY_MATERIALIZED_VIEW, "CREATE MATERIALIZED VIEW"},
-    {{KEYWORD_EXTERNAL, KEYWORD_TABLE},     S2X_STATEMENT_CREATE_TABLE,     S2X_OBJECT_TABLE,   VARIETY_EXTERNAL_TABLE,    "CREATE EXTERNAL TABLE"},
-    {{KEYWORD_SNAPSHOT, KEYWORD_TABLE},     S2X_STATEMENT_CREATE_TABLE,     S2X_OBJECT_TABLE,   VARIETY_SNAPSHOT_TABLE,    "CREATE SNAPSHOT TABLE"},
-    {{KEYWORD_FUNCTION},                    S2X_STATEMENT_CREATE_FUNCTION,  S2X_OBJECT_ROUTINE, VARIETY_OTHER,             "CREATE FUNCTION"},
-    {{KEYWORD_AGGREGATE, KEYWORD_FUNCTION}, S2X_STATEMENT_CREATE_FUNCTION,  S2X_OBJECT_ROUTINE, VARIETY_OTHER,             "CREATE AGGREGATE"},
-    {{KEYWORD_PROCEDURE},                   S2X_STATEMENT_CREATE_PROCEDURE, S2X_OBJECT_ROUTINE, VARIETY_OTHER,             "CREATE PROCEDURE"},
-    {{KEYWORD_MODEL},                       S2X_STATEMENT_CREATE_MODEL,     S2X_OBJECT_MODEL,   VARIETY_OTHER,             "CREATE MODEL"},
-    {{KEYWORD_SCHEMA},                      S2X_STATEMENT_CREATE_DATASET,   S2X_OBJECT_DATASET, VARIETY_OTHER,             "CREATE SCHEMA"},
-    {{KEYWORD_EXTERNAL, KEYWORD_SCHEMA},    S2X_STATEMENT_CREATE_DATASET,   S2X_OBJECT_DATASET, VARIETY_OTHER,             "CREATE EXTERNAL"},
+    {{KEYWORD_TABLE, KEYWORD_FUNCTION},     S2X_STATEMENT_CREATE_FUNCTION,  S2X_OBJECT_ROUTINE, S2X_VARIETY_TABLE_FUNCTION,    "CREATE TABLE FUNCTION"},
+    {{KEYWORD_TABLE},                       S2X_STATEMENT_CREATE_TABLE,     S2X_OBJECT_TABLE,   S2X_VARIETY_TABLE,             "CREATE TABLE"},
+    {{KEYWORD_VIEW},                        S2X_STATEMENT_CREATE_VIEW,      S2X_OBJECT_TABLE,   S2X_VARIETY_VIEW,              "CREATE VIEW"},
+    {{KEYWORD_MATERIALIZED, KEYWORD_VIEW},  S2X_STATEMENT_CREATE_VIEW,      S2X_OBJECT_TABLE,   S2X_VARIETY_MATERIALIZED_VIEW, "CREATE MATERIALIZED VIEW"},
+    {{KEYWORD_EXTERNAL, KEYWORD_TABLE},     S2X_STATEMENT_CREATE_TABLE,     S2X_OBJECT_TABLE,   S2X_VARIETY_EXTERNAL_TABLE,    "CREATE EXTERNAL TABLE"},
+    {{KEYWORD_SNAPSHOT, KEYWORD_TABLE},     S2X_STATEMENT_CREATE_TABLE,     S2X_OBJECT_TABLE,   S2X_VARIETY_SNAPSHOT_TABLE,    "CREATE SNAPSHOT TABLE"},
+    {{KEYWORD_FUNCTION},                    S2X_STATEMENT_CREATE_FUNCTION,  S2X_OBJECT_ROUTINE, S2X_VARIETY_OTHER,             "CREATE FUNCTION"},
+    {{KEYWORD_AGGREGATE, KEYWORD_FUNCTION}, S2X_STATEMENT_CREATE_FUNCTION,  S2X_OBJECT_ROUTINE, S2X_VARIETY_OTHER,             "CREATE AGGREGATE"},
+    {{KEYWORD_PROCEDURE},                   S2X_STATEMENT_CREATE_PROCEDURE, S2X_OBJECT_ROUTINE, S2X_VARIETY_OTHER,             "CREATE PROCEDURE"},
+    {{KEYWORD_MODEL},                       S2X_STATEMENT_CREATE_MODEL,     S2X_OBJECT_MODEL,   S2X_VARIETY_OTHER,             "CREATE MODEL"},
+    {{KEYWORD_PROPERTY, KEYWORD_GRAPH},     S2X_STATEMENT_CREATE_GRAPH,     S2X_OBJECT_TABLE,   S2X_VARIETY_GRAPH,             "CREATE PROPERTY GRAPH"},
+    {{KEYWORD_SCHEMA},                      S2X_STATEMENT_CREATE_DATASET,   S2X_OBJECT_DATASET, S2X_VARIETY_OTHER,             "CREATE SCHEMA"},
+    {{KEYWORD_EXTERNAL, KEYWORD_SCHEMA},    S2X_STATEMENT_CREATE_DATASET,   S2X_OBJECT_DATASET, S2X_VARIETY_OTHER,             "CREATE EXTERNAL"},
 };
 /* clang-format on */
 
@@ -39,13 +40,13 @@ static const object_type *take_object_type(cursor *at) {
     return NULL;
 }
 
-/* IF [NOT] EXISTS */
-static void take_guard(cursor *at, statement_head *head) {
-    if (take(at, KEYWORD_IF)) {
+bool take_guard(cursor *at) {
+    bool found = take(at, KEYWORD_IF);
+    if (found) {
         take(at, KEYWORD_NOT);
         take(at, KEYWORD_EXISTS);
-        head->flags |= S2X_STATEMENT_GUARDED;
     }
+    return found;
 }
 
 static void take_target(cursor *at, statement_head *head, uint16_t kind, uint8_t role) {
@@ -58,7 +59,7 @@ static void take_typed_target(cursor *at, statement_head *head, const object_typ
                               uint16_t kind, uint8_t role) {
     head->object_kind = type->object_kind;
     head->variety = type->variety;
-    take_guard(at, head);
+    head->flags |= take_guard(at) ? S2X_STATEMENT_GUARDED : 0;
     take_target(at, head, kind, role);
 }
 
@@ -100,6 +101,7 @@ static void take_administration(cursor *at, statement_head *head) {
     case KEYWORD_BI_CAPACITY:
     case KEYWORD_CAPACITY:
     case KEYWORD_CONNECTION:
+    case KEYWORD_DATA_POLICY:
     case KEYWORD_ORGANIZATION:
     case KEYWORD_PROJECT:
     case KEYWORD_RESERVATION:
@@ -202,7 +204,7 @@ static bool take_targeted(cursor *at, statement_head *head, uint32_t verb) {
     case KEYWORD_UNDROP:
         head->object_kind = S2X_OBJECT_DATASET;
         take(at, KEYWORD_SCHEMA);
-        take_guard(at, head);
+        head->flags |= take_guard(at) ? S2X_STATEMENT_GUARDED : 0;
         take_target(at, head, S2X_STATEMENT_ALTER, S2X_ROLE_ALTER);
         return true;
     default:

@@ -2,19 +2,15 @@
 
 #define KEYWORD_SPELLING(word) [KEYWORD_##word] = #word,
 
-static const char *const spellings[CODE_COUNT] = {RESERVED_KEYWORDS(KEYWORD_SPELLING)
-                                                      UNRESERVED_KEYWORDS(KEYWORD_SPELLING)};
-
-const char *keyword_spelling(uint32_t code) {
-    return spellings[code];
-}
+const char *const keyword_spellings[CODE_COUNT] = {RESERVED_KEYWORDS(KEYWORD_SPELLING)
+                                                       UNRESERVED_KEYWORDS(KEYWORD_SPELLING)};
 
 void keyword_table_fill(keyword_table *table) {
     for (uint32_t code = 0; code < CODE_COUNT; code++) {
-        if (!spellings[code]) {
+        if (!keyword_spellings[code]) {
             continue;
         }
-        s2x_text word = s2x_text_from(spellings[code]);
+        s2x_text word = s2x_text_from(keyword_spellings[code]);
         table->heads[code] = keyword_head(word, word.size);
         table->sizes[code] = (uint8_t)word.size;
         uint32_t slot = keyword_slot(table->heads[code]);
@@ -27,7 +23,7 @@ void keyword_table_fill(keyword_table *table) {
 
 bool word_is_reserved(s2x_text word) {
     for (uint32_t code = CODE_BEFORE_RESERVED + 1; code < CODE_BEFORE_UNRESERVED; code++) {
-        if (s2x_text_is(word, spellings[code])) {
+        if (s2x_text_is(word, keyword_spellings[code])) {
             return true;
         }
     }

@@ -23,17 +23,18 @@
 /* These are names too, wherever the grammar does not expect them. */
 #define UNRESERVED_KEYWORDS(X)                                                                     \
     X(ACCESS) X(ADD) X(AGGREGATE) X(ALTER) X(ASSERT) X(ASSIGNMENT) X(BEGIN) X(BI_CAPACITY)         \
-    X(BREAK) X(CALL) X(CAPACITY) X(CHECK) X(CLONE) X(CLUSTER) X(COLUMN) X(COMMIT) X(CONNECTION)    \
-    X(CONSTRAINT) X(CONTINUE) X(COPY) X(CORRESPONDING) X(DATA) X(DECLARE) X(DELETE) X(DO)          \
-    X(DROP) X(ELSEIF) X(EXCEPTION) X(EXECUTE) X(EXPORT) X(EXTEND) X(EXTERNAL) X(FOREIGN)           \
-    X(FORMAT) X(FUNCTION) X(GRANT) X(IMMEDIATE) X(INCLUDE) X(INDEX) X(INSERT) X(ITERATE) X(KEY)    \
-    X(LEAVE) X(LOAD) X(LOOP) X(MATCHED) X(MATCH_RECOGNIZE) X(MATERIALIZED) X(MEASURES) X(MODEL)    \
-    X(NAME) X(OFFSET) X(OPTIONS) X(ORGANIZATION) X(OVERWRITE) X(PIVOT) X(POLICIES) X(POLICY)       \
-    X(PRIMARY) X(PROCEDURE) X(PROJECT) X(RAISE) X(REFERENCES) X(RENAME) X(REPEAT) X(REPLACE)       \
-    X(REPLICA) X(RESERVATION) X(RETURN) X(REVOKE) X(ROLLBACK) X(ROW) X(SAFE_CAST) X(SCHEMA)        \
-    X(SEARCH) X(SETS) X(SNAPSHOT) X(STRICT) X(TABLE) X(TEMP) X(TEMPORARY) X(TRANSACTION)           \
-    X(TRUNCATE) X(UNDROP) X(UNKNOWN) X(UNPIVOT) X(UNTIL) X(UPDATE) X(VALUE) X(VALUES) X(VECTOR)    \
-    X(VIEW) X(WHILE)
+    X(BREAK) X(CALL) X(CAPACITY) X(CHECK) X(CLONE) X(CLUSTER) X(COLUMN) X(COLUMNS) X(COMMIT)       \
+    X(CONNECTION) X(CONSTRAINT) X(CONTINUE) X(COPY) X(CORRESPONDING) X(DATA) X(DATA_POLICY)        \
+    X(DECLARE) X(DELETE) X(DO) X(DROP) X(ELSEIF) X(EXCEPTION) X(EXECUTE) X(EXPORT) X(EXTEND)       \
+    X(EXTERNAL) X(FILES) X(FOREIGN) X(FORMAT) X(FUNCTION) X(GRANT) X(GRAPH) X(GRAPH_TABLE)         \
+    X(IMMEDIATE) X(INCLUDE) X(INDEX) X(INSERT) X(ITERATE) X(KEY) X(LEAVE) X(LOAD) X(LOOP)          \
+    X(MATCHED) X(MATCH_RECOGNIZE) X(MATERIALIZED) X(MEASURES) X(MODEL) X(NAME) X(OFFSET)           \
+    X(OPTIONS) X(ORGANIZATION) X(OVERWRITE) X(PARTITIONS) X(PIVOT) X(POLICIES) X(POLICY)           \
+    X(PRIMARY) X(PROCEDURE) X(PROJECT) X(PROPERTY) X(RAISE) X(REFERENCES) X(RENAME) X(REPEAT)      \
+    X(REPLACE) X(REPLICA) X(RESERVATION) X(RETURN) X(RETURNS) X(REVOKE) X(ROLLBACK) X(ROW)         \
+    X(SAFE_CAST) X(SCHEMA) X(SEARCH) X(SETS) X(SNAPSHOT) X(STRICT) X(TABLE) X(TABLES) X(TEMP)      \
+    X(TEMPORARY) X(TRANSACTION) X(TRANSFORM) X(TRUNCATE) X(UNDROP) X(UNKNOWN) X(UNPIVOT) X(UNTIL)  \
+    X(UPDATE) X(VALUE) X(VALUES) X(VECTOR) X(VIEW) X(WHILE)
 
 #define KEYWORD_ENUMERATOR(word) KEYWORD_##word,
 
@@ -53,6 +54,10 @@ enum {
 };
 /* clang-format on */
 
+static inline bool code_is_keyword(uint32_t code) {
+    return code > CODE_BEFORE_RESERVED;
+}
+
 static inline bool code_is_reserved(uint32_t code) {
     return code > CODE_BEFORE_RESERVED && code < CODE_BEFORE_UNRESERVED;
 }
@@ -69,7 +74,8 @@ typedef struct keyword_table {
 /* `table` is zeroed. */
 void keyword_table_fill(keyword_table *table);
 
-const char *keyword_spelling(uint32_t code);
+/* By code; NULL for one that is no keyword. */
+extern const char *const keyword_spellings[CODE_COUNT];
 
 /* Whether a word must be quoted to be a name. For rare questions: it tries each keyword. */
 bool word_is_reserved(s2x_text word);
@@ -98,7 +104,7 @@ static inline uint16_t keyword_find(const keyword_table *table, s2x_text word, s
          slot = (slot + 1) % S2X_COUNT(table->slots)) {
         uint16_t code = table->slots[slot];
         if (table->heads[code] == head && table->sizes[code] == word.size &&
-            (word.size <= sizeof head || s2x_text_is(word, keyword_spelling(code)))) {
+            (word.size <= sizeof head || s2x_text_is(word, keyword_spellings[code]))) {
             return code;
         }
     }

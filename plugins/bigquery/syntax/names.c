@@ -2,35 +2,35 @@
 #include "syntax/grammar.h"
 #include "syntax/path.h"
 
-bool parse_name(parser *state, node *parent) {
+bool parse_name(parser *state, s2x_node *parent) {
     if (!at_name(&state->at)) {
         parse_missing(state, parent);
         return false;
     }
-    node *name = node_open(state, parent, NODE_NAME);
+    s2x_node *name = node_open(state, parent, S2X_NODE_NAME);
     advance(&state->at, 1);
     node_close(state, name);
     return true;
 }
 
 /* alias: [AS] name */
-bool parse_alias(parser *state, node *parent) {
+bool parse_alias(parser *state, s2x_node *parent) {
     return (take(&state->at, KEYWORD_AS) || at_name(&state->at)) && parse_name(state, parent);
 }
 
-bool parse_path(parser *state, node *parent) {
-    token_range path = take_path(&state->at);
+bool parse_path(parser *state, s2x_node *parent) {
+    s2x_token_range path = take_path(&state->at);
     if (range_empty(path)) {
         parse_missing(state, parent);
         return false;
     }
-    node_add(state, parent, NODE_PATH, path);
+    node_add(state, parent, S2X_NODE_PATH, path);
     return true;
 }
 
 /* "(" name {"," name} ")"  |  name */
-node *parse_name_list(parser *state, node *parent, node_kind kind) {
-    node *list = node_open(state, parent, kind);
+s2x_node *parse_name_list(parser *state, s2x_node *parent, uint8_t kind) {
+    s2x_node *list = node_open(state, parent, kind);
     if (!take(&state->at, '(')) {
         parse_name(state, list);
         return node_close(state, list);
@@ -41,19 +41,19 @@ node *parse_name_list(parser *state, node *parent, node_kind kind) {
     return node_close(state, list);
 }
 
-node *add_object(parser *state, node *parent, token_range path, uint32_t role,
-                 uint32_t object_kind) {
+s2x_node *add_object(parser *state, s2x_node *parent, s2x_token_range path, uint32_t role,
+                     uint32_t object_kind) {
     if (range_empty(path)) {
         return parse_missing(state, parent);
     }
-    node *object = node_add(state, parent, NODE_OBJECT, path);
-    object->flags = (uint16_t)role;
-    object->detail = (uint16_t)object_kind;
-    node_add(state, object, NODE_PATH, path);
+    s2x_node *object = node_add(state, parent, S2X_NODE_OBJECT, path);
+    object->role = (uint8_t)role;
+    object->detail = (uint8_t)object_kind;
+    node_add(state, object, S2X_NODE_PATH, path);
     return object;
 }
 
-node *parse_object(parser *state, node *parent, uint32_t role, uint32_t object_kind) {
+s2x_node *parse_object(parser *state, s2x_node *parent, uint32_t role, uint32_t object_kind) {
     return add_object(state, parent, take_path(&state->at), role, object_kind);
 }
 

@@ -1,5 +1,7 @@
 #include "syntax/path.h"
 
+#include "syntax/literal.h"
+
 static bool is_unquoted_piece(const cursor *at, uint32_t ahead) {
     uint32_t kind = peek_kind_at(at, ahead);
     return kind == S2X_TOKEN_WORD || kind == S2X_TOKEN_NUMBER;
@@ -32,7 +34,7 @@ static bool at_dashed_word(const cursor *at) {
     return peek_kind(at) == S2X_TOKEN_WORD && peek_at(at, 1) == '-' && touches_previous(at, 1);
 }
 
-token_range take_path(cursor *at) {
+s2x_token_range take_path(cursor *at) {
     uint32_t first = at->index;
     if (at_name(at) || at_dashed_word(at)) {
         skip_segment(at);
@@ -42,18 +44,18 @@ token_range take_path(cursor *at) {
             skip_segment(at);
         }
     }
-    return (token_range){first, at->index};
+    return (s2x_token_range){first, at->index};
 }
 
-token_range take_segment(cursor *path) {
-    token_range segment = {path->index, path->index};
+s2x_token_range take_segment(cursor *path) {
+    s2x_token_range segment = {path->index, path->index};
     while (!at_end(path) && !take(path, '.')) {
         segment.end = ++path->index;
     }
     return segment;
 }
 
-s2x_text segment_name(const cursor *at, token_range segment) {
+s2x_text segment_name(const cursor *at, s2x_token_range segment) {
     return at->tokens[segment.first].kind == S2X_TOKEN_QUOTED_NAME ? cursor_name(at, segment.first)
                                                                    : cursor_text(at, segment);
 }
@@ -65,11 +67,21 @@ typedef struct {
     uint32_t count;
 } part_list;
 
-static part_list split_parts(const cursor *at, token_range path) {
+/* Some built-in procedures take a whole path as a string. */
+static s2x_text take_string(cursor *at) {
+    s2x_text value = cursor_token_text(at, at->index);
+    literal_string(at->context, value, &value);
+    advance(at, 1);
+    return literal_name(at->context, value);
+}
+
+static part_list split_parts(const cursor *at, s2x_token_range path) {
     part_list parts;
     parts.count = 0;
     for (cursor rest = cursor_within(at, path); !at_end(&rest) && parts.count < MOST_PARTS;) {
-        s2x_text segment = segment_name(at, take_segment(&rest));
+        s2x_text segment = peek_kind(&rest) == S2X_TOKEN_STRING
+                               ? take_string(&rest)
+                               : segment_name(at, take_segment(&rest));
         const char *dot;
         while (parts.count + 1 < MOST_PARTS && (dot = memchr(segment.data, '.', segment.size))) {
             size_t size = (size_t)(dot - segment.data);
@@ -120,7 +132,7 @@ static uint16_t inspect_leaf(s2x_text *leaf) {
                : 0;
 }
 
-path_name path_decode(const cursor *at, token_range path, uint32_t object_kind) {
+path_name path_decode(const cursor *at, s2x_token_range path, uint32_t object_kind) {
     part_list parts = split_parts(at, path);
     uint32_t leaf = find_leaf(&parts, object_kind);
     uint32_t dataset = leaf ? leaf - 1 : 0;
@@ -156,7 +168,7 @@ static bool holds_guess(const s2x_file *file, s2x_span span) {
     return false;
 }
 
-s2x_mention *path_add_mention(const cursor *at, s2x_statement *statement, token_range path,
+s2x_mention *path_add_mention(const cursor *at, s2x_statement *statement, s2x_token_range path,
                               uint32_t role, uint32_t object_kind) {
     const s2x_file *file = at->context->file;
     path_name decoded = path_decode(at, path, object_kind);

@@ -2,7 +2,7 @@
 #include "syntax/grammar.h"
 
 /* name [AS] name {"," ...}, kept as assignments of the old column to the new one */
-static void parse_renames(parser *state, node *pipe) {
+static void parse_renames(parser *state, s2x_node *pipe) {
     cursor *at = &state->at;
     do {
         uint32_t new_name = 1 + (peek_at(at, 1) == KEYWORD_AS);
@@ -10,28 +10,29 @@ static void parse_renames(parser *state, node *pipe) {
             parse_missing(state, pipe);
             return;
         }
-        node *assignment = node_open(state, pipe, NODE_ASSIGNMENT);
+        s2x_node *assignment = node_open(state, pipe, S2X_NODE_ASSIGNMENT);
         const uint32_t names[] = {at->index + new_name, at->index};
         for (size_t side = 0; side < S2X_COUNT(names); side++) {
-            token_range name = {names[side], names[side] + 1};
-            node_add(state, node_add(state, assignment, NODE_EXPRESSION, name), NODE_COLUMN, name);
+            s2x_token_range name = {names[side], names[side] + 1};
+            node_add(state, node_add(state, assignment, S2X_NODE_EXPRESSION, name), S2X_NODE_COLUMN,
+                     name);
         }
         advance(at, new_name + 1);
         node_close(state, assignment);
     } while (take(at, ',') && at_name(at));
 }
 
-static void parse_dropped_columns(parser *state, node *pipe) {
-    node *columns = node_open(state, pipe, NODE_COLUMNS);
+static void parse_dropped_columns(parser *state, s2x_node *pipe) {
+    s2x_node *columns = node_open(state, pipe, S2X_NODE_COLUMNS);
     while (parse_name(state, columns) && take(&state->at, ',') && at_name(&state->at)) {
     }
     node_close(state, columns);
 }
 
 /* The operators that start with a keyword of their own, which has been taken. */
-static void parse_keyword_operator(parser *state, node *pipe) {
+static void parse_keyword_operator(parser *state, s2x_node *pipe) {
     cursor *at = &state->at;
-    switch (pipe->detail) {
+    switch (pipe->keyword) {
     case KEYWORD_SELECT:
     case KEYWORD_EXTEND:
     case KEYWORD_WINDOW:
@@ -41,7 +42,7 @@ static void parse_keyword_operator(parser *state, node *pipe) {
         break;
     case KEYWORD_AGGREGATE:
         if (peek(at) == KEYWORD_GROUP) {
-            node_open(state, pipe, NODE_LIST);
+            node_open(state, pipe, S2X_NODE_LIST);
         } else {
             parse_select_list(state, pipe);
         }
@@ -75,18 +76,18 @@ static void parse_keyword_operator(parser *state, node *pipe) {
 }
 
 /* What follows one "|>". */
-void parse_pipe(parser *state, node *query) {
+void parse_pipe(parser *state, s2x_node *query) {
     cursor *at = &state->at;
-    node *pipe = node_open(state, query, NODE_PIPE);
+    s2x_node *pipe = node_open(state, query, S2X_NODE_PIPE);
     uint32_t code = peek(at);
-    pipe->detail = (uint16_t)code;
+    pipe->keyword = code_is_keyword(code) ? (uint16_t)code : CODE_NONE;
     if (at_join(at)) {
-        pipe->detail = KEYWORD_JOIN;
-        node *from = node_open(state, pipe, NODE_FROM);
+        pipe->keyword = KEYWORD_JOIN;
+        s2x_node *from = node_open(state, pipe, S2X_NODE_FROM);
         parse_joins(state, from);
         node_close(state, from);
     } else if (parse_set_operator(state, pipe)) {
-        pipe->detail = pipe->children->detail;
+        pipe->keyword = pipe->children->keyword;
         do {
             parse_parenthesized_query(state, pipe);
         } while (take(at, ',') && peek(at) == '(');

@@ -2,14 +2,14 @@
 #include "syntax/grammar.h"
 
 /* "*" [EXCEPT "(" names ")"] [REPLACE "(" items ")"] */
-static void parse_star_modifiers(parser *state, node *star) {
+static void parse_star_modifiers(parser *state, s2x_node *star) {
     cursor *at = &state->at;
-    star->kind = NODE_STAR;
+    star->kind = S2X_NODE_STAR;
     if (peek_at(at, 1) == '(' && take(at, KEYWORD_EXCEPT)) {
-        parse_name_list(state, star, NODE_COLUMNS);
+        parse_name_list(state, star, S2X_NODE_COLUMNS);
     }
     if (take_pair(at, KEYWORD_REPLACE, '(')) {
-        node *replacements = node_open(state, star, NODE_LIST);
+        s2x_node *replacements = node_open(state, star, S2X_NODE_LIST);
         do {
             parse_item(state, replacements);
         } while (take(at, ',') && peek(at) != ')');
@@ -34,11 +34,11 @@ static bool at_list_end(const cursor *at) {
 }
 
 /* {[expression "."] star | item}, with commas */
-node *parse_select_list(parser *state, node *parent) {
+s2x_node *parse_select_list(parser *state, s2x_node *parent) {
     cursor *at = &state->at;
-    node *list = node_open(state, parent, NODE_LIST);
+    s2x_node *list = node_open(state, parent, S2X_NODE_LIST);
     do {
-        node *item = node_open(state, list, NODE_ITEM);
+        s2x_node *item = node_open(state, list, S2X_NODE_ITEM);
         bool star = take(at, '*');
         if (!star) {
             parse_expression(state, item);
@@ -67,19 +67,19 @@ uint16_t take_select_modifiers(parser *state) {
         }
     }
     if (!take(at, KEYWORD_ALL) && take(at, KEYWORD_DISTINCT)) {
-        flags |= FLAG_DISTINCT;
+        flags |= S2X_NODE_DISTINCT;
     }
     if (take_pair(at, KEYWORD_AS, KEYWORD_STRUCT)) {
-        flags |= FLAG_AS_STRUCT;
+        flags |= S2X_NODE_AS_STRUCT;
     } else if (take_pair(at, KEYWORD_AS, KEYWORD_VALUE)) {
-        flags |= FLAG_AS_VALUE;
+        flags |= S2X_NODE_AS_VALUE;
     }
     return flags;
 }
 
 /* SELECT modifiers list [FROM ...] [WHERE] [GROUP BY] [HAVING] [QUALIFY] [WINDOW] */
-static void parse_select(parser *state, node *query) {
-    node *select = node_open(state, query, NODE_SELECT);
+static void parse_select(parser *state, s2x_node *query) {
+    s2x_node *select = node_open(state, query, S2X_NODE_SELECT);
     advance(&state->at, 1);
     select->flags = take_select_modifiers(state);
     parse_select_list(state, select);
@@ -95,31 +95,47 @@ static void parse_select(parser *state, node *query) {
     node_close(state, select);
 }
 
-void parse_parenthesized_query(parser *state, node *parent) {
+void parse_parenthesized_query(parser *state, s2x_node *parent) {
     if (expect(state, parent, '(')) {
         expect_close(state, parse_query(state, parent), ')');
     }
 }
 
-/* term: select  |  FROM ...  |  "(" query ")" */
-static void parse_term(parser *state, node *query) {
+/* `(query) AS name |> ...` means what `FROM (query) AS name |> ...` does. */
+static void parse_alias_before_pipe(parser *state, s2x_node *query) {
+    uint32_t name = peek(&state->at) == KEYWORD_AS;
+    if (is_name_at(&state->at, name) && peek_at(&state->at, name + 1) == SYMBOL_PIPE &&
+        query->last_child->kind == S2X_NODE_QUERY) {
+        s2x_node *derived = node_wrap_child(state, query, S2X_NODE_DERIVED);
+        derived->tokens.first--;
+        parse_alias(state, derived);
+        node_close(state, derived);
+        node_wrap_child(state, query, S2X_NODE_FROM);
+    }
+}
+
+/* term: select  |  FROM ...  |  GRAPH ...  |  "(" query ")" */
+static void parse_term(parser *state, s2x_node *query) {
     if (peek(&state->at) == KEYWORD_SELECT) {
         parse_select(state, query);
     } else if (take(&state->at, KEYWORD_FROM)) {
         parse_from(state, query);
+    } else if (take(&state->at, KEYWORD_GRAPH)) {
+        parse_graph_query(state, query);
     } else {
         parse_parenthesized_query(state, query);
+        parse_alias_before_pipe(state, query);
     }
 }
 
 /* WITH [RECURSIVE] name AS "(" query ")" {"," ...} */
-void parse_with(parser *state, node *parent) {
+void parse_with(parser *state, s2x_node *parent) {
     cursor *at = &state->at;
-    node *with = node_open(state, parent, NODE_WITH);
+    s2x_node *with = node_open(state, parent, S2X_NODE_WITH);
     advance(at, 1);
-    with->flags = take(at, KEYWORD_RECURSIVE) ? FLAG_RECURSIVE : 0;
+    with->flags = take(at, KEYWORD_RECURSIVE) ? S2X_NODE_RECURSIVE : 0;
     do {
-        node *cte = node_open(state, with, NODE_CTE);
+        s2x_node *cte = node_open(state, with, S2X_NODE_CTE);
         if (parse_name(state, cte) && expect(state, cte, KEYWORD_AS)) {
             parse_parenthesized_query(state, cte);
         }
@@ -140,27 +156,28 @@ static uint32_t find_set_operator(const cursor *at) {
 }
 
 /* ... (ALL | DISTINCT) [BY NAME [ON names] | [STRICT] CORRESPONDING [BY names]] */
-bool parse_set_operator(parser *state, node *parent) {
+bool parse_set_operator(parser *state, s2x_node *parent) {
     cursor *at = &state->at;
     uint32_t size = find_set_operator(at);
     if (!size) {
         return false;
     }
-    node *operation = node_open(state, parent, NODE_SET_OPERATOR);
-    operation->detail = (uint16_t)peek_at(at, size - 1);
+    s2x_node *operation = node_open(state, parent, S2X_NODE_SET_OPERATOR);
+    operation->keyword = (uint16_t)peek_at(at, size - 1);
     if (size > 1 && peek(at) != KEYWORD_INNER) {
-        operation->flags = peek(at) == KEYWORD_LEFT ? FLAG_LEFT : FLAG_LEFT | FLAG_RIGHT;
+        operation->flags = peek(at) == KEYWORD_LEFT ? S2X_NODE_KEEPS_LEFT
+                                                    : S2X_NODE_KEEPS_LEFT | S2X_NODE_KEEPS_RIGHT;
     }
     advance(at, size);
     skip_hint(state);
     if (!take(at, KEYWORD_ALL) && take(at, KEYWORD_DISTINCT)) {
-        operation->flags |= FLAG_DISTINCT;
+        operation->flags |= S2X_NODE_DISTINCT;
     }
     take(at, KEYWORD_STRICT);
     if (take_pair(at, KEYWORD_BY, KEYWORD_NAME) || take(at, KEYWORD_CORRESPONDING)) {
-        operation->flags |= FLAG_BY_NAME;
+        operation->flags |= S2X_NODE_BY_NAME;
         if (take(at, KEYWORD_ON) || take(at, KEYWORD_BY)) {
-            parse_name_list(state, operation, NODE_COLUMNS);
+            parse_name_list(state, operation, S2X_NODE_COLUMNS);
         }
     }
     node_close(state, operation);
@@ -175,7 +192,7 @@ bool at_query_tail(const cursor *at) {
 }
 
 /* {set_operator term} [ORDER BY] [LIMIT] {"|>" operator} */
-void parse_query_tail(parser *state, node *query) {
+void parse_query_tail(parser *state, s2x_node *query) {
     while (parse_set_operator(state, query)) {
         parse_term(state, query);
     }
@@ -187,8 +204,12 @@ void parse_query_tail(parser *state, node *query) {
 }
 
 /* query: [with] term tail */
-node *parse_query(parser *state, node *parent) {
-    node *query = node_open(state, parent, NODE_QUERY);
+s2x_node *parse_query(parser *state, s2x_node *parent) {
+    s2x_node *query = node_open(state, parent, S2X_NODE_QUERY);
+    if (state->shallow) {
+        state->at.index = state->at.end;
+        return node_close(state, query);
+    }
     if (!parser_descend(state)) {
         return query;
     }
@@ -201,7 +222,7 @@ node *parse_query(parser *state, node *parent) {
     return node_close(state, query);
 }
 
-const node *parse_whole_query(parser *state, cursor tokens) {
-    const node *query = parse_query(state, parser_begin(state, tokens, NODE_STATEMENT));
+const s2x_node *parse_whole_query(parser *state, cursor tokens) {
+    const s2x_node *query = parse_query(state, parser_begin(state, tokens, false));
     return at_end(&state->at) && !state->unknown && !state->too_deep ? query : NULL;
 }

@@ -1,17 +1,16 @@
 /* Going on after syntax that the parser does not know, without missing a table inside it. */
 #include "syntax/grammar.h"
-#include "syntax/head.h"
 #include "syntax/path.h"
 
-node *parse_missing(parser *state, node *parent) {
-    node *unknown = node_open(state, parent, NODE_UNKNOWN);
+s2x_node *parse_missing(parser *state, s2x_node *parent) {
+    s2x_node *unknown = node_open(state, parent, S2X_NODE_UNKNOWN);
     if (!state->unknown) {
         state->unknown = unknown;
     }
     return unknown;
 }
 
-bool expect(parser *state, node *parent, uint32_t code) {
+bool expect(parser *state, s2x_node *parent, uint32_t code) {
     if (take(&state->at, code)) {
         return true;
     }
@@ -25,7 +24,7 @@ static bool is_closer(uint32_t code) {
 
 /* In `{{ header }} CREATE TABLE d.t ...`, others must still wait for d.t. After THEN, the verb is
  * more likely one of MERGE's. */
-static bool pick_out_target(parser *state, node *unknown, uint32_t previous) {
+static bool pick_out_target(parser *state, s2x_node *unknown, uint32_t previous) {
     cursor after = state->at;
     if (previous == KEYWORD_THEN || !at_new_statement(&after)) {
         return false;
@@ -40,7 +39,7 @@ static bool pick_out_target(parser *state, node *unknown, uint32_t previous) {
 }
 
 /* Any path may be a table here, so each is kept for the scanner to be careful about. */
-static void pick_out(parser *state, node *unknown, uint32_t previous) {
+static void pick_out(parser *state, s2x_node *unknown, uint32_t previous) {
     cursor *at = &state->at;
     uint32_t code = peek(at);
     if (pick_out_target(state, unknown, previous)) {
@@ -52,15 +51,15 @@ static void pick_out(parser *state, node *unknown, uint32_t previous) {
         advance(at, 1);
         parse_from(state, unknown);
     } else if (at_name(at)) {
-        node_add(state, unknown, NODE_PATH, take_path(at));
+        node_add(state, unknown, S2X_NODE_PATH, take_path(at));
     } else {
         advance(at, 1);
     }
 }
 
-void parse_unknown(parser *state, node *parent) {
+void parse_unknown(parser *state, s2x_node *parent) {
     cursor *at = &state->at;
-    node *unknown = parse_missing(state, parent);
+    s2x_node *unknown = parse_missing(state, parent);
     if (!parser_descend(state)) {
         return;
     }
@@ -75,7 +74,7 @@ void parse_unknown(parser *state, node *parent) {
     node_close(state, unknown);
 }
 
-void expect_close(parser *state, node *parent, uint32_t code) {
+void expect_close(parser *state, s2x_node *parent, uint32_t code) {
     if (!take(&state->at, code)) {
         parse_unknown(state, parent);
         advance(&state->at, 1);

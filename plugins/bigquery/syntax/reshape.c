@@ -1,8 +1,8 @@
 /* The operators that reshape a FROM item: PIVOT, UNPIVOT and MATCH_RECOGNIZE. */
 #include "syntax/grammar.h"
 
-static void parse_items(parser *state, node *parent) {
-    node *list = node_open(state, parent, NODE_LIST);
+static void parse_items(parser *state, s2x_node *parent) {
+    s2x_node *list = node_open(state, parent, S2X_NODE_LIST);
     do {
         parse_item(state, list);
     } while (take(&state->at, ','));
@@ -10,7 +10,7 @@ static void parse_items(parser *state, node *parent) {
 }
 
 /* items FOR expression IN "(" items ")" */
-static void parse_pivot(parser *state, node *pivot) {
+static void parse_pivot(parser *state, s2x_node *pivot) {
     cursor *at = &state->at;
     parse_items(state, pivot);
     if (!expect(state, pivot, KEYWORD_FOR)) {
@@ -31,17 +31,17 @@ static void parse_pivot(parser *state, node *pivot) {
 }
 
 /* names FOR name IN "(" names [[AS] constant] {"," ...} ")" */
-static void parse_unpivot(parser *state, node *unpivot) {
+static void parse_unpivot(parser *state, s2x_node *unpivot) {
     cursor *at = &state->at;
-    parse_name_list(state, unpivot, NODE_COLUMNS);
+    parse_name_list(state, unpivot, S2X_NODE_COLUMNS);
     expect(state, unpivot, KEYWORD_FOR);
-    parse_name_list(state, unpivot, NODE_COLUMNS);
+    parse_name_list(state, unpivot, S2X_NODE_COLUMNS);
     if (!expect(state, unpivot, KEYWORD_IN) || !expect(state, unpivot, '(')) {
         return;
     }
-    node *sets = node_open(state, unpivot, NODE_LIST);
+    s2x_node *sets = node_open(state, unpivot, S2X_NODE_LIST);
     do {
-        node *set = parse_name_list(state, sets, NODE_COLUMNS);
+        s2x_node *set = parse_name_list(state, sets, S2X_NODE_COLUMNS);
         while (take(at, '.')) { /* a field of a column */
             advance(at, 1);
             node_close(state, set);
@@ -54,7 +54,7 @@ static void parse_unpivot(parser *state, node *unpivot) {
 }
 
 /* [PARTITION BY] [ORDER BY] MEASURES items ... PATTERN (...) DEFINE name AS expression, ... */
-static void parse_match(parser *state, node *match) {
+static void parse_match(parser *state, s2x_node *match) {
     cursor *at = &state->at;
     parse_clause(state, match, KEYWORD_PARTITION);
     parse_clause(state, match, KEYWORD_ORDER);
@@ -64,8 +64,8 @@ static void parse_match(parser *state, node *match) {
     while (!at_end(at) && peek(at) != KEYWORD_DEFINE && peek(at) != ')') {
         skip_balanced(at);
     }
-    node *definitions = node_open(state, match, NODE_CLAUSE);
-    definitions->detail = KEYWORD_DEFINE;
+    s2x_node *definitions = node_open(state, match, S2X_NODE_CLAUSE);
+    definitions->keyword = KEYWORD_DEFINE;
     for (bool more = take(at, KEYWORD_DEFINE); more; more = take(at, ',')) {
         advance(at, 2);
         parse_expression(state, definitions);
@@ -77,20 +77,20 @@ static void parse_match(parser *state, node *match) {
 }
 
 /* Parses one of the three, with its alias, if one is next. */
-bool parse_reshape(parser *state, node *parent) {
+bool parse_reshape(parser *state, s2x_node *parent) {
     cursor *at = &state->at;
     uint32_t code = peek(at);
     if (code != KEYWORD_PIVOT && code != KEYWORD_UNPIVOT && code != KEYWORD_MATCH_RECOGNIZE) {
         return false;
     }
-    node *reshape = node_open(state, parent, NODE_MATCH);
+    s2x_node *reshape = node_open(state, parent, S2X_NODE_MATCH);
     advance(at, peek_at(at, 2) == KEYWORD_NULLS ? 3 : 1);
     if (expect(state, reshape, '(')) {
         if (code == KEYWORD_PIVOT) {
-            reshape->kind = NODE_PIVOT;
+            reshape->kind = S2X_NODE_PIVOT;
             parse_pivot(state, reshape);
         } else if (code == KEYWORD_UNPIVOT) {
-            reshape->kind = NODE_UNPIVOT;
+            reshape->kind = S2X_NODE_UNPIVOT;
             parse_unpivot(state, reshape);
         } else {
             parse_match(state, reshape);

@@ -1,23 +1,24 @@
 /* A whole statement: its head, the body that its kind has, and whatever is left over. */
 #include "syntax/grammar.h"
-#include "syntax/head.h"
 #include "syntax/path.h"
 
 /* name {"," name} [type] [DEFAULT expression] */
-static void parse_declare(parser *state, node *statement) {
+static void parse_declare(parser *state, s2x_node *statement) {
     cursor *at = &state->at;
     while (parse_name(state, statement) && take(at, ',')) {
     }
+    uint32_t type = at->index;
     while (!at_end(at) && peek(at) != KEYWORD_DEFAULT && !at_new_statement(at)) {
         skip_balanced(at);
     }
+    add_type(state, statement, (s2x_token_range){type, at->index});
     if (take(at, KEYWORD_DEFAULT)) {
         parse_expression(state, statement);
     }
 }
 
 /* (name | "(" names ")" | system variable) "=" expression */
-static void parse_set(parser *state, node *statement) {
+static void parse_set(parser *state, s2x_node *statement) {
     cursor *at = &state->at;
     bool several = take(at, '(');
     while (at_name(at) && parse_name(state, statement) && several && take(at, ',')) {
@@ -29,7 +30,7 @@ static void parse_set(parser *state, node *statement) {
 }
 
 /* IMMEDIATE expression [INTO names] [USING items] */
-static void parse_execute(parser *state, node *statement) {
+static void parse_execute(parser *state, s2x_node *statement) {
     cursor *at = &state->at;
     expect(state, statement, KEYWORD_IMMEDIATE);
     parse_expression(state, statement);
@@ -41,8 +42,8 @@ static void parse_execute(parser *state, node *statement) {
     }
 }
 
-static void parse_procedure_call(parser *state, node *statement) {
-    token_range name = take_path(&state->at);
+static void parse_procedure_call(parser *state, s2x_node *statement) {
+    s2x_token_range name = take_path(&state->at);
     if (range_empty(name) || peek(&state->at) != '(') {
         parse_missing(state, statement);
         return;
@@ -51,7 +52,7 @@ static void parse_procedure_call(parser *state, node *statement) {
 }
 
 /* The splitter ends a condition before its THEN or DO. FOR's is `name IN (query)`. */
-static void parse_condition(parser *state, node *statement) {
+static void parse_condition(parser *state, s2x_node *statement) {
     cursor *at = &state->at;
     if (at->tokens[statement->tokens.first].code == KEYWORD_FOR) {
         parse_name(state, statement);
@@ -63,7 +64,7 @@ static void parse_condition(parser *state, node *statement) {
 }
 
 /* RAISE [USING MESSAGE "=" expression]  |  BREAK [label]  |  COMMIT [TRANSACTION] ... */
-static void parse_jump(parser *state, node *statement) {
+static void parse_jump(parser *state, s2x_node *statement) {
     if (peek(&state->at) == KEYWORD_USING) {
         advance(&state->at, 3);
         parse_expression(state, statement);
@@ -72,7 +73,7 @@ static void parse_jump(parser *state, node *statement) {
     }
 }
 
-static void parse_script_statement(parser *state, node *statement) {
+static void parse_script_statement(parser *state, s2x_node *statement) {
     switch (statement->detail) {
     case S2X_STATEMENT_DECLARE:
         parse_declare(state, statement);
@@ -106,7 +107,7 @@ static void parse_script_statement(parser *state, node *statement) {
     }
 }
 
-static void parse_body(parser *state, node *statement, node *target) {
+static void parse_body(parser *state, s2x_node *statement, s2x_node *target) {
     switch (statement->detail) {
     case S2X_STATEMENT_UNKNOWN:
         state->at.index = statement->tokens.first;
@@ -125,6 +126,15 @@ static void parse_body(parser *state, node *statement, node *target) {
         break;
     case S2X_STATEMENT_CREATE_MODEL:
         parse_create_model(state, statement);
+        break;
+    case S2X_STATEMENT_CREATE_GRAPH:
+        parse_create_graph(state, statement);
+        break;
+    case S2X_STATEMENT_ALTER:
+        parse_alter(state, statement);
+        break;
+    case S2X_STATEMENT_LOAD:
+        parse_load(state, statement);
         break;
     case S2X_STATEMENT_EXPORT:
         parse_export(state, statement);
@@ -147,17 +157,25 @@ static void parse_body(parser *state, node *statement, node *target) {
     }
 }
 
-static void parse_head_and_body(parser *state, node *statement) {
+/* Returns the target, or else a node that can take an alias in its place. */
+static s2x_node *parse_head(parser *state, s2x_node *statement) {
     statement_head head = take_head(&state->at);
-    statement->detail = head.kind;
-    node *target = statement;
-    if (head.role != S2X_ROLE_NONE) {
-        target = add_object(state, statement, head.target, head.role, head.object_kind);
-        if (target->kind == NODE_OBJECT) {
-            target->kind = NODE_TARGET;
-        }
+    statement->detail = (uint8_t)head.kind;
+    statement->flags = head.flags;
+    statement->variety = head.variety;
+    state->label = head.label;
+    if (head.role == S2X_ROLE_NONE) {
+        return statement;
     }
-    parse_body(state, statement, target);
+    s2x_node *target = add_object(state, statement, head.target, head.role, head.object_kind);
+    if (target->kind == S2X_NODE_OBJECT) {
+        target->kind = S2X_NODE_TARGET;
+    }
+    return target;
+}
+
+static void parse_head_and_body(parser *state, s2x_node *statement) {
+    parse_body(state, statement, parse_head(state, statement));
     node_close(state, statement);
 }
 
@@ -190,8 +208,16 @@ bool at_new_statement(const cursor *at) {
     }
 }
 
+s2x_token_range take_until_new_statement(cursor *at) {
+    uint32_t first = at->index;
+    while (!at_end(at) && !at_new_statement(at)) {
+        skip_balanced(at);
+    }
+    return (s2x_token_range){first, at->index};
+}
+
 /* In `... FROM t DROP TABLE u`, the DROP has been taken for an alias by now. */
-static bool find_next_statement(cursor *at, const node *statement) {
+static bool find_next_statement(cursor *at, const s2x_node *statement) {
     cursor behind = *at;
     behind.index--;
     if (at->index > statement->tokens.first + 1 && at_name(&behind) && at_new_statement(&behind)) {
@@ -201,18 +227,31 @@ static bool find_next_statement(cursor *at, const node *statement) {
     return at->index > statement->tokens.first && at_new_statement(at);
 }
 
-const node *parse_statement(parser *state, cursor tokens) {
-    node *root = parser_begin(state, tokens, NODE_STATEMENT);
-    node *current = root;
+s2x_node *parse_statement(parser *state, cursor tokens) {
+    s2x_node *root = parser_begin(state, tokens, false);
+    s2x_node *current = root;
     parse_head_and_body(state, root);
     while (!at_end(&state->at)) {
         if (!state->unknown && find_next_statement(&state->at, current)) {
-            current = node_open(state, root, NODE_STATEMENT);
+            current = node_open(state, root, S2X_NODE_STATEMENT);
             parse_head_and_body(state, current);
         } else {
             parse_unknown(state, root);
             advance(&state->at, 1); /* a bracket that closes nothing */
         }
+    }
+    return node_close(state, root);
+}
+
+const s2x_node *parse_outline(parser *state, cursor tokens) {
+    const uint64_t holding_queries = S2X_KIND(S2X_STATEMENT_QUERY) |
+                                     S2X_KIND(S2X_STATEMENT_CREATE_TABLE) |
+                                     S2X_KIND(S2X_STATEMENT_CREATE_VIEW) |
+                                     S2X_KIND(S2X_STATEMENT_INSERT) | S2X_KIND(S2X_STATEMENT_MERGE);
+    s2x_node *root = parser_begin(state, tokens, true);
+    s2x_node *target = parse_head(state, root);
+    if (holding_queries & S2X_KIND(root->detail)) {
+        parse_body(state, root, target);
     }
     return node_close(state, root);
 }

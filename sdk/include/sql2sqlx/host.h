@@ -4,6 +4,7 @@
 #ifndef SQL2SQLX_HOST_H
 #define SQL2SQLX_HOST_H
 
+#include "catalog.h"
 #include "lineage.h"
 #include "model.h"
 #include "sources.h"
@@ -240,6 +241,24 @@ struct s2x_host {
     /* The places of the warnings with this code that stages have raised so far, sorted by file and
      * offset; scratch. A check can so tell what was reported from what went wrong in silence. */
     const s2x_place *(*warned_places)(s2x_context *context, const char *code, uint32_t *count);
+
+    /* ---- Syntax and tables. The pipeline's scanner gives the answers. */
+
+    /* The tree of a statement, from any stage after the splitter; scratch. NULL if the scanner has
+     * no trees. A pass that parses many should use tasks, whose scratch memory is reused. */
+    const s2x_tree *(*parse)(s2x_context *context, const s2x_statement *statement);
+    /* The other four are for the main thread, once "objects" are provided. The tables are never
+     * NULL. This is a table as it is when all of the input has run. */
+    const s2x_table *(*describe_table)(s2x_context *context, const s2x_object *table);
+    /* For a mention that creates or alters a table, what its statement makes of it, even if IF NOT
+     * EXISTS would find it there. For any other, the table as it is when the statement runs. */
+    const s2x_table *(*describe_mention)(s2x_context *context, const s2x_mention *mention);
+    /* The columns of the query that a statement runs, stores or inserts, or of MERGE's source. One
+     * that has no name of its own has an empty name. */
+    const s2x_table *(*describe_query)(s2x_context *context, const s2x_statement *statement);
+    /* A field that has the type of the COLUMN node which starts at `offset`; or NULL. */
+    const s2x_field *(*describe_column)(s2x_context *context, const s2x_statement *statement,
+                                        uint32_t offset);
 };
 
 #endif

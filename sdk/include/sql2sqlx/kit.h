@@ -12,6 +12,7 @@ extern "C" {
 #include "kit/map.h"
 #include "kit/memory.h"
 #include "kit/messages.h"
+#include "kit/nodes.h"
 #include "kit/options.h"
 #include "kit/process.h"
 #include "kit/ranges.h"

@@ -112,6 +112,9 @@ struct s2x_file {
     /* From `text` to `original` and to what that includes, over all preprocessors. */
     const s2x_origin *origins;
     uint32_t origin_count; /* zero if the two texts are the same */
+    /* For a task that only feeds the catalogue: its statements, once they are scanned. It then has
+     * no `statements` and no `actions`, and their mentions get no objects. */
+    s2x_statement *exported;
 };
 
 /* ---- Statements ----------------------------------------------------------------------------- */
@@ -144,10 +147,11 @@ enum {
     S2X_STATEMENT_EXECUTE = 23,
     S2X_STATEMENT_ASSERT = 24,
     S2X_STATEMENT_TRANSACTION = 25,
-    S2X_STATEMENT_BLOCK = 26,     /* BEGIN, IF, a loop: its parts follow it as inner statements */
-    S2X_STATEMENT_CONDITION = 27, /* the part of a block that decides, such as `IF x > 0` */
-    S2X_STATEMENT_JUMP = 28,      /* RETURN, RAISE, BREAK and the like */
-    S2X_STATEMENT_OTHER = 29      /* understood, and touches no object: a reservation, say */
+    S2X_STATEMENT_BLOCK = 26,       /* BEGIN, IF, a loop: its parts follow it as inner statements */
+    S2X_STATEMENT_CONDITION = 27,   /* the part of a block that decides, such as `IF x > 0` */
+    S2X_STATEMENT_JUMP = 28,        /* RETURN, RAISE, BREAK and the like */
+    S2X_STATEMENT_OTHER = 29,       /* understood, and touches no object: a reservation, say */
+    S2X_STATEMENT_CREATE_GRAPH = 30 /* a property graph, whose object is a table. Since 1.1 */
 };
 
 #define S2X_KIND(kind) (UINT64_C(1) << (kind))

@@ -140,6 +140,9 @@ typedef struct s2x_stage {
     /* Stages that now do part of what this one once did, separated by spaces. The host puts each
      * ahead of this one, unless a pipeline file has used or removed it. */
     const char *brings;
+    /* With this a scanner answers other stages' questions about syntax and tables. Its callbacks
+     * get the scanner's own `state`. */
+    const s2x_dialect *dialect;
 } s2x_stage;
 
 typedef struct s2x_plugin {

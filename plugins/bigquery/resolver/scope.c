@@ -1,9 +1,9 @@
-#include "scanner/scope.h"
+#include "resolver/scope.h"
 
 enum { UNMAPPED_BINDINGS = 8 };
 
-static uint32_t *latest_binding(scope *names, const binding *bound) {
-    s2x_map *map = bound->kind == BINDING_RELATION ? &names->relations : &names->rows;
+static uint32_t *latest_binding(local_names *names, const local_name *bound) {
+    s2x_map *map = bound->kind == LOCAL_RELATION ? &names->relations : &names->rows;
     map->folded = true;
     void **slot = s2x_map_slot(names->context, map, bound->name);
     if (!*slot) {
@@ -12,14 +12,14 @@ static uint32_t *latest_binding(scope *names, const binding *bound) {
     return *slot;
 }
 
-void scope_open(scope *names, frame *opened) {
+void scope_open(local_names *names, frame *opened) {
     *opened = (frame){.outer = names->frame, .first_binding = names->bindings.count};
     names->frame = opened;
 }
 
-void scope_close(scope *names) {
+void scope_close(local_names *names) {
     while (names->bindings.count > names->frame->first_binding) {
-        const binding *bound = &names->bindings.items[--names->bindings.count];
+        const local_name *bound = &names->bindings.items[--names->bindings.count];
         if (names->bindings.count >= UNMAPPED_BINDINGS) {
             *latest_binding(names, bound) = bound->shadowed;
         }
@@ -27,11 +27,12 @@ void scope_close(scope *names) {
     names->frame = names->frame->outer;
 }
 
-void scope_bind(scope *names, s2x_text name, binding_kind kind) {
-    binding bound = {name, names->frame, 0, kind};
+void scope_bind(local_names *names, s2x_text name, local_kind kind, const s2x_node *definition) {
+    local_name bound = {name, definition, names->frame, 0, kind};
     if (names->bindings.count >= UNMAPPED_BINDINGS) {
         uint32_t *latest = latest_binding(names, &bound);
         if (*latest && names->bindings.items[*latest - 1].frame == names->frame) {
+            names->bindings.items[*latest - 1].definition = definition;
             return; /* a repeat would only lengthen the chain */
         }
         bound.shadowed = *latest;
@@ -40,10 +41,10 @@ void scope_bind(scope *names, s2x_text name, binding_kind kind) {
     S2X_PUSH(names->context, names->bindings) = bound;
 }
 
-static const binding *find_visible(const scope *names, s2x_text name, bool relation) {
+static const local_name *find_visible(const local_names *names, s2x_text name, bool relation) {
     const uint32_t *latest = s2x_map_get(relation ? &names->relations : &names->rows, name);
     for (uint32_t next = latest ? *latest : 0; next;) {
-        const binding *bound = &names->bindings.items[next - 1];
+        const local_name *bound = &names->bindings.items[next - 1];
         if (relation || !bound->frame->hidden) {
             return bound;
         }
@@ -51,8 +52,8 @@ static const binding *find_visible(const scope *names, s2x_text name, bool relat
     }
     uint32_t count = names->bindings.count;
     for (uint32_t index = count < UNMAPPED_BINDINGS ? count : UNMAPPED_BINDINGS; index--;) {
-        const binding *bound = &names->bindings.items[index];
-        if ((bound->kind == BINDING_RELATION) == relation && (relation || !bound->frame->hidden) &&
+        const local_name *bound = &names->bindings.items[index];
+        if ((bound->kind == LOCAL_RELATION) == relation && (relation || !bound->frame->hidden) &&
             s2x_text_equal_folded(bound->name, name)) {
             return bound;
         }
@@ -60,15 +61,16 @@ static const binding *find_visible(const scope *names, s2x_text name, bool relat
     return NULL;
 }
 
-bool scope_has_relation(const scope *names, s2x_text name) {
-    return find_visible(names, name, true) != NULL;
+const s2x_node *scope_find_relation(const local_names *names, s2x_text name) {
+    const local_name *found = find_visible(names, name, true);
+    return found ? found->definition : NULL;
 }
 
-const binding *scope_find_row(const scope *names, s2x_text name) {
+const local_name *scope_find_row(const local_names *names, s2x_text name) {
     return find_visible(names, name, false);
 }
 
-bool scope_has_columns(const scope *names) {
+bool scope_has_columns(const local_names *names) {
     const frame *visible = names->frame;
     while (visible && (visible->hidden || !visible->has_rows)) {
         visible = visible->outer;
