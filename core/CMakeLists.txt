@@ -13,6 +13,8 @@ target_link_libraries(sql2sqlx PRIVATE
 target_link_options(sql2sqlx PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(sql2sqlx PROPERTIES VERSION 1.1.0 SOVERSION 1)
 
+add_subdirectory(merge)
+
 # The command sees the SDK and its own folder only.
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(sql2sqlx_command ${command_sources})

@@ -106,7 +106,7 @@ def test_nothing_is_pruned_while_a_file_fails_or_none_is_found(again, tmp_path, 
 def test_a_manifest_cannot_name_a_file_elsewhere(again, tmp_path, out):
     shutil.copy(out / "a.sqlx", tmp_path / "a.sqlx")
     (out / "link").symlink_to(tmp_path)
-    heading, entry, _ = (out / MANIFEST).read_text().splitlines()
+    heading, entry, *_ = (out / MANIFEST).read_text().splitlines()
     entries = [entry.replace("a.sqlx", path) for path in ("../a.sqlx", "link/a.sqlx")]
     (out / MANIFEST).write_text("\n".join([heading, *entries]))
     again("--prune")

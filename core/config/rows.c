@@ -16,7 +16,9 @@ const s2x_option host_options[] = {
     {"output", S2X_OPTION_PATH, .value_name = "DIR", .group = OUTPUT,
      .help = "Write into this folder. Without it, the output of one file is printed."},
     {"overwrite", S2X_OPTION_SWITCH, .group = OUTPUT,
-     .help = "Write into a folder that already holds such files. Identical ones are not touched."},
+     .help = "Write into a folder that already holds such files, and keep a copy of each edited one."},
+    {"update", S2X_OPTION_SWITCH, .group = OUTPUT,
+     .help = "Write into such a folder, and keep or merge what people edited; a conflict is exit 3."},
     {"prune", S2X_OPTION_SWITCH, .group = OUTPUT,
      .help = "Remove the unedited files of an earlier run that this one does not yield."},
     {"dry-run", S2X_OPTION_SWITCH, .group = OUTPUT,
@@ -67,6 +69,44 @@ const s2x_code host_codes[] = {
      "echo '-- reviewed' >> definitions/old.sqlx && rm legacy_sql/old.sql",
      "Delete the file if it is obsolete. To keep it as your own, remove the line that marks it as "
      "generated.",
+     .option = NULL},
+    {"OUTPUT_BACKED_UP", S2X_SEVERITY_WARNING, "replaced file that held your work",
+     "The run replaced or removed a file that was edited or written by hand. A copy of it lies beside "
+     "it, under a name that ends in .bak.",
+     "echo '-- reviewed' >> definitions/a.sqlx && sql2sqlx sql -o definitions --overwrite",
+     "Take from the copy what you still need, and delete it. `--update` keeps edits where they are.",
+     .option = "--update"},
+    {"UPDATE_CONFLICT", S2X_SEVERITY_ERROR, "edit that conflicts with a change of the source",
+     "The file was edited, written or deleted by hand, and that can't be merged with what is "
+     "generated now. Your version stays live, so it lacks the change of the source. The generated "
+     "text is beside it, under a name that ends in .new.",
+     "-- after 100 was changed to 200 in a.sqlx, and to 300 in a.sql\n"
+     "sql2sqlx sql -o definitions --update",
+     "Bring what you want from the .new file into the live one, and delete the .new file. Until "
+     "then each update reports the conflict again.",
+     .option = NULL},
+    {"UPDATE_LEFT_DELETED", S2X_SEVERITY_WARNING, "generated file that was deleted by hand",
+     "The source still yields this file, and has not changed since the file was deleted. So the "
+     "update takes the deletion for an edit, and keeps it.",
+     "rm definitions/a.sqlx && sql2sqlx sql -o definitions --update",
+     "Leave the source out with `--exclude`. To get the file back, remove its line from the list at "
+     "the top of .sql2sqlx-manifest, and update again.",
+     .option = NULL},
+    {"UPDATE_SETTING_KEPT", S2X_SEVERITY_WARNING, "edited setting that the run would change too",
+     "A value in the project's settings was edited by hand, and this run has a new value for it as "
+     "well. The edited one stays.",
+     "-- after env was set to dev in workflow_settings.yaml\n"
+     "sql2sqlx sql -o definitions --update --var env=staging",
+     "Put the value that you want into the settings.", .option = NULL},
+    {"UPDATE_KEPT_EDITS", S2X_SEVERITY_NOTE, "edited file that was kept or merged",
+     "The file differs from what is generated, because it was edited by hand. The edits stay, and "
+     "any change of the source was merged in.",
+     "echo '-- reviewed' >> definitions/a.sqlx && sql2sqlx sql -o definitions --update",
+     "Nothing. `--verify` shows whether the edits change what runs.", .option = NULL},
+    {"UPDATE_MOVED", S2X_SEVERITY_NOTE, "generated file that followed its source",
+     "The action has a new path, as when its source is renamed. Its file was moved there, with any "
+     "edits.",
+     "mv sql/a.sql sql/marts/a.sql && sql2sqlx sql -o definitions --update", "Nothing.",
      .option = NULL},
     {0},
 };

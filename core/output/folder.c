@@ -4,7 +4,7 @@
  * the folder with one rename. An existing folder's stage lies inside it, holds only the files that
  * differ, under numbers, and each is renamed into place once all are there. A stage has a fixed
  * name and is locked while in use, so the next run can clear one that a killed run left. */
-#include "base/files.h"
+#include "output/commit.h"
 #include "run/run.h"
 
 #include <errno.h>
@@ -44,10 +44,11 @@ static int lock_stage(const destination *target) {
 }
 
 static s2x_status prepare_to_write(s2x_context *context, destination *target) {
-    if (target->found.count && !s2x_option_on(context, "overwrite")) {
+    if (target->found.count && !target->updates && !s2x_option_on(context, "overwrite")) {
         const char *first = target->found.items[0];
         return fail(context,
-                    "%s already holds %s files, such as %s; add --overwrite to write there",
+                    "%s already holds %s files, such as %s; add --overwrite to write there, "
+                    "or --update to keep what people have edited",
                     target->path, output_emitter_of(context, first)->extension, first);
     }
     const char *stage =
@@ -72,6 +73,7 @@ s2x_status folder_open(s2x_context *context, destination *target, const char *pa
         trimmed.size--;
     }
     target->path = s2x_keep(context, trimmed).data;
+    target->updates = s2x_option_on(context, "update");
     target->stage = -1;
     target->stage_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     target->root = open(target->path, FOLDER_FLAGS);
@@ -157,146 +159,126 @@ static s2x_status check_place(s2x_context *context, const destination *target, c
     return S2X_OK;
 }
 
-/* Sets the output's state from the file at `path`, and returns zero or an errno. */
-static int compare_file(s2x_context *context, int folder, const char *path, output *item,
-                        s2x_text content, struct stat *old) {
-    if (folder == -1 || fstatat(folder, path, old, AT_SYMLINK_NOFOLLOW)) {
-        item->state = S2X_OUTPUT_NEW;
-        return folder == -1 || errno == ENOENT ? 0 : errno;
-    }
-    s2x_text saved = {"", 0};
-    read_request wanted = {folder, path, content.size, S2X_LIFETIME_SCRATCH, false};
-    bool same = !file_read(context, wanted, &saved) && s2x_text_equal(saved, content);
-    item->state = same ? S2X_OUTPUT_UNCHANGED : S2X_OUTPUT_CHANGED;
-    return 0;
+s2x_text folder_read(s2x_context *context, const destination *target, const char *path) {
+    s2x_text saved = {0};
+    read_request wanted = {target->root, path, LARGEST_FILE, S2X_LIFETIME_SCRATCH, false};
+    return file_read(context, wanted, &saved) ? (s2x_text){0} : saved;
 }
 
-static s2x_status check_replaceable(s2x_context *context, const char *path, const output *item,
+bool folder_has(const destination *target, const char *path) {
+    struct stat status;
+    return !fstatat(target->root, path, &status, AT_SYMLINK_NOFOLLOW);
+}
+
+static s2x_status check_replaceable(s2x_context *context, const char *path,
                                     const struct stat *old) {
-    if (item->state != S2X_OUTPUT_CHANGED || S_ISREG(old->st_mode)) {
+    return S_ISREG(old->st_mode)
+               ? S2X_OK
+               : fail(context, "cannot write %s: it is %s", path,
+                      S_ISLNK(old->st_mode) ? "a symbolic link" : "not a regular file");
+}
+
+s2x_status folder_stage(s2x_context *context, destination *target, const char *path,
+                        s2x_text content, uint32_t *number) {
+    if (target->delivery != WRITE_TO_FOLDER) {
         return S2X_OK;
     }
-    return fail(context, "cannot write %s: it is %s", path,
-                S_ISLNK(old->st_mode) ? "a symbolic link" : "not a regular file");
+    struct stat old;
+    bool exists = !fstatat(target->root, path, &old, AT_SYMLINK_NOFOLLOW);
+    if (!exists && errno != ENOENT) {
+        return cannot_write(context, target->path, path, errno);
+    }
+    if (check_place(context, target, path) ||
+        (exists && check_replaceable(context, path_join(context, target->path, path), &old))) {
+        return S2X_FAILED;
+    }
+    *number = atomic_fetch_add(&target->staged_count, 1) + 1;
+    int error =
+        stage_file(context, target, s2x_format(context, "%u", *number), content, exists ? &old : NULL);
+    return error ? cannot_write(context, target->path, path, error) : S2X_OK;
 }
 
 s2x_status folder_put(s2x_context *context, destination *target, output *item, s2x_text content) {
-    struct stat old = {0};
-    item->hash = item->tracked ? manifest_hash(content) : 0;
-    int error = compare_file(context, target->root, item->path, item, content, &old);
-    if (!error && target->delivery == WRITE_TO_FOLDER && item->state != S2X_OUTPUT_UNCHANGED) {
-        const char *name = item->path;
-        if (target->real_path) {
-            if (check_place(context, target, name) ||
-                check_replaceable(context, path_join(context, target->path, name), item, &old)) {
-                return S2X_FAILED;
-            }
-            item->size = atomic_fetch_add(&target->staged_count, 1);
-            name = s2x_format(context, "%u", item->size);
-        }
-        error = stage_file(context, target, name, content,
-                           item->state == S2X_OUTPUT_CHANGED ? &old : NULL);
+    item->state = S2X_OUTPUT_NEW;
+    if (!target->real_path) {
+        int error = target->delivery == WRITE_TO_FOLDER
+                        ? stage_file(context, target, item->path, content, NULL)
+                        : 0;
+        return error ? cannot_write(context, target->path, item->path, error) : S2X_OK;
     }
-    return error ? cannot_write(context, target->path, item->path, error) : S2X_OK;
+    if (target->updates && item->tracked) {
+        return S2X_OK; /* update.c decides, once it has all the outputs */
+    }
+    if (folder_has(target, item->path)) {
+        s2x_text saved = {0};
+        read_request wanted = {target->root, item->path, content.size, S2X_LIFETIME_SCRATCH, false};
+        bool same = !file_read(context, wanted, &saved) && s2x_text_equal(saved, content);
+        item->state = same ? S2X_OUTPUT_UNCHANGED : S2X_OUTPUT_CHANGED;
+    }
+    return item->state == S2X_OUTPUT_UNCHANGED
+               ? S2X_OK
+               : folder_stage(context, target, item->path, content, &item->staged);
 }
 
-/* An output with flags was held back, since it may lie outside the folder or have to stay. */
-static s2x_status put_flagged(s2x_context *context, const destination *target, output *item) {
-    bool scaffold = item->flags & S2X_OUTPUT_SCAFFOLD;
+s2x_status folder_place(s2x_context *context, const destination *target, staged_file file) {
+    char name[16];
+    (void)snprintf(name, sizeof name, "%u", file.number);
+    if (!renameat(target->stage, name, target->root, file.path)) {
+        return S2X_OK;
+    }
+    int error = errno == ENOENT ? file_make_parents(context, target->root, file.path) : errno;
+    if (!error && renameat(target->stage, name, target->root, file.path)) {
+        error = errno;
+    }
+    return error ? cannot_write(context, target->path, file.path, error) : S2X_OK;
+}
+
+s2x_status folder_create(s2x_context *context, destination *target, s2x_text manifest_text) {
+    int error =
+        manifest_text.data ? stage_file(context, target, MANIFEST_NAME, manifest_text, NULL) : 0;
+    if (error) {
+        return cannot_write(context, target->path, MANIFEST_NAME, error);
+    }
+    return target->stage >= 0 && rename(target->stage_path, target->path)
+               ? cannot_write(context, target->path, NULL, errno)
+               : S2X_OK;
+}
+
+s2x_status folder_remove(s2x_context *context, const destination *target, const char *path) {
+    if (unlinkat(target->root, path, 0)) {
+        return fail(context, "cannot remove %s: %s", path_join(context, target->path, path),
+                    strerror(errno));
+    }
+    do {
+        path = path_folder(context, path);
+    } while (strcmp(path, ".") != 0 && !unlinkat(target->root, path, AT_REMOVEDIR));
+    return S2X_OK;
+}
+
+const char *folder_flagged_path(s2x_context *context, const destination *target,
+                                const output *item) {
     const char *folder = target->path;
     if (item->flags & S2X_OUTPUT_BESIDE) {
         folder = path_stays_inside(path_name(folder)) ? path_folder(context, folder)
                                                       : path_join(context, folder, "..");
     }
-    const char *path = path_join(context, folder, item->path);
-    s2x_text content = {item->content, item->size};
-    struct stat old = {0};
-    int error = compare_file(context, AT_FDCWD, path, item, content, &old);
-    bool writes = target->delivery == WRITE_TO_FOLDER;
-    if (scaffold && item->state == S2X_OUTPUT_CHANGED &&
-        !(writes && s2x_option_on(context, "overwrite"))) {
-        item->state = S2X_OUTPUT_UNCHANGED;
-    }
-    if (!error && writes && item->state != S2X_OUTPUT_UNCHANGED) {
-        bool nested = target->real_path && strchr(item->path, '/');
-        if (check_replaceable(context, path, item, &old) ||
-            (nested && check_place(context, target, item->path))) {
-            return S2X_FAILED;
-        }
-        error = file_make_parents(context, AT_FDCWD, path);
-        error = error ? error : file_replace(context, path, content);
-    }
-    return error ? cannot_write(context, path, NULL, error) : S2X_OK;
+    return path_join(context, folder, item->path);
 }
 
-static int move_into_place(s2x_context *context, const destination *target, const char *name,
-                           const char *path) {
-    if (!renameat(target->stage, name, target->root, path)) {
-        return 0;
-    }
-    int error = errno == ENOENT ? file_make_parents(context, target->root, path) : errno;
-    return error || !renameat(target->stage, name, target->root, path) ? error : errno;
-}
-
-static s2x_status move_files(s2x_context *context, destination *target) {
-    if (!target->real_path) {
-        if (target->stage >= 0 && rename(target->stage_path, target->path)) {
-            return cannot_write(context, target->path, NULL, errno);
-        }
+s2x_status folder_replace(s2x_context *context, const destination *target, const output *item,
+                          const char *path, s2x_text content) {
+    if (target->delivery != WRITE_TO_FOLDER) {
         return S2X_OK;
     }
-    for (uint32_t index = 0; index < target->outputs.count; index++) {
-        const output *item = &target->outputs.items[index];
-        if (item->flags || item->state == S2X_OUTPUT_UNCHANGED) {
-            continue;
-        }
-        char name[16];
-        (void)snprintf(name, sizeof name, "%u", item->size);
-        int error = move_into_place(context, target, name, item->path);
-        if (error) {
-            return cannot_write(context, target->path, item->path, error);
-        }
-    }
-    return S2X_OK;
-}
-
-/* The manifest moves last: after a kill it then lists no file that was not written. */
-static s2x_status commit_stage(s2x_context *context, destination *target, const manifest *old) {
-    s2x_text text = manifest_text(context, target, old);
-    output listing = {.state = S2X_OUTPUT_UNCHANGED};
-    struct stat status;
-    int error =
-        text.size ? compare_file(context, target->root, MANIFEST_NAME, &listing, text, &status) : 0;
-    bool changed = listing.state != S2X_OUTPUT_UNCHANGED;
-    if (!error && changed) {
-        error = stage_file(context, target, MANIFEST_NAME, text, NULL);
-    }
-    if (!error && (move_files(context, target) || manifest_prune(context, target, old))) {
+    struct stat old;
+    bool nested = target->real_path && strchr(item->path, '/');
+    if ((!lstat(path, &old) && check_replaceable(context, path, &old)) ||
+        (nested && check_place(context, target, item->path))) {
         return S2X_FAILED;
     }
-    if (!error && changed && target->real_path) {
-        error = move_into_place(context, target, MANIFEST_NAME, MANIFEST_NAME);
-    }
-    return error ? cannot_write(context, target->path, MANIFEST_NAME, error) : S2X_OK;
-}
-
-s2x_status folder_commit(s2x_context *context, destination *target) {
-    s2x_totals *totals = &result_of(context)->totals;
-    bool writes = target->delivery == WRITE_TO_FOLDER;
-    const manifest *old = manifest_review(context, target);
-    if (!old || (writes && commit_stage(context, target, old))) {
-        return S2X_FAILED;
-    }
-    for (uint32_t index = 0; index < target->outputs.count; index++) {
-        output *item = &target->outputs.items[index];
-        if (item->flags && put_flagged(context, target, item)) {
-            return S2X_FAILED;
-        }
-        totals->outputs_unchanged += item->state == S2X_OUTPUT_UNCHANGED;
-        totals->outputs_written += writes && item->state != S2X_OUTPUT_UNCHANGED;
-    }
-    output_close(target);
-    return S2X_OK;
+    int error = file_make_parents(context, AT_FDCWD, path);
+    error = error ? error : file_replace(context, path, content);
+    return error ? cannot_write(context, path, NULL, error) : S2X_OK;
 }
 
 void output_close(destination *target) {

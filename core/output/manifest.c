@@ -3,184 +3,263 @@
  *     sql2sqlx manifest 1
  *     5f1c0e2b7a9d4c33 marts/orders.sqlx
  *
- * The hash is the 64-bit FNV-1a of the file. In a path, `%` and line ends are written as %XX. Only
- * a file that is listed, that still has its hash and that the walk of the folder found is ever
- * removed, so no manifest can name a file elsewhere. */
-#include "base/files.h"
-#include "run/run.h"
+ *     text 1d0c7b5e9a3f2468 77aa01c2d3e4f506 0b1c2d3e4f506172 marts/orders.sqlx
+ *     |config {
+ *     |  type: "table",
+ *
+ * First comes the 64-bit FNV-1a hash of each file. Then comes its text, which is the base of a later
+ * merge, under a heading with its action's marks. A heading that starts with "offered" has the text
+ * that a conflict left beside the file. All is in one file, so that one rename replaces it all.
+ *
+ * In paths and texts, `%`, line ends and NUL are written as %XX. A line that is none of the above,
+ * such as a marker of a conflict in git, is passed over; release 0.1 so passes over the texts. */
+#include "output/manifest.h"
+
+#include "base/utf8.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #define HEADING "sql2sqlx manifest "
+#define EMPTY_HASH UINT64_C(0xcbf29ce484222325)
 
-enum { VERSION = 1, HASH_DIGITS = 16 };
+enum { VERSION = 1, HASH_DIGITS = 16, HEXADECIMAL = 16 };
 
-typedef struct entry {
-    const char *path;
-    uint64_t hash;
-    bool prunable;
-} entry;
-
-struct manifest {
-    s2x_map hashes;         /* by the path as the file spells it */
-    S2X_ARRAY(entry) stale; /* listed and still there, but not yielded by this run */
-    bool existed;
-    bool prunes;
-};
-
-uint64_t manifest_hash(s2x_text content) {
-    uint64_t hash = UINT64_C(0xcbf29ce484222325);
-    for (size_t index = 0; index < content.size; index++) {
-        hash = (hash ^ (unsigned char)content.data[index]) * UINT64_C(0x100000001b3);
+static uint64_t add_to_hash(uint64_t hash, s2x_text text) {
+    for (size_t index = 0; index < text.size; index++) {
+        hash = (hash ^ (unsigned char)text.data[index]) * UINT64_C(0x100000001b3);
     }
     return hash;
 }
 
-static void append_path(s2x_buffer *out, const char *path) {
-    for (;;) {
-        size_t plain = strcspn(path, "%\r\n");
-        s2x_append_text(out, (s2x_text){path, plain});
-        if (!path[plain]) {
+uint64_t manifest_hash(s2x_text content) {
+    return add_to_hash(EMPTY_HASH, content);
+}
+
+s2x_text without_editor_marks(s2x_context *context, s2x_text saved) {
+    saved = utf8_without_mark(saved);
+    if (!s2x_text_has(saved, '\r')) {
+        return saved;
+    }
+    s2x_buffer plain = {.context = context};
+    for (size_t index = 0; index < saved.size; index++) {
+        if (saved.data[index] != '\r' || index + 1 == saved.size || saved.data[index + 1] != '\n') {
+            s2x_append_byte(&plain, saved.data[index]);
+        }
+    }
+    return s2x_buffer_text(&plain);
+}
+
+bool manifest_is_unedited(s2x_context *context, const manifest_entry *entry, s2x_text saved) {
+    return entry && (entry->hash == manifest_hash(saved) ||
+                     entry->hash == manifest_hash(without_editor_marks(context, saved)));
+}
+
+static uint64_t add_name_to_hash(uint64_t hash, const s2x_name *name) {
+    const s2x_text parts[] = {name->project, name->dataset, name->leaf};
+    for (size_t index = 0; index < S2X_COUNT(parts); index++) {
+        hash = add_to_hash(add_to_hash(hash, parts[index]), s2x_text_from("."));
+    }
+    return hash;
+}
+
+static action_marks marks_of(s2x_context *context, const s2x_action *action) {
+    action_marks marks = {0};
+    if (s2x_action_owns(action)) {
+        marks.output = add_name_to_hash(EMPTY_HASH, &action->target->object->name);
+    }
+    if (!action->file) {
+        return marks;
+    }
+    s2x_text body = s2x_text_trim(s2x_file_slice(action->file, action->body));
+    marks.body = body.size ? manifest_hash(without_editor_marks(context, body)) : 0;
+    for (const s2x_mention *mention = NULL; (mention = s2x_next_mention(action, mention));) {
+        if (s2x_mention_changes(mention)) {
+            uint64_t before =
+                marks.effects ? marks.effects : manifest_hash(s2x_text_from(action->label));
+            marks.effects = add_name_to_hash(before, &mention->name);
+        }
+    }
+    return marks;
+}
+
+manifest_entry *manifest_describe(s2x_context *context, const output *item) {
+    manifest_entry *entry = S2X_SCRATCH(context, manifest_entry, 1);
+    entry->path =
+        item->flags & S2X_OUTPUT_BESIDE ? path_join(context, "..", item->path) : item->path;
+    entry->text = output_content(item);
+    entry->hash = manifest_hash(entry->text);
+    entry->marks = item->action ? marks_of(context, item->action) : (action_marks){0};
+    return entry;
+}
+
+/* ---- Writing. */
+
+/* A NUL must follow the text. `line_end` is what an LF is written as. */
+static void append_escaped(s2x_buffer *out, s2x_text text, const char *line_end) {
+    for (size_t start = 0;; start++) {
+        size_t plain = strcspn(text.data + start, "%\r\n");
+        s2x_append_text(out, (s2x_text){text.data + start, plain});
+        start += plain;
+        if (start == text.size) {
             return;
         }
-        s2x_append_format(out, "%%%02X", path[plain]);
-        path += plain + 1;
+        if (text.data[start] == '\n') {
+            s2x_append(out, line_end);
+        } else {
+            s2x_append_format(out, "%%%02X", text.data[start]);
+        }
     }
 }
 
-static void append_entry(s2x_buffer *out, const char *path, uint64_t hash) {
+static void append_hash(s2x_buffer *out, uint64_t hash) {
     char digits[HASH_DIGITS];
     for (size_t index = HASH_DIGITS; index--; hash >>= 4) {
         digits[index] = "0123456789abcdef"[hash & 0xf];
     }
     s2x_append_text(out, (s2x_text){digits, sizeof digits});
     s2x_append_byte(out, ' ');
-    append_path(out, path);
+}
+
+static void append_text_of(s2x_buffer *out, const manifest_entry *entry, const char *heading,
+                           s2x_text text) {
+    if (!text.data) {
+        return;
+    }
+    s2x_append(out, heading);
+    append_hash(out, entry->marks.output);
+    append_hash(out, entry->marks.body);
+    append_hash(out, entry->marks.effects);
+    append_escaped(out, s2x_text_from(entry->path), "%0A");
+    s2x_append(out, "\n|");
+    append_escaped(out, text, "\n|");
     s2x_append_byte(out, '\n');
 }
 
-/* A line that is not an entry, such as a merge conflict's marker, is passed over. */
-static s2x_status read_entries(s2x_context *context, const destination *target, manifest *old) {
-    s2x_text text = {"", 0};
-    read_request wanted = {target->root, MANIFEST_NAME, LARGEST_FILE, S2X_LIFETIME_SCRATCH, false};
-    old->existed = target->real_path && !file_read(context, wanted, &text);
-    if (s2x_text_starts_with(text, s2x_text_from(HEADING)) &&
-        strtoul(text.data + strlen(HEADING), NULL, 10) > VERSION) {
-        return fail(context, "%s is from a later release; use that release, or delete the file",
-                    path_join(context, target->path, MANIFEST_NAME));
-    }
-    for (const char *line = text.data; *line; line += strspn(line, "\r\n")) {
-        size_t size = strcspn(line, "\r\n");
-        if (strspn(line, "0123456789abcdef") == HASH_DIGITS && line[HASH_DIGITS] == ' ') {
-            s2x_text path = {line + HASH_DIGITS + 1, size - HASH_DIGITS - 1};
-            *s2x_map_slot(context, &old->hashes, path) = (void *)line;
-        }
-        line += size;
-    }
-    return S2X_OK;
+static int compare_entries(const void *left, const void *right) {
+    return compare_strings(*(const void *const *)left, *(const void *const *)right);
 }
 
-static void review_leftover(s2x_context *context, const destination *target, manifest *old,
-                            const char *path) {
-    s2x_buffer spelled = {.context = context};
-    append_path(&spelled, path);
-    const char *line = s2x_map_get(&old->hashes, s2x_buffer_text(&spelled));
-    s2x_text content = {"", 0};
-    read_request wanted = {target->root, path, LARGEST_FILE, S2X_LIFETIME_SCRATCH, false};
-    if (file_read(context, wanted, &content)) {
-        return;
-    }
-    entry stale = {path, line ? strtoull(line, NULL, HASH_DIGITS) : 0, false};
-    stale.prunable = line && stale.hash == manifest_hash(content);
-    const char *signature = output_emitter_of(context, path)->signature;
-    bool marked = signature && memmem(content.data, content.size, signature, strlen(signature));
-    /* Without its signature, an edited file has become the user's own. */
-    if (!stale.prunable && !marked && (signature || !line)) {
-        return;
-    }
-    if (line) {
-        S2X_PUSH(context, old->stale) = stale;
-    }
-    if (!stale.prunable) {
-        s2x_warn(context, "STALE_OUTPUT_KEPT", s2x_at(NULL, 0), "%s is no longer generated, and %s",
-                 path, line ? "it was edited" : "the manifest does not list it");
-    } else if (!old->prunes) {
-        s2x_warn(context, "STALE_OUTPUT", s2x_at(NULL, 0), "%s is no longer generated", path);
-    }
-}
-
-/* The outputs of a file that failed, or that a mistyped input misses, are not stale. */
-static bool is_incomplete(const s2x_run *run) {
-    for (uint32_t index = 0; index < run->file_count; index++) {
-        if (run->files[index]->flags & S2X_FILE_FAILED) {
-            return true;
-        }
-    }
-    return !run->file_count;
-}
-
-manifest *manifest_review(s2x_context *context, const destination *target) {
-    manifest *old = S2X_SCRATCH(context, manifest, 1);
-    old->prunes = target->delivery == WRITE_TO_FOLDER && s2x_option_on(context, "prune") &&
-                  !is_incomplete(context->run);
-    if (!output_emitter_of(context, NULL)) {
-        return old;
-    }
-    if (read_entries(context, target, old)) {
-        return NULL;
-    }
-    const output *item = target->outputs.items;
-    const output *end = item + target->outputs.count;
-    for (uint32_t index = 0; index < target->found.count; index++) {
-        const char *path = target->found.items[index];
-        while (item < end && strcmp(item->path, path) < 0) {
-            item++;
-        }
-        if (item == end || strcmp(item->path, path) != 0) {
-            review_leftover(context, target, old, path);
-        }
-    }
-    return old;
-}
-
-/* Empty when there is no manifest and no need for one. */
-s2x_text manifest_text(s2x_context *context, const destination *target, const manifest *old) {
+s2x_text manifest_format(s2x_context *context, entry_list entries) {
+    sort_items(entries.items, entries.count, sizeof *entries.items, compare_entries);
     s2x_buffer out = {.context = context};
     s2x_append_format(&out, HEADING "%d\n", VERSION);
-    size_t heading_size = out.size;
-    for (uint32_t index = 0; index < target->outputs.count; index++) {
-        const output *item = &target->outputs.items[index];
-        if (item->tracked) {
-            append_entry(&out, item->path, item->hash);
-        }
+    for (uint32_t index = 0; index < entries.count; index++) {
+        append_hash(&out, entries.items[index]->hash);
+        append_escaped(&out, s2x_text_from(entries.items[index]->path), "%0A");
+        s2x_append_byte(&out, '\n');
     }
-    for (uint32_t index = 0; index < old->stale.count; index++) {
-        const entry *stale = &old->stale.items[index];
-        if (!old->prunes || !stale->prunable) {
-            append_entry(&out, stale->path, stale->hash);
-        }
+    for (uint32_t index = 0; index < entries.count; index++) {
+        const manifest_entry *entry = entries.items[index];
+        append_text_of(&out, entry, "\ntext ", entry->text);
+        append_text_of(&out, entry, "\noffered ", entry->offered);
     }
-    return old->existed || out.size > heading_size ? s2x_buffer_text(&out) : (s2x_text){"", 0};
+    return s2x_buffer_text(&out);
 }
 
-s2x_status manifest_prune(s2x_context *context, const destination *target, const manifest *old) {
-    for (uint32_t index = 0; old->prunes && index < old->stale.count; index++) {
-        const char *path = old->stale.items[index].path;
-        if (!old->stale.items[index].prunable) {
-            continue;
+/* ---- Reading. Each function moves `at` past what it has read. */
+
+static void skip_line(const char **at) {
+    *at += strcspn(*at, "\r\n");
+    *at += strspn(*at, "\r\n");
+}
+
+static bool read_word(const char **at, const char *word) {
+    bool found = !strncmp(*at, word, strlen(word));
+    *at += found ? strlen(word) : 0;
+    return found;
+}
+
+static bool read_hash(const char **at, uint64_t *hash) {
+    if (strspn(*at, "0123456789abcdef") != HASH_DIGITS || (*at)[HASH_DIGITS] != ' ') {
+        return false;
+    }
+    *hash = strtoull(*at, NULL, HEXADECIMAL);
+    *at += HASH_DIGITS + 1;
+    return true;
+}
+
+static void read_rest_of_line(const char **at, s2x_buffer *out) {
+    for (;;) {
+        size_t plain = strcspn(*at, "%\r\n");
+        s2x_append_text(out, (s2x_text){*at, plain});
+        *at += plain;
+        if (!read_word(at, "%")) {
+            skip_line(at);
+            return;
         }
-        if (unlinkat(target->root, path, 0)) {
-            return fail(context, "cannot remove %s: %s", path_join(context, target->path, path),
-                        strerror(errno));
+        if (strspn(*at, "0123456789ABCDEF") >= 2) {
+            char digits[] = {(*at)[0], (*at)[1], '\0'};
+            s2x_append_byte(out, (char)strtoul(digits, NULL, HEXADECIMAL));
+            *at += 2;
         }
-        result_of(context)->totals.outputs_pruned++;
-        /* The folders that this leaves empty go too. */
-        do {
-            path = path_folder(context, path);
-        } while (strcmp(path, ".") != 0 && !unlinkat(target->root, path, AT_REMOVEDIR));
+    }
+}
+
+static s2x_text read_path(s2x_context *context, const char **at) {
+    s2x_buffer path = {.context = context};
+    read_rest_of_line(at, &path);
+    return s2x_buffer_text(&path);
+}
+
+static void read_entry(s2x_context *context, const char **at, uint64_t hash, manifest *old) {
+    s2x_text path = read_path(context, at);
+    void **slot = s2x_map_slot(context, &old->by_path, path);
+    if (!*slot) {
+        *slot = S2X_SCRATCH(context, manifest_entry, 1);
+        S2X_PUSH(context, old->entries) = *slot;
+    }
+    *(manifest_entry *)*slot = (manifest_entry){.path = path.data, .hash = hash};
+}
+
+/* A text that does not have its entry's hash, as after a bad merge in git, is no base. */
+static void read_text_of_entry(s2x_context *context, const char **at, bool is_offered,
+                               const manifest *old) {
+    action_marks marks = {0};
+    if (!read_hash(at, &marks.output) || !read_hash(at, &marks.body) ||
+        !read_hash(at, &marks.effects)) {
+        return;
+    }
+    manifest_entry *entry = s2x_map_get(&old->by_path, read_path(context, at));
+    s2x_buffer lines = {.context = context};
+    for (bool first = true; read_word(at, "|"); first = false) {
+        s2x_append(&lines, first ? "" : "\n");
+        read_rest_of_line(at, &lines);
+    }
+    s2x_text text = s2x_buffer_text(&lines);
+    if (entry && is_offered) {
+        entry->marks = marks;
+        entry->offered = text;
+    } else if (entry && entry->hash == manifest_hash(text)) {
+        entry->marks = marks;
+        entry->text = text;
+    }
+}
+
+s2x_status manifest_read(s2x_context *context, const destination *target, manifest *old) {
+    const char *path = path_join(context, target->path, MANIFEST_NAME);
+    read_request wanted = {target->root, MANIFEST_NAME, UINT32_MAX, S2X_LIFETIME_SCRATCH, false};
+    int error = target->real_path ? file_read(context, wanted, &old->text) : ENOENT;
+    if (error) {
+        return error == ENOENT ? S2X_OK
+                               : fail(context, "cannot read %s: %s", path,
+                                      file_problem(context, error, wanted.limit));
+    }
+    const char *at = utf8_without_mark(old->text).data;
+    if (read_word(&at, HEADING) && strtoul(at, NULL, 10) > VERSION) {
+        return fail(context, "%s is from a later release; use that release, or delete the file",
+                    path);
+    }
+    for (uint64_t hash = 0; *at;) {
+        if (read_hash(&at, &hash)) {
+            read_entry(context, &at, hash, old);
+        } else if (read_word(&at, "text ")) {
+            read_text_of_entry(context, &at, false, old);
+        } else if (read_word(&at, "offered ")) {
+            read_text_of_entry(context, &at, true, old);
+        } else {
+            skip_line(&at);
+        }
     }
     return S2X_OK;
 }

@@ -100,6 +100,31 @@ static s2x_status list_output(worker *self, output item) {
     return S2X_OK;
 }
 
+/* A scaffold that looks like an action's file is left out, or a later run could prune it. */
+static bool is_tracked(const s2x_stage *emitter, const char *path, uint32_t flags) {
+    return emitter->extension && !(flags && path_ends_with(path, emitter->extension));
+}
+
+void output_begin(s2x_context *context) {
+    result_of(context)->destination.action_paths =
+        S2X_NEW(context, const char *_Atomic, context->run->action_count);
+}
+
+/* Of several files for one action, the one that a pass planned counts, or else the first by path. */
+static void note_action_path(const char *_Atomic *noted, const s2x_action *action,
+                             const char *path) {
+    const char *planned = action->output_path ? action->output_path : "";
+    const char *known = atomic_load(noted);
+    while ((!known || !strcmp(path, planned) ||
+            (strcmp(known, planned) != 0 && strcmp(path, known) < 0)) &&
+           !atomic_compare_exchange_weak(noted, &known, path)) {
+    }
+}
+
+const char *output_path_of(const s2x_result *result, const s2x_action *action) {
+    return result->destination.action_paths ? result->destination.action_paths[action->index] : NULL;
+}
+
 s2x_status output_write(s2x_context *context, const char *path, s2x_text content,
                         const s2x_action *action, uint32_t flags) {
     worker *self = worker_of(context);
@@ -109,20 +134,26 @@ s2x_status output_write(s2x_context *context, const char *path, s2x_text content
     if (problem) {
         return step_fail(context, problem);
     }
+    path = action && action->output_path == path ? path : keep_string(context, path);
+    if (action && action->index < context->run->action_count) {
+        note_action_path(&target->action_paths[action->index], action, path);
+    }
     if (target->delivery == DISCARD && !target->lists_discards) {
         return S2X_OK;
     }
-    output item = {.path =
-                       action && action->output_path == path ? path : keep_string(context, path),
+    output item = {.path = path,
                    .action = action,
                    .flags = (uint8_t)(flags & (S2X_OUTPUT_BESIDE | S2X_OUTPUT_SCAFFOLD)),
-                   .tracked = self->step->stage->extension && !flags};
+                   .tracked = is_tracked(self->step->stage, path, flags)};
     if (target->delivery == DISCARD) {
         item.state = S2X_OUTPUT_DISCARDED;
-    } else if (target->delivery == HOLD || item.flags) {
+        return list_output(self, item);
+    }
+    if (target->delivery == HOLD || item.flags || item.tracked) {
         item.content = s2x_keep(context, content).data;
         item.size = (uint32_t)content.size;
-    } else if (folder_put(context, target, &item, content)) {
+    }
+    if (target->delivery != HOLD && !item.flags && folder_put(context, target, &item, content)) {
         return S2X_FAILED;
     }
     return list_output(self, item);
@@ -164,7 +195,16 @@ s2x_status output_commit(s2x_context *context) {
     if (gather_outputs(context, &target->outputs)) {
         return S2X_FAILED;
     }
-    return target->open ? folder_commit(context, target) : S2X_OK;
+    if (target->open && folder_commit(context, target)) {
+        return S2X_FAILED;
+    }
+    if (target->conflicts) {
+        const char *reason = keep_string(
+            context, s2x_format(context, "%u edited file%s could not be updated", target->conflicts,
+                                target->conflicts > 1 ? "s" : ""));
+        LASTING_PUSH(context, result_of(context)->failed_gates) = reason;
+    }
+    return S2X_OK;
 }
 
 s2x_status output_publish(s2x_context *context, void *data) {
@@ -177,7 +217,7 @@ s2x_status output_publish(s2x_context *context, void *data) {
         const s2x_action *action = item->action;
         published[index] = (s2x_output){
             .path = item->path,
-            .content = item->state == S2X_OUTPUT_HELD ? (s2x_text){item->content, item->size}
+            .content = item->state == S2X_OUTPUT_HELD ? output_content(item)
                                                       : (s2x_text){"", 0},
             .action_type = action ? s2x_action_type_name(action->type) : "",
             .action_name = action && action->name ? action->name : "",
@@ -198,11 +238,18 @@ static s2x_status deliver_held(s2x_context *context, void *data) {
     for (uint32_t index = 0; index < target->outputs.count; index++) {
         output *item = &target->outputs.items[index];
         if (!item->flags &&
-            folder_put(context, target, item, (s2x_text){item->content, item->size})) {
+            folder_put(context, target, item, output_content(item))) {
             return S2X_FAILED;
         }
     }
-    return folder_commit(context, target);
+    if (folder_commit(context, target)) {
+        return S2X_FAILED;
+    }
+    return target->conflicts ? fail(context,
+                                    "%s has edited files that could not be updated; the new text of "
+                                    "each is beside it, in a file that ends in .new",
+                                    target->path)
+                             : S2X_OK;
 }
 
 /* `data` points to the folder's path. */

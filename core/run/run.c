@@ -119,6 +119,7 @@ static s2x_status run_stages(s2x_context *context) {
         report_blocks(result);
         return S2X_OK;
     }
+    output_begin(context);
     return enter_phase(context, S2X_PHASE_WRITING) || run_steps(context, S2X_STAGE_EMITTER) ||
                    enter_phase(context, S2X_PHASE_WRITING) || output_commit(context) ||
                    enter_phase(context, S2X_PHASE_CHECKING) || run_steps(context, S2X_STAGE_CHECK)

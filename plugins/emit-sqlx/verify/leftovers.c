@@ -8,6 +8,8 @@
  * ends are written as %XX. */
 #define MANIFEST_NAME ".sql2sqlx-manifest"
 
+enum { HASH_DIGITS = 16 };
+
 static s2x_map read_manifest(s2x_context *context) {
     s2x_map paths = {0};
     s2x_text text = {0};
@@ -17,8 +19,8 @@ static s2x_map read_manifest(s2x_context *context) {
     }
     for (const char *line = text.data; *line; line += strspn(line, "\r\n")) {
         const char *end = line + strcspn(line, "\r\n");
-        const char *space = memchr(line, ' ', (size_t)(end - line));
-        if (space) {
+        const char *space = line + strspn(line, "0123456789abcdef");
+        if (space - line == HASH_DIGITS && *space == ' ') {
             *s2x_map_slot(context, &paths, (s2x_text){space + 1, (size_t)(end - space - 1)}) =
                 context;
         }
