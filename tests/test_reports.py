@@ -19,7 +19,7 @@ def test_the_json_report(convert):
     assert list(report) == [
         *("files_read", "statements", "actions_by_type", "refs_rewritten", "refs_unresolved"),
         *("warnings", "failures", "elapsed_seconds", "input_bytes"),
-        *("format_version", "version", "actions", "figures"),
+        *("format_version", "version", "actions", "figures", "other_outputs", "verdict"),
     ]
     assert (report["files_read"], report["statements"], report["refs_rewritten"]) == (3, 3, 2)
     assert report["actions_by_type"] == {"operations": 1, "table": 1, "view": 1}

@@ -184,4 +184,8 @@ void print_summary(const s2x_session *session, s2x_result *result) {
         say_text(s2x_text_from(reason));
         say(PLAIN, ".\n");
     }
+    const s2x_verdict *verdict = s2x_result_verdict(result);
+    if (!quiet && verdict && verdict->verified) {
+        say(verdict->ready ? GREEN : YELLOW, "%s\n", verdict->sentence);
+    }
 }

@@ -16,9 +16,11 @@ const s2x_option host_options[] = {
     {"output", S2X_OPTION_PATH, .value_name = "DIR", .group = OUTPUT,
      .help = "Write into this folder. Without it, the output of one file is printed."},
     {"overwrite", S2X_OPTION_SWITCH, .group = OUTPUT,
-     .help = "Write into a folder that already holds such files, and keep a copy of each edited one."},
+     .help =
+         "Write into a folder that already holds such files, and keep a copy of each edited one."},
     {"update", S2X_OPTION_SWITCH, .group = OUTPUT,
-     .help = "Write into such a folder, and keep or merge what people edited; a conflict is exit 3."},
+     .help =
+         "Write into such a folder, and keep or merge what people edited; a conflict is exit 3."},
     {"prune", S2X_OPTION_SWITCH, .group = OUTPUT,
      .help = "Remove the unedited files of an earlier run that this one does not yield."},
     {"dry-run", S2X_OPTION_SWITCH, .group = OUTPUT,
@@ -70,11 +72,21 @@ const s2x_code host_codes[] = {
      "Delete the file if it is obsolete. To keep it as your own, remove the line that marks it as "
      "generated.",
      .option = NULL},
+    {"NOT_READY", S2X_SEVERITY_NOTE, "project that is not ready to run",
+     "This is the verdict of `--verify`, or of any run whose `--fail-on` names it. A project is "
+     "not "
+     "ready while a file has failed or is disabled, a variable has no value, a query's result is "
+     "thrown away, or any other error stands.",
+     "-- with --verify\nSELECT * FROM sales.orders;",
+     "Deal with each cause that the message lists. `--fail-on NOT_READY` makes this exit 3.",
+     .option = NULL},
     {"OUTPUT_BACKED_UP", S2X_SEVERITY_WARNING, "replaced file that held your work",
-     "The run replaced or removed a file that was edited or written by hand. A copy of it lies beside "
+     "The run replaced or removed a file that was edited or written by hand. A copy of it lies "
+     "beside "
      "it, under a name that ends in .bak.",
      "echo '-- reviewed' >> definitions/a.sqlx && sql2sqlx sql -o definitions --overwrite",
-     "Take from the copy what you still need, and delete it. `--update` keeps edits where they are.",
+     "Take from the copy what you still need, and delete it. `--update` keeps edits where they "
+     "are.",
      .option = "--update"},
     {"UPDATE_CONFLICT", S2X_SEVERITY_ERROR, "edit that conflicts with a change of the source",
      "The file was edited, written or deleted by hand, and that can't be merged with what is "
@@ -89,7 +101,8 @@ const s2x_code host_codes[] = {
      "The source still yields this file, and has not changed since the file was deleted. So the "
      "update takes the deletion for an edit, and keeps it.",
      "rm definitions/a.sqlx && sql2sqlx sql -o definitions --update",
-     "Leave the source out with `--exclude`. To get the file back, remove its line from the list at "
+     "Leave the source out with `--exclude`. To get the file back, remove its line from the list "
+     "at "
      "the top of .sql2sqlx-manifest, and update again.",
      .option = NULL},
     {"UPDATE_SETTING_KEPT", S2X_SEVERITY_WARNING, "edited setting that the run would change too",

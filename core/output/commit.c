@@ -1,6 +1,7 @@
 /* Puts a run's staged outputs into their folder, in an order that loses nothing if it is cut short:
- * first the copies of what is to be replaced, then the outputs, then the removals. The manifest goes
- * last, so after a kill it lists no file that was not written, and still has each merge's base. */
+ * first the copies of what is to be replaced, then the outputs, then the removals. The manifest
+ * goes last, so after a kill it lists no file that was not written, and still has each merge's
+ * base. */
 #include "output/commit.h"
 #include "run/run.h"
 

@@ -22,7 +22,8 @@ s2x_status folder_stage(s2x_context *context, destination *target, const char *p
                         s2x_text content, uint32_t *number);
 s2x_status folder_place(s2x_context *context, const destination *target, staged_file file);
 
-/* Gives a folder that does not exist yet its staged outputs and its manifest, which may be empty. */
+/* Gives a folder that does not exist yet its staged outputs and its manifest, which may be empty.
+ */
 s2x_status folder_create(s2x_context *context, destination *target, s2x_text manifest_text);
 
 /* Removes a file, and the folders that this leaves empty. */

@@ -193,8 +193,8 @@ s2x_status folder_stage(s2x_context *context, destination *target, const char *p
         return S2X_FAILED;
     }
     *number = atomic_fetch_add(&target->staged_count, 1) + 1;
-    int error =
-        stage_file(context, target, s2x_format(context, "%u", *number), content, exists ? &old : NULL);
+    int error = stage_file(context, target, s2x_format(context, "%u", *number), content,
+                           exists ? &old : NULL);
     return error ? cannot_write(context, target->path, path, error) : S2X_OK;
 }
 

@@ -7,9 +7,10 @@
  *     |config {
  *     |  type: "table",
  *
- * First comes the 64-bit FNV-1a hash of each file. Then comes its text, which is the base of a later
- * merge, under a heading with its action's marks. A heading that starts with "offered" has the text
- * that a conflict left beside the file. All is in one file, so that one rename replaces it all.
+ * First comes the 64-bit FNV-1a hash of each file. Then comes its text, which is the base of a
+ * later merge, under a heading with its action's marks. A heading that starts with "offered" has
+ * the text that a conflict left beside the file. All is in one file, so that one rename replaces it
+ * all.
  *
  * In paths and texts, `%`, line ends and NUL are written as %XX. A line that is none of the above,
  * such as a marker of a conflict in git, is passed over; release 0.1 so passes over the texts. */

@@ -22,7 +22,7 @@ typedef struct manifest_entry {
     s2x_text offered; /* the newer text that a conflict left beside the file; or no data */
 
     /* What this run has found out. */
-    bool succeeded;  /* an output of this run is the file's new version */
+    bool succeeded;   /* an output of this run is the file's new version */
     const char *from; /* where that file is on disk, if it is to move or people moved it */
     s2x_text saved;   /* and what it holds, if it is to move */
 } manifest_entry;

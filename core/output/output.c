@@ -110,7 +110,8 @@ void output_begin(s2x_context *context) {
         S2X_NEW(context, const char *_Atomic, context->run->action_count);
 }
 
-/* Of several files for one action, the one that a pass planned counts, or else the first by path. */
+/* Of several files for one action, the one that a pass planned counts, or else the first by path.
+ */
 static void note_action_path(const char *_Atomic *noted, const s2x_action *action,
                              const char *path) {
     const char *planned = action->output_path ? action->output_path : "";
@@ -122,7 +123,8 @@ static void note_action_path(const char *_Atomic *noted, const s2x_action *actio
 }
 
 const char *output_path_of(const s2x_result *result, const s2x_action *action) {
-    return result->destination.action_paths ? result->destination.action_paths[action->index] : NULL;
+    return result->destination.action_paths ? result->destination.action_paths[action->index]
+                                            : NULL;
 }
 
 s2x_status output_write(s2x_context *context, const char *path, s2x_text content,
@@ -199,9 +201,9 @@ s2x_status output_commit(s2x_context *context) {
         return S2X_FAILED;
     }
     if (target->conflicts) {
-        const char *reason = keep_string(
-            context, s2x_format(context, "%u edited file%s could not be updated", target->conflicts,
-                                target->conflicts > 1 ? "s" : ""));
+        const char *reason =
+            keep_string(context, s2x_format(context, "%u edited file%s could not be updated",
+                                            target->conflicts, target->conflicts > 1 ? "s" : ""));
         LASTING_PUSH(context, result_of(context)->failed_gates) = reason;
     }
     return S2X_OK;
@@ -217,8 +219,7 @@ s2x_status output_publish(s2x_context *context, void *data) {
         const s2x_action *action = item->action;
         published[index] = (s2x_output){
             .path = item->path,
-            .content = item->state == S2X_OUTPUT_HELD ? output_content(item)
-                                                      : (s2x_text){"", 0},
+            .content = item->state == S2X_OUTPUT_HELD ? output_content(item) : (s2x_text){"", 0},
             .action_type = action ? s2x_action_type_name(action->type) : "",
             .action_name = action && action->name ? action->name : "",
             .source_path = action && action->file ? action->file->path : "",
@@ -237,19 +238,19 @@ static s2x_status deliver_held(s2x_context *context, void *data) {
     }
     for (uint32_t index = 0; index < target->outputs.count; index++) {
         output *item = &target->outputs.items[index];
-        if (!item->flags &&
-            folder_put(context, target, item, output_content(item))) {
+        if (!item->flags && folder_put(context, target, item, output_content(item))) {
             return S2X_FAILED;
         }
     }
     if (folder_commit(context, target)) {
         return S2X_FAILED;
     }
-    return target->conflicts ? fail(context,
-                                    "%s has edited files that could not be updated; the new text of "
-                                    "each is beside it, in a file that ends in .new",
-                                    target->path)
-                             : S2X_OK;
+    return target->conflicts
+               ? fail(context,
+                      "%s has edited files that could not be updated; the new text of "
+                      "each is beside it, in a file that ends in .new",
+                      target->path)
+               : S2X_OK;
 }
 
 /* `data` points to the folder's path. */

@@ -13,7 +13,7 @@ typedef struct output {
     const s2x_action *action;
     const char *content; /* NULL if it is discarded, or is on disk and needed no more */
     uint32_t size;
-    uint32_t staged;                /* in an existing folder's stage, the number of its file, from 1 */
+    uint32_t staged; /* in an existing folder's stage, the number of its file, from 1 */
     const struct manifest_entry *entry; /* what the manifest is to say of it; or NULL */
     uint8_t flags;
     uint8_t state;
@@ -51,10 +51,10 @@ typedef struct destination {
     _Atomic uint32_t staged_count;
 
     /* What a commit to an existing folder does besides placing the outputs. */
-    bool updates;                   /* it keeps and merges edits */
-    S2X_ARRAY(staged_file) copies;  /* are placed before the outputs */
-    S2X_ARRAY(staged_file) merged;  /* are placed with them */
-    name_list obsolete;             /* are removed after them */
+    bool updates;                  /* it keeps and merges edits */
+    S2X_ARRAY(staged_file) copies; /* are placed before the outputs */
+    S2X_ARRAY(staged_file) merged; /* are placed with them */
+    name_list obsolete;            /* are removed after them */
     uint32_t conflicts;
 } destination;
 

@@ -1,5 +1,6 @@
 /* Outputs with flags: those that lie beside the output folder, and scaffolds, which are starting
- * points that people edit. They may lie on another device than the stage, so each is written alone. */
+ * points that people edit. They may lie on another device than the stage, so each is written alone.
+ */
 #include "output/commit.h"
 
 #include <errno.h>
@@ -65,11 +66,13 @@ s2x_status put_flagged(s2x_context *context, destination *target, const manifest
         return S2X_OK;
     }
     item->state = S2X_OUTPUT_CHANGED;
-    if (!is_scaffold || error == ESPIPE || (!error && manifest_is_unedited(context, before, saved))) {
+    if (!is_scaffold || error == ESPIPE ||
+        (!error && manifest_is_unedited(context, before, saved))) {
         return folder_replace(context, target, item, path, fresh);
     }
     if (error) {
-        return fail(context, "cannot read %s: %s", path, file_problem(context, error, LARGEST_FILE));
+        return fail(context, "cannot read %s: %s", path,
+                    file_problem(context, error, LARGEST_FILE));
     }
     return target->updates ? update_scaffold(context, target, item, before, saved)
                            : replace_with_copy(context, target, item, path, saved);

@@ -171,9 +171,9 @@ static void merge_scalar(settings_merge *merge, s2x_text key, setting_nodes node
         return;
     }
     if (base.data && s2x_text_equal(base, edited)) {
-        add_splice(merge, span_of(&merge->edited, nodes.edited),
-                   s2x_format(merge->context, "%.*s",
-                              S2X_TEXT_ARGUMENTS(fresh_text(merge, nodes.fresh))));
+        add_splice(
+            merge, span_of(&merge->edited, nodes.edited),
+            s2x_format(merge->context, "%.*s", S2X_TEXT_ARGUMENTS(fresh_text(merge, nodes.fresh))));
         return;
     }
     s2x_warn(merge->context, "UPDATE_SETTING_KEPT", s2x_at(NULL, 0),
@@ -232,8 +232,8 @@ static s2x_status merge_documents(s2x_context *context, void *data) {
         if (next->span.start < rest.start) { /* two keys share one value through an anchor */
             return S2X_OK;
         }
-        s2x_append_text(&out,
-                        s2x_text_slice(merge->edited.text, (s2x_span){rest.start, next->span.start}));
+        s2x_append_text(
+            &out, s2x_text_slice(merge->edited.text, (s2x_span){rest.start, next->span.start}));
         s2x_append_text(&out, next->text);
         rest.start = next->span.end;
     }

@@ -323,7 +323,8 @@ s2x_status update_outputs(s2x_context *context, destination *target, const manif
         output *item = &outputs->items[index];
         if (item->tracked && !item->flags) {
             const s2x_stage *emitter = output_emitter_of(context, item->path);
-            file_update file = {item, pairs[index], .signature = emitter ? emitter->signature : NULL};
+            file_update file = {item, pairs[index],
+                                .signature = emitter ? emitter->signature : NULL};
             find_file(&update, &file);
             S2X_PUSH(context, files) = file;
         }
@@ -336,6 +337,7 @@ s2x_status update_outputs(s2x_context *context, destination *target, const manif
     }
     const s2x_host *host = context->host;
     host->add_figure(context, "edited_files", "files whose edits were kept", update.kept_count);
-    host->add_figure(context, "moved_files", "files that followed their source", update.moved_count);
+    host->add_figure(context, "moved_files", "files that followed their source",
+                     update.moved_count);
     return S2X_OK;
 }

@@ -104,12 +104,37 @@ static json_t *describe_action(s2x_buffer *name, const s2x_action *action) {
         s2x_append_name(name, target->object ? &target->object->name : &target->name);
     }
     const char *table = target ? valid(context, s2x_buffer_text(name).data) : NULL;
-    return json_pack("{s:s?, s:s, s:s?, s:s?, s:s, s:i, s:i, s:s, s:b}", "name",
-                     valid(context, action->name), "type", s2x_action_type_name(action->type),
-                     "target", table, "output", valid(context, output_path_of(result_of(context), action)), "path",
-                     action->file ? action->file->path : "", "line", (int)at.line, "column",
-                     (int)at.column, "strategy", action->strategy, "disabled",
-                     action->flags & S2X_ACTION_DISABLED);
+    return json_pack(
+        "{s:s?, s:s, s:s?, s:s?, s:s, s:i, s:i, s:s, s:b}", "name", valid(context, action->name),
+        "type", s2x_action_type_name(action->type), "target", table, "output",
+        valid(context, output_path_of(result_of(context), action)), "path",
+        action->file ? action->file->path : "", "line", (int)at.line, "column", (int)at.column,
+        "strategy", action->strategy, "disabled", action->flags & S2X_ACTION_DISABLED);
+}
+
+static void add_other_outputs(s2x_buffer *out, const s2x_result *result) {
+    group others = begin_group(out, "other_outputs", "[]");
+    for (uint32_t index = 0; index < result->destination.outputs.count; index++) {
+        const output *item = &result->destination.outputs.items[index];
+        if (item->state != S2X_OUTPUT_DISCARDED &&
+            (!item->action || item->path != output_path_of(result, item->action))) {
+            const char *above = item->flags & S2X_OUTPUT_BESIDE ? "../" : "";
+            add_entry(&others, json_sprintf("%s%s", above, valid(out->context, item->path)));
+        }
+    }
+    end_group(&others);
+}
+
+static json_t *describe_verdict(const s2x_verdict *verdict) {
+    if (!verdict) {
+        return json_null();
+    }
+    json_t *reasons = json_array();
+    for (uint32_t index = 0; index < verdict->reason_count; index++) {
+        json_array_append_new(reasons, json_string(verdict->reasons[index]));
+    }
+    return json_pack("{s:b, s:b, s:o}", "ready", verdict->ready, "verified", verdict->verified,
+                     "reasons", reasons);
 }
 
 static void add_additions(s2x_buffer *out, const s2x_result *result) {
@@ -121,22 +146,14 @@ static void add_additions(s2x_buffer *out, const s2x_result *result) {
         add_entry(&actions, describe_action(&name, result->run.actions[index]));
     }
     end_group(&actions);
-    group others = begin_group(out, "other_outputs", "[]");
-    for (uint32_t index = 0; index < result->destination.outputs.count; index++) {
-        const output *item = &result->destination.outputs.items[index];
-        if (item->state != S2X_OUTPUT_DISCARDED &&
-            (!item->action || item->path != output_path_of(result, item->action))) {
-            const char *above = item->flags & S2X_OUTPUT_BESIDE ? "../" : "";
-            add_entry(&others, json_sprintf("%s%s", above, valid(out->context, item->path)));
-        }
-    }
-    end_group(&others);
     group figures = begin_group(out, "figures", "{}");
     for (uint32_t index = 0; index < result->figures.count; index++) {
         const s2x_figure *figure = &result->figures.items[index];
         add_entry(&figures, json_pack("{s:I}", figure->key, (json_int_t)figure->value));
     }
     end_group(&figures);
+    add_other_outputs(out, result);
+    add_value(out, "verdict", describe_verdict(result->verdict));
 }
 
 s2x_status report_as_json(s2x_buffer *out) {

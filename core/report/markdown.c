@@ -74,6 +74,11 @@ static void add_cause(s2x_buffer *out, const s2x_result *result, const s2x_code 
 s2x_status report_as_markdown(s2x_buffer *out) {
     s2x_result *result = result_of(out->context);
     add_totals(out, result);
+    if (result->verdict) {
+        s2x_append(out, "\n");
+        append_escaped(out, result->verdict->sentence);
+        s2x_append(out, "\n");
+    }
     for (uint32_t index = 0; index < result->failed_gates.count; index++) {
         s2x_append(out, "\n**Gate failed:** ");
         append_escaped(out, result->failed_gates.items[index]);

@@ -13,6 +13,9 @@ void totals_find_causes(s2x_context *context);
 const s2x_totals *totals_complete(s2x_result *result);
 bool totals_is_unresolved(const s2x_object *object);
 
+/* verdict.c: once the causes are known. */
+void verdict_reach(s2x_context *context);
+
 /* gates.c: gates_prepare checks the options and reads the baseline, before any work is done. */
 s2x_status gates_prepare(s2x_context *context);
 void gates_apply(s2x_context *context);

@@ -125,6 +125,10 @@ const char *s2x_result_gate(const s2x_result *result, size_t index) {
     return result && index < result->failed_gates.count ? result->failed_gates.items[index] : NULL;
 }
 
+const s2x_verdict *s2x_result_verdict(const s2x_result *result) {
+    return s2x_result_error(result) ? NULL : result->verdict;
+}
+
 const s2x_totals *s2x_result_totals(s2x_result *result) {
     return s2x_result_error(result) ? NULL : totals_complete(result);
 }

@@ -143,6 +143,7 @@ static s2x_status run_all(s2x_context *context, void *data) {
     step_enter(context, NULL);
     findings_gather(context);
     totals_find_causes(context);
+    verdict_reach(context);
     gates_apply(context);
     result->totals.elapsed_seconds = seconds_now() - start;
     return result->request.as_command ? report_save(context) : S2X_OK;

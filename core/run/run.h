@@ -140,6 +140,7 @@ struct s2x_result {
     S2X_ARRAY(s2x_figure) figures;
     S2X_ARRAY(s2x_cause) causes;
     name_list failed_gates;
+    s2x_verdict *verdict;
     s2x_output *outputs; /* made when first asked for */
     s2x_totals totals;
     bool totals_complete;

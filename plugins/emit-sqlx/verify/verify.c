@@ -258,6 +258,7 @@ const s2x_stage verify_stage = {
     .options = options,
     .codes = codes,
     .needs = "owners edges names",
+    .provides = "verification",
     .start = start_verifying,
     .run = verify_project,
     .finish = finish_verifying,

@@ -64,6 +64,8 @@ typedef struct s2x_code {
     /* It is reported only in a pipeline where a pass provides this; or NULL. A code that matters
      * only when actions are built needs "edges", and so stays out of a run for lineage. */
     const char *needs;
+    /* While it stands the project is not ready to run, as with any error. Since 1.1. */
+    uint32_t denies_readiness;
 } s2x_code;
 
 /* Stage kinds, in the order in which they run. Stages of one kind run in the pipeline's order. */
@@ -93,7 +95,8 @@ typedef struct s2x_stage {
 
     /* Names, separated by spaces, for what passes establish. The built-in ones are "objects",
      * "schedule", "owners", "edges", "bindings", "names", "blocks" and "columns". The host refuses
-     * a pipeline in which a stage needs what no earlier pass provides. */
+     * a pipeline in which a stage needs what no earlier pass provides. A check that compiles the
+     * output and compares it with the source provides "verification". */
     const char *needs;
     const char *provides;
 

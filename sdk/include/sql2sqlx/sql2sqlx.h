@@ -227,6 +227,15 @@ typedef struct s2x_totals {
     double elapsed_seconds;
 } s2x_totals;
 
+/* Whether the project that the run yields is ready to run. Since 1.1. */
+typedef struct s2x_verdict {
+    uint32_t ready;
+    uint32_t verified;          /* a check has compiled it, or has tried to */
+    const char *sentence;       /* all of the verdict, for people */
+    const char *const *reasons; /* why it is not ready: "2 files are disabled" */
+    uint32_t reason_count;
+} s2x_verdict;
+
 S2X_EXPORT void s2x_result_free(s2x_result *result);
 S2X_EXPORT uint32_t s2x_result_outcome(const s2x_result *result);
 S2X_EXPORT const char *s2x_result_error(const s2x_result *result);
@@ -241,6 +250,9 @@ S2X_EXPORT const s2x_cause *s2x_result_cause(const s2x_result *result, size_t in
 /* Why a gate failed, as one line. */
 S2X_EXPORT const char *s2x_result_gate(const s2x_result *result, size_t index);
 
+/* NULL after an error, and for a run that yields no project, such as one for lineage. Since 1.1. */
+S2X_EXPORT const s2x_verdict *s2x_result_verdict(const s2x_result *result);
+
 /* Both are NULL after an error. */
 S2X_EXPORT const s2x_totals *s2x_result_totals(s2x_result *result);
 S2X_EXPORT const s2x_run *s2x_result_run(const s2x_result *result);
@@ -250,8 +262,8 @@ S2X_EXPORT s2x_tokens s2x_result_tokens(const s2x_result *result);
 /* The report as "json", "sarif" or "markdown". NULL after an error, and for any other format. */
 S2X_EXPORT const char *s2x_result_report(s2x_result *result, const char *format);
 
-/* Writes the held outputs as the options `overwrite` and `prune` say. Returns NULL, or why it
- * could not; the result is then as good as before. */
+/* Writes the held outputs as the options `overwrite`, `update` and `prune` say. Returns NULL, or
+ * why it could not; the result is then as good as before. */
 S2X_EXPORT const char *s2x_result_write(s2x_result *result, const char *folder);
 
 #ifdef __cplusplus
