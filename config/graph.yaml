@@ -12,3 +12,4 @@ stages:
   # The graph.
   - link.owners
   - link.edges
+  - bigquery.exports

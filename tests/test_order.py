@@ -138,7 +138,7 @@ WARNINGS = [
     ("ORDER_ASSUMED", [insert("d.t"), table("d.t")], [table("d.t"), "CREATE SCHEMA d", "CREATE SCHEMA IF NOT EXISTS d"]),
     ("DYNAMIC_SIDE_EFFECTS", [PROCEDURE, "CALL d.other(d.p())"], [PROCEDURE, "CALL d.p(d.f(1))"]),
     ("DYNAMIC_SIDE_EFFECTS", ["CREATE PROCEDURE d.p() BEGIN EXECUTE IMMEDIATE 'x'; END", "CALL d.p()"], [PROCEDURE, "CALL acme.d.p()"]),
-    ("RUNS_DESPITE_FAILURE", [table("d.c", "FROM d.b") + "LOAD DATA OVERWRITE d.a FROM FILES ()", table("d.b", "FROM d.a")], [table("d.c", "FROM d.b") + table("d.a"), table("d.b", "FROM d.a")]),
+    ("RUNS_DESPITE_FAILURE", [table("d.c", "FROM d.b") + "ALTER TABLE d.next RENAME TO a", table("d.b", "FROM d.a")], [table("d.c", "FROM d.b") + table("d.a"), table("d.b", "FROM d.a")]),
     ("ORDER_ASSUMED", [insert("d.t"), insert("d.t")], [insert("d.t") + insert("d.t")]),
     ("ORDER_ASSUMED", [table("d.r", "FROM d.t"), insert("d.t")], [insert("d.t"), table("d.r", "FROM d.t")]),
     ("SELF_REFERENCE", [table("d.t", "FROM d.t, d.t")], [insert("d.t", "FROM d.t")]),
@@ -154,6 +154,34 @@ def test_warning(convert, code, raises, does_not):
 
     assert run(raises).warning(code)["line"] >= 1
     assert code not in run(does_not).codes
+
+
+@pytest.mark.parametrize(
+    ("names", "first", "second"),
+    [
+        (["1_stage", "2_archive", "10_clear"], "10_clear", "2_archive"),
+        (["a/step1", "a/step9", "a/step10"], "a/step10", "a/step9"),
+        (["1/x", "2/x", "11/x"], "11/x", "2/x"),
+    ],
+)
+def test_numbers_that_sort_as_text_are_pointed_out(convert, names, first, second):
+    steps = [table("d.stage"), insert("d.archive", "FROM d.stage"), "TRUNCATE TABLE d.stage"]
+    files = {f"{name}.sql": sql for name, sql in zip(names, steps, strict=True)}
+    message = convert(files).warnings("ORDER_ASSUMED")[-1]["message"]
+    assert f"{first}.sql runs before {second}.sql" in message
+    assert convert(files, "--order", "o", beside={"o": "\n".join(files)}).codes == []
+
+
+def test_numbers_do_not_matter_to_files_that_need_no_order(convert):
+    files = {"10_a.sql": table("d.a"), "2_b.sql": table("d.b", "FROM d.a"), "3_c.sql": table("d.c")}
+    assert convert(files).codes == []
+
+
+def test_a_guess_is_reported_although_the_file_moves_further_for_a_certain_reason(convert):
+    files = {"a.sql": insert("d.t", "FROM d.u"), "b.sql": table("d.t"), "c.sql": table("d.u")}
+    message = convert(files).warning("ORDER_ASSUMED")["message"]
+    assert message.startswith("d.t is created at b.sql:1")
+    assert message.endswith("it also needs d.u from c.sql")
 
 
 def test_defaults_make_one_table_of_three_spellings(convert):

@@ -110,6 +110,25 @@ def test_without_evidence_the_rule_is_only_a_comment(built, suggest, files):
     assert "# - match: " in suggest(files)
 
 
+def test_a_query_is_no_evidence_that_it_builds_its_own_source(built):
+    files = {f"views/{name}.sql": reading(f"core.{name}") for name in ("orders", "users")}
+    assert built({**files, "views/both.sql": reading("core.orders", "core.users")}) == {}
+
+
+@pytest.mark.parametrize("source", ["p.d.own", "d.own", "own"])
+@pytest.mark.parametrize("layout", ["d/{}.sql", "sql/{}.sql", "p/d/{}/query.sql"])
+def test_the_rule_for_its_neighbours_leaves_a_query_that_reads_its_table(built, layout, source):
+    queries = {"a": LEAF, "b": reading("p.d.a"), "own": reading(source)}
+    files = {layout.format(name): sql for name, sql in queries.items()}
+    files["ddl.sql"] = "CREATE TABLE p.d.own (x INT64)"
+    assert set(built(files)) == {"p.d.a", "p.d.b"}
+
+
+def test_a_rule_does_not_take_the_files_of_one_that_is_commented_out(built):
+    files = {"d/a.sql": LEAF, "d/b.sql": reading("p.d.a"), "unread/query.sql": LEAF}
+    assert set(built(files)) == {"p.d.a", "p.d.b"}
+
+
 def test_it_counts_templates_variables_and_parameters(suggest):
     text = suggest(
         {

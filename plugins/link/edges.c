@@ -41,8 +41,8 @@ static const s2x_code codes[] = {
      .meaning = "Two files need each other's tables, so a statement runs ahead of an earlier one "
                 "of its file. It can't be undone by running again, or the earlier one is a check. "
                 "If that one now fails, this one has already run.",
-     .example = "-- a.sql\nCREATE OR REPLACE TABLE d.c AS SELECT * FROM d.b;\nLOAD DATA OVERWRITE "
-                "d.a FROM FILES (uris = ['gs://in/a.csv']);\n-- b.sql\nCREATE OR REPLACE TABLE d.b "
+     .example = "-- a.sql\nCREATE OR REPLACE TABLE d.c AS SELECT * FROM d.b;\nALTER TABLE "
+                "d.next RENAME TO a;\n-- b.sql\nCREATE OR REPLACE TABLE d.b "
                 "AS SELECT * FROM d.a;",
      .remedy = "List the files in their run order with `--order`, which keeps each file whole.",
      .option = "--order FILE"},

@@ -90,7 +90,7 @@ static bool warn_if_dynamic(const program *whole, const s2x_file *file,
     s2x_place place = s2x_at(file, statement->span.start);
     if (statement->kind == S2X_STATEMENT_EXECUTE) {
         s2x_warn(context, "DYNAMIC_SIDE_EFFECTS", place,
-                 "what EXECUTE IMMEDIATE reads and writes is not known, and has no edges");
+                 "this SQL is built at run time, so what it reads and writes has no edges");
         return true;
     }
     const s2x_mention *unknown =

@@ -1,5 +1,20 @@
 #include <sql2sqlx/kit.h>
 
+void s2x_add_reason(s2x_context *context, s2x_action *action, s2x_reason reason) {
+    uint32_t known = action->need_count;
+    s2x_add_need(context, action, reason.needed);
+    if (action->need_count == known) {
+        return;
+    }
+    s2x_reason *reasons = S2X_NEW(context, s2x_reason, known + 1);
+    for (uint32_t index = 0; index < known; index++) {
+        reasons[index] = s2x_find_reason(action, index);
+    }
+    reasons[known] = reason;
+    action->reasons = reasons;
+    action->reason_count = known + 1;
+}
+
 s2x_reason s2x_find_reason(const s2x_action *action, uint32_t index) {
     s2x_action *needed = action->needs[index];
     /* It is at the same index, unless a later pass has taken a need away. */
@@ -34,6 +49,8 @@ const char *s2x_reason_string(s2x_context *context, s2x_reason reason) {
         return "its task ran after that action's task";
     case S2X_REASON_RELAY:
         return "a later action needs both, and would otherwise have too many dependencies";
+    case S2X_REASON_SAME_EXPORT:
+        return "both export to the same place";
     default:
         return "a plugin added this edge";
     }

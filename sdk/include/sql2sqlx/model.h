@@ -351,7 +351,8 @@ enum {
     S2X_REASON_CHECK = 7, /* the other is a check that comes before it in its file */
     S2X_REASON_AFTER = 8, /* its task ran after the other's */
     /* It waits on behalf of a later action, which would otherwise wait for too many. */
-    S2X_REASON_RELAY = 9
+    S2X_REASON_RELAY = 9,
+    S2X_REASON_SAME_EXPORT = 10 /* both export to the same place */
 };
 
 /* One edge with its reason. Its layout is frozen. Since 1.1. */

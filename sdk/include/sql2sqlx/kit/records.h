@@ -69,6 +69,9 @@ void s2x_add_edit(s2x_context *context, s2x_action *action, s2x_span span, s2x_t
 /* From a pass that needs "edges": makes `action` wait for one that is earlier in the schedule. */
 void s2x_add_need(s2x_context *context, s2x_action *action, s2x_action *needed);
 
+/* The same, and records why. */
+void s2x_add_reason(s2x_context *context, s2x_action *action, s2x_reason reason);
+
 /* Why the action waits for `action->needs[index]`; S2X_REASON_UNKNOWN if no stage said. */
 s2x_reason s2x_find_reason(const s2x_action *action, uint32_t index);
 
