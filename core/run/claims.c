@@ -30,10 +30,10 @@ s2x_action *claims_begin_trial(s2x_context *context, const s2x_action *first,
     trial->settings = NULL;
     trial->edits = NULL;
     for (const s2x_setting *setting = last->settings; setting; setting = setting->next) {
-        s2x_add_setting(context, trial, setting->key, setting->form, setting->name, setting->value);
+        s2x_copy_setting(context, trial, setting);
     }
     for (const s2x_edit *edit = last->edits; edit; edit = edit->next) {
-        s2x_add_edit(context, trial, edit->span, edit->replacement);
+        s2x_copy_edit(context, trial, edit);
     }
     self->trial = trial;
     self->trial_first = first;

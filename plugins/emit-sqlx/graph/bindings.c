@@ -1,25 +1,52 @@
 /* dataform.bindings: decides which mentions become ref(), self() or resolve(). A ref() is also an
  * edge, so it only ever names an action that comes earlier in the schedule. */
-#include "graph/rewrites.h"
 #include "stages.h"
+
+#include <stdlib.h>
 
 typedef struct binder {
     s2x_context *context;
     bool resolve_targets;
     s2x_map changed; /* marks */
     s2x_map warned_of;
-    rewrite_list edits; /* of the action in hand */
+    S2X_ARRAY(s2x_span) edits; /* of the action in hand, in source order */
 } binder;
 
-static bool is_edited(const binder *state, s2x_span span) {
-    uint32_t index = find_rewrite(&state->edits, span.start + 1);
-    return index < state->edits.count && state->edits.items[index].span.start < span.end;
+static int compare_spans(const void *left_item, const void *right_item) {
+    const s2x_span *left = left_item;
+    const s2x_span *right = right_item;
+    if (left->start != right->start) {
+        return left->start < right->start ? -1 : 1;
+    }
+    return (left->end > right->end) - (left->end < right->end);
+}
+
+static void collect_edits(binder *state, const s2x_action *action) {
+    state->edits.count = 0;
+    for (const s2x_edit *edit = action->edits; edit; edit = edit->next) {
+        S2X_PUSH(state->context, state->edits) = edit->span;
+    }
+    if (state->edits.count) {
+        qsort(state->edits.items, state->edits.count, sizeof(s2x_span), compare_spans);
+    }
+}
+
+/* Zero for an edit that overlaps the name, or inserts inside it. */
+static int compare_name_with_edit(const void *name_item, const void *edit_item) {
+    const s2x_span *name = name_item;
+    const s2x_span *edit = edit_item;
+    return (edit->end <= name->start) - (name->end <= edit->start);
+}
+
+static bool is_edited(const binder *state, s2x_span name) {
+    return state->edits.count && bsearch(&name, state->edits.items, state->edits.count, sizeof name,
+                                         compare_name_with_edit);
 }
 
 static uint32_t choose_binding(const binder *state, const s2x_action *action,
                                const s2x_mention *mention) {
     const s2x_action *owner = mention->object->owner;
-    if (!owner || !is_rewritable(action, mention) || is_edited(state, mention->span)) {
+    if (!owner || !s2x_mention_is_rewritable(action, mention) || is_edited(state, mention->span)) {
         return S2X_BINDING_LITERAL;
     }
     if (owner == action && mention == action->target) {
@@ -27,7 +54,7 @@ static uint32_t choose_binding(const binder *state, const s2x_action *action,
     }
     bool declared = owner->type == S2X_ACTION_DECLARATION;
     if ((declared || owner->position < action->position) &&
-        marked_by(&state->changed, mention->object) != action) {
+        s2x_marked_by(&state->changed, mention->object) != action) {
         return S2X_BINDING_REFERENCE;
     }
     /* No suffix moves a declaration, so resolve() would gain nothing. */
@@ -37,8 +64,8 @@ static uint32_t choose_binding(const binder *state, const s2x_action *action,
 static void warn_of_literal_write(binder *state, const s2x_action *action,
                                   const s2x_mention *mention) {
     if (mention->binding != S2X_BINDING_LITERAL || !s2x_mention_changes(mention) ||
-        mention->kind == S2X_OBJECT_DATASET || !is_in_output(action, mention) ||
-        !mark_object(state->context, &state->warned_of, mention->object, action)) {
+        mention->kind == S2X_OBJECT_DATASET || !s2x_mention_is_in_output(action, mention) ||
+        !s2x_mark_object(state->context, &state->warned_of, mention->object, action)) {
         return;
     }
     const s2x_action *owner = mention->object->owner;
@@ -50,14 +77,11 @@ static void warn_of_literal_write(binder *state, const s2x_action *action,
 }
 
 static void bind_action(binder *state, const s2x_action *action) {
-    state->edits.count = 0;
-    if (action->edits) {
-        collect_rewrites(state->context, action, &state->edits);
-    }
+    collect_edits(state, action);
     for (const s2x_mention *mention = s2x_next_mention(action, NULL); mention;
          mention = s2x_next_mention(action, mention)) {
         if (mention->object && s2x_mention_changes(mention)) {
-            mark_object(state->context, &state->changed, mention->object, action);
+            s2x_mark_object(state->context, &state->changed, mention->object, action);
         }
     }
     for (s2x_mention *mention = s2x_next_mention(action, NULL); mention;

@@ -1,5 +1,4 @@
 /* dataform.declarations: declares the tables that the estate reads and does not create. */
-#include "graph/rewrites.h"
 #include "graph/roster.h"
 #include "stages.h"
 
@@ -35,7 +34,7 @@ static bool is_written_by_script(const s2x_object *object) {
 static s2x_mention *find_read(const s2x_object *object) {
     for (s2x_mention *mention = object->mentions; mention; mention = mention->next_of_object) {
         if (!s2x_mention_changes(mention) && !(mention->flags & NOT_A_PLAIN_TABLE) &&
-            is_rewritable(mention->statement->action, mention)) {
+            s2x_mention_is_rewritable(mention->statement->action, mention)) {
             return mention;
         }
     }

@@ -1,5 +1,4 @@
 /* dataform.limits: warns of what Dataform will refuse, or do differently from a SQL script. */
-#include "graph/rewrites.h"
 #include "graph/settings.h"
 #include "stages.h"
 
@@ -14,18 +13,18 @@ enum {
 
 typedef struct inspector {
     s2x_context *context;
-    action_list referenced;
+    s2x_action_list referenced;
     s2x_map left_bare; /* marks */
 } inspector;
 
 static void check_dependencies(inspector *state, const s2x_action *action) {
-    collect_referenced(state->context, action, &state->referenced);
+    s2x_collect_referenced(state->context, action, &state->referenced);
     uint32_t count = state->referenced.count;
     if (count + action->need_count <= MOST_DEPENDENCIES) {
         return;
     }
     for (uint32_t index = 0; index < action->need_count; index++) {
-        count += !is_referenced(&state->referenced, action->needs[index]);
+        count += !s2x_is_referenced(&state->referenced, action->needs[index]);
     }
     if (count > MOST_DEPENDENCIES) {
         s2x_warn(state->context, "TOO_MANY_DEPENDENCIES", s2x_at_action(action),
@@ -43,8 +42,8 @@ static void check_mention(inspector *state, const s2x_action *action, const s2x_
                  s2x_name_string(context, &mention->name));
     } else if (mention->kind == S2X_OBJECT_TABLE && !mention->name.dataset.size &&
                mention->object && mention->binding == S2X_BINDING_LITERAL &&
-               !(mention->flags & NOT_PLAINLY_BARE) && is_in_output(action, mention) &&
-               mark_object(context, &state->left_bare, mention->object, action)) {
+               !(mention->flags & NOT_PLAINLY_BARE) && s2x_mention_is_in_output(action, mention) &&
+               s2x_mark_object(context, &state->left_bare, mention->object, action)) {
         s2x_warn(context, "BARE_TABLE_NAME", place,
                  "%s has no dataset, and Dataform runs SQL without a default one",
                  s2x_name_string(context, &mention->name));

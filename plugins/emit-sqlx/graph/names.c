@@ -40,7 +40,7 @@ static void name_others(s2x_context *context) {
     s2x_map_reserve(context, &taken, run->action_count);
     for (uint32_t index = 0; index < run->action_count; index++) {
         if (run->actions[index]->name) {
-            reserve_word(context, &taken, s2x_text_from(run->actions[index]->name));
+            s2x_reserve_word(context, &taken, s2x_text_from(run->actions[index]->name));
         }
     }
     s2x_buffer description = {.context = context};
@@ -49,7 +49,7 @@ static void name_others(s2x_context *context) {
         s2x_action *action = run->actions[index];
         if (!action->name) {
             append_file_stem(&name, describe_action(&description, action));
-            action->name = claim_word(&name, &taken, "");
+            action->name = s2x_claim_word(&name, &taken, "");
         }
     }
 }
@@ -117,9 +117,9 @@ static void place_actions(s2x_context *context, bool mirror) {
         }
         prefetch_path(&taken, context->run, index + LOOK_AHEAD);
         const char *wanted = action->output_path;
-        if (!wanted || !reserve_word(context, &taken, without_extension(wanted))) {
+        if (!wanted || !s2x_reserve_word(context, &taken, without_extension(wanted))) {
             append_wanted_path(&path, action, mirror);
-            action->output_path = claim_word(&path, &taken, EXTENSION);
+            action->output_path = s2x_claim_word(&path, &taken, EXTENSION);
         }
     }
 }

@@ -1,6 +1,5 @@
 /* dataform.outputs: takes an object from its owner where Dataform could not hold the name. The SQL
  * then runs as written, and its readers wait for it through `dependencies`. */
-#include "graph/rewrites.h"
 #include "graph/roster.h"
 #include "stages.h"
 
@@ -16,8 +15,8 @@ static void disown(s2x_context *context, s2x_action *action, const char *reason)
 
 /* Without self(), a dataset suffix would move the readers' ref() away from the real table. */
 static bool lacks_self(const s2x_action *action) {
-    return action->type == S2X_ACTION_OPERATION && !is_unrendered(action) &&
-           !is_rewritable(action, action->target);
+    return action->type == S2X_ACTION_OPERATION && !s2x_action_is_unrendered(action) &&
+           !s2x_mention_is_rewritable(action, action->target);
 }
 
 /* What can be told of an owner without a look at the others. */

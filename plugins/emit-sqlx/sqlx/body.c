@@ -32,7 +32,7 @@ static void write_moved_comments(sqlx_page *page, s2x_span span) {
     if (span.start >= span.end) {
         return;
     }
-    for (uint32_t index = find_comment(file, span.start);
+    for (uint32_t index = s2x_find_comment(file, span.start);
          index < file->comment_count && file->comments[index].start < span.end; index++) {
         write_comment(page, s2x_file_slice(file, file->comments[index]));
         s2x_append_byte(&page->out, '\n');
@@ -61,14 +61,11 @@ static uint32_t end_of_content(const sqlx_page *page, s2x_span span, bool *has_c
         end--;
     }
     *has_content = end > span.start;
-    if (!has_variables(&page->project->variables, file)) {
-        return end;
-    }
     for (uint32_t index = s2x_find_substitution(file, end);
          index < file->substitution_count && file->substitutions[index].span.end <= span.end;
          index++) {
         const s2x_substitution *next = &file->substitutions[index];
-        if (is_variable(next) && next->span.start >= span.start) {
+        if (s2x_is_variable(next) && next->span.start >= span.start) {
             *has_content = true; /* WHERE x {{ more }}, when `more` is empty */
             end = next->span.end;
         }
@@ -83,7 +80,7 @@ static s2x_span find_terminator(const s2x_file *file, s2x_span tail) {
     uint32_t start = tail.start;
     while (start < tail.end && text[start] != ';' && !s2x_is_word_part(text[start])) {
         uint32_t comment =
-            s2x_is_space(text[start]) ? file->comment_count : find_comment(file, start);
+            s2x_is_space(text[start]) ? file->comment_count : s2x_find_comment(file, start);
         bool starts_comment =
             comment < file->comment_count && file->comments[comment].start == start;
         start = starts_comment ? file->comments[comment].end : start + 1;
@@ -175,12 +172,12 @@ void write_body(sqlx_page *page) {
         return;
     }
     s2x_append_byte(&page->out, '\n');
+    write_guards(page);
     if (page->project->annotate) {
         write_provenance(page);
     }
-    collect_rewrites(page->context, action, &page->rewrites);
     bool unsafe = false;
-    if (is_unrendered(action)) {
+    if (s2x_action_is_unrendered(action)) {
         write_template_file(page);
         unsafe = is_unsafe_ending(action->file->original);
     } else {

@@ -1,7 +1,6 @@
 /* The config block. Keys come in one fixed order, so that two runs differ only where the SQL did.
  */
 #include "graph/settings.h"
-#include "graph/spelling.h"
 #include "sqlx/javascript.h"
 #include "sqlx/page.h"
 
@@ -119,12 +118,9 @@ static const s2x_setting *next_setting(const s2x_setting *setting) {
     return s2x_find_setting(setting->next, setting->key);
 }
 
-static void write_value(config_writer *writer, const s2x_setting *setting) {
-    if (setting->form == S2X_FORM_SQL) {
-        write_sql_value(writer->page, setting->value);
-    } else {
-        write_text_value(writer->page, writer->page->action->file, setting->value);
-    }
+static void write_setting(config_writer *writer, const s2x_setting *setting) {
+    s2x_walk_setting(&writer->page->value, writer->page->action, setting);
+    write_value(writer->page);
     end_entry(writer);
 }
 
@@ -136,7 +132,7 @@ static void write_single(config_writer *writer, const char *name, uint32_t key) 
     }
     if (last) {
         start_entry(writer, name);
-        write_value(writer, last);
+        write_setting(writer, last);
     }
 }
 
@@ -144,26 +140,26 @@ static void write_list(config_writer *writer, const char *name, uint32_t key) {
     start_list(writer, name);
     for (const s2x_setting *item = first_setting(writer, key); item; item = next_setting(item)) {
         start_item(writer);
-        write_value(writer, item);
+        write_setting(writer, item);
     }
     end_list(writer);
 }
 
 static void write_member(config_writer *writer, s2x_text key, const s2x_setting *setting) {
-    const s2x_file *file = writer->page->action->file;
+    s2x_walk *walk = &writer->page->value;
+    s2x_walk_text(walk, writer->page->action->file, key);
     /* In quotes, __proto__ would still set the object's prototype. */
-    bool computed = carries_variable(writer->page, file, key) || s2x_text_is(key, "__proto__") ||
-                    !fits_in_quotes(key);
+    bool computed = walk->variable_count || s2x_text_is(key, "__proto__") || !fits_in_quotes(key);
     start_line(writer);
-    if (!computed && is_plain_key(key)) {
+    if (!computed && s2x_is_plain_key(key)) {
         s2x_append_text(writer->out, key);
     } else {
         s2x_append(writer->out, computed ? "[" : "");
-        write_text_value(writer->page, file, key);
+        write_value(writer->page);
         s2x_append(writer->out, computed ? "]" : "");
     }
     s2x_append(writer->out, ": ");
-    write_value(writer, setting);
+    write_setting(writer, setting);
 }
 
 static bool is_whole_days(s2x_text value) {
@@ -181,8 +177,11 @@ static bool is_whole_days(s2x_text value) {
 static const char *find_native_key(const config_writer *writer, const s2x_setting *setting) {
     const s2x_action *action = writer->page->action;
     if (setting->key != S2X_SETTING_OPTION || action->type == S2X_ACTION_VIEW ||
-        !has_key(writer, S2X_SETTING_PARTITION_BY) ||
-        carries_variable(writer->page, action->file, setting->value)) {
+        !has_key(writer, S2X_SETTING_PARTITION_BY)) {
+        return NULL;
+    }
+    s2x_walk_setting(&writer->page->value, action, setting);
+    if (writer->page->value.variable_count) {
         return NULL;
     }
     if (s2x_text_is(setting->name, "partition_expiration_days") && is_whole_days(setting->value)) {
@@ -254,8 +253,9 @@ static void write_custom(config_writer *writer) {
 
 /* ---- The rest. */
 
-static void write_name_entry(config_writer *writer, const char *key, s2x_text part) {
-    if (part.size) {
+static void write_name_entry(config_writer *writer, const char *key, const s2x_name *name,
+                             uint32_t part) {
+    if (s2x_name_part(name, part).size) {
         start_entry(writer, key);
         write_name_part(writer->page, writer->page->action, part);
         end_entry(writer);
@@ -265,12 +265,12 @@ static void write_name_entry(config_writer *writer, const char *key, s2x_text pa
 static void write_identity(config_writer *writer) {
     const s2x_action *action = writer->page->action;
     start_entry(writer, "type");
-    write_text_value(writer->page, NULL, s2x_text_from(s2x_action_type_name(action->type)));
+    append_string_literal(writer->out, s2x_text_from(s2x_action_type_name(action->type)));
     end_entry(writer);
     s2x_name name = config_name(action);
-    write_name_entry(writer, "database", name.project);
-    write_name_entry(writer, "schema", name.dataset);
-    write_name_entry(writer, "name", name.leaf);
+    write_name_entry(writer, "database", &name, S2X_PART_PROJECT);
+    write_name_entry(writer, "schema", &name, S2X_PART_DATASET);
+    write_name_entry(writer, "name", &name, S2X_PART_LEAF);
     if (action->type == S2X_ACTION_VIEW && (action->flags & S2X_ACTION_MATERIALIZED)) {
         write_entry(writer, "materialized", "true");
     }
@@ -285,10 +285,10 @@ static void write_identity(config_writer *writer) {
 static void write_dependencies(config_writer *writer) {
     sqlx_page *page = writer->page;
     const s2x_action *action = page->action;
-    collect_referenced(page->context, action, &page->referenced);
+    s2x_collect_referenced(page->context, action, &page->referenced);
     start_list(writer, "dependencies");
     for (uint32_t index = 0; index < action->need_count; index++) {
-        if (!is_referenced(&page->referenced, action->needs[index])) {
+        if (!s2x_is_referenced(&page->referenced, action->needs[index])) {
             start_item(writer);
             write_dependency(page, action->needs[index]);
             end_entry(writer);
@@ -302,7 +302,7 @@ static void write_tag(config_writer *writer, s2x_map *written, s2x_text tag) {
     if (tag.size && !*slot) {
         *slot = writer;
         start_item(writer);
-        write_text_value(writer->page, NULL, tag);
+        append_string_literal(writer->out, tag);
         end_entry(writer);
     }
 }

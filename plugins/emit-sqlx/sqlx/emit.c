@@ -6,59 +6,19 @@
 
 enum { MOST_VARIABLES_LISTED = 8, CACHE_LINE = 64, PREFETCHED_BYTES = 1024 };
 
-/* The SQL whose variables the page must carry. A declaration keeps nothing but its name. */
-static s2x_span accountable_span(const s2x_action *action) {
-    if (action->type == S2X_ACTION_DECLARATION) {
-        return action->target ? action->target->span : (s2x_span){0};
-    }
-    return (s2x_span){action->first->extent.start, s2x_main_statement(action)->extent.end};
-}
-
-static void expect_variables(sqlx_page *page) {
-    const s2x_file *file = page->action->file;
-    page->carried.count = 0;
-    if (!has_variables(&page->project->variables, file)) {
-        return;
-    }
-    s2x_span span = accountable_span(page->action);
-    /* An empty variable between two actions belongs to the first. */
-    page->first_substitution = span.start ? s2x_find_substitution(file, span.start + 1) : 0;
-    for (uint32_t index = page->first_substitution;
-         index < file->substitution_count && (file->substitutions[index].span.start < span.end ||
-                                              file->substitutions[index].span.end == span.end);
-         index++) {
-        S2X_PUSH(page->context, page->carried) = !is_variable(&file->substitutions[index]);
-    }
-}
-
-/* The target's name in a DROP that the action absorbed is not missed. */
-static void excuse_absorbed_names(sqlx_page *page) {
-    const s2x_action *action = page->action;
-    const s2x_file *file = action->file;
-    for (const s2x_mention *mention = s2x_next_mention(action, NULL); mention;
-         mention = s2x_next_mention(action, mention)) {
-        if (mention == action->target || is_in_output(action, mention)) {
-            continue;
-        }
-        for (uint32_t index = s2x_find_substitution(file, mention->span.start);
-             index < file->substitution_count &&
-             file->substitutions[index].span.end <= mention->span.end;
-             index++) {
-            mark_carried(page, index);
-        }
-    }
+static void write_page(sqlx_page *page) {
+    page->out.size = 0;
+    page->sql.passages.count = 0;
+    write_config(page);
+    write_body(page);
 }
 
 static void report_lost_variables(sqlx_page *page) {
-    const s2x_file *file = page->action->file;
-    excuse_absorbed_names(page);
-    for (uint32_t index = 0; index < page->carried.count; index++) {
-        const s2x_substitution *use = &file->substitutions[page->first_substitution + index];
-        if (!page->carried.items[index]) {
-            s2x_warn(page->context, "VARIABLE_INLINED", s2x_at(file, use->span.start),
-                     "%.*s can't be a variable here, so %s has its present value",
-                     S2X_TEXT_ARGUMENTS(use->name), page->action->output_path);
-        }
+    const s2x_action *action = page->action;
+    for (const s2x_substitution *lost = NULL; (lost = s2x_next_lost(&page->carried, lost));) {
+        s2x_warn(page->context, "VARIABLE_INLINED", s2x_at(action->file, lost->span.start),
+                 "%.*s can't be a variable here, so %s has its present value",
+                 S2X_TEXT_ARGUMENTS(lost->name), action->output_path);
     }
 }
 
@@ -81,6 +41,8 @@ static s2x_status write_actions(s2x_context *context, uint32_t first, uint32_t e
         .project = project,
         .out = {.context = context},
         .spare = {.context = context},
+        .sql = {.context = context, .out = &page.out},
+        .value = {.context = context},
     };
     s2x_status status = S2X_OK;
     for (uint32_t index = first; status == S2X_OK && index < end; index++) {
@@ -88,20 +50,17 @@ static s2x_status write_actions(s2x_context *context, uint32_t first, uint32_t e
             prefetch_source(run->actions[index + 1]);
         }
         page.action = run->actions[index];
-        page.out.size = 0;
-        expect_variables(&page);
-        write_config(&page);
-        write_body(&page);
-        if (page.carried.count) {
-            report_lost_variables(&page);
-        }
+        s2x_expect_variables(context, &page.carried, page.action);
+        write_page(&page);
+        report_lost_variables(&page);
+        s2x_keep_passages(&page.sql, run->actions[index]);
         status = context->host->write(context, page.action->output_path, s2x_buffer_text(&page.out),
                                       page.action, 0);
     }
     return status;
 }
 
-static void compare_variable(s2x_context *context, const project_variable *variable,
+static void compare_variable(s2x_context *context, const s2x_variable *variable,
                              const char *stored) {
     if (variable->given && !s2x_text_equal(variable->value, s2x_text_from(stored))) {
         s2x_warn(context, "VARIABLE_DIFFERS", s2x_at(NULL, 0),
@@ -111,7 +70,7 @@ static void compare_variable(s2x_context *context, const project_variable *varia
 }
 
 /* Dataform prints `undefined` for a variable that the project lacks, and says nothing. */
-static void check_variables_defined(s2x_context *context, const variable_table *variables) {
+static void check_variables_defined(s2x_context *context, const s2x_variables *variables) {
     const char *path = workflow_path(context);
     s2x_text existing = {0};
     bool exists = path && !context->host->read_text(context, path, &existing);
@@ -141,7 +100,7 @@ static void check_variables_defined(s2x_context *context, const variable_table *
     }
 }
 
-static s2x_status write_workflow(s2x_context *context, const variable_table *variables) {
+static s2x_status write_workflow(s2x_context *context, const s2x_variables *variables) {
     s2x_text yaml = render_workflow(context, variables);
     if (!yaml.size) {
         return s2x_fail(context, "a default or a variable for " WORKFLOW_FILE " is not UTF-8");
@@ -152,7 +111,7 @@ static s2x_status write_workflow(s2x_context *context, const variable_table *var
 
 static s2x_status emit_project(s2x_context *context) {
     sqlx_project project = {
-        .variables = collect_variables(context),
+        .variables = s2x_collect_variables(context),
         .depths = roster_of_owners(context).depths,
         .tags = s2x_option_items(context, "tags"),
         .annotate = s2x_option_on(context, "annotate"),

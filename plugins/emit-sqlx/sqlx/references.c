@@ -20,12 +20,18 @@ s2x_name config_name(const s2x_action *action) {
     return name;
 }
 
-static const s2x_file *file_of_name(const s2x_action *action) {
-    return action->file ? action->file : action->target->statement->action->file;
+static void walk_name_part(sqlx_page *page, const s2x_action *action, uint32_t part) {
+    if (s2x_action_owns(action) && s2x_name_part(&action->target->name, part).size) {
+        s2x_walk_name(&page->value, action->target, part);
+    } else {
+        s2x_name name = config_name(action);
+        s2x_walk_text(&page->value, NULL, s2x_name_part(&name, part));
+    }
 }
 
-void write_name_part(sqlx_page *page, const s2x_action *action, s2x_text part) {
-    write_text_value(page, file_of_name(action), part);
+void write_name_part(sqlx_page *page, const s2x_action *action, uint32_t part) {
+    walk_name_part(page, action, part);
+    write_value(page);
 }
 
 /* config_name(owner), without the parts that a reference can do without. */
@@ -49,7 +55,7 @@ static uint8_t shorten(const sqlx_page *page, const s2x_action *owner, s2x_name 
 
 static void write_project(sqlx_page *page, const s2x_action *owner, s2x_text project) {
     if (project.size) {
-        write_name_part(page, owner, project);
+        write_name_part(page, owner, S2X_PART_PROJECT);
     } else {
         s2x_append(&page->out, "dataform.projectConfig.defaultDatabase");
     }
@@ -57,7 +63,7 @@ static void write_project(sqlx_page *page, const s2x_action *owner, s2x_text pro
 
 static void write_dataset(sqlx_page *page, const s2x_action *owner, s2x_text dataset) {
     if (dataset.size) {
-        write_name_part(page, owner, dataset);
+        write_name_part(page, owner, S2X_PART_DATASET);
     } else if (owner->type == S2X_ACTION_ASSERTION) {
         s2x_append(&page->out, "dataform.projectConfig.assertionSchema");
     } else {
@@ -77,7 +83,7 @@ static void write_name_object(sqlx_page *page, const s2x_action *owner, const s2
     s2x_append(&page->out, dataset_key);
     write_dataset(page, owner, name->dataset);
     s2x_append(&page->out, ", name: ");
-    write_name_part(page, owner, name->leaf);
+    write_name_part(page, owner, S2X_PART_LEAF);
     s2x_append_byte(&page->out, '}');
 }
 
@@ -93,7 +99,7 @@ static void write_call(sqlx_page *page, const char *function, const s2x_action *
             write_dataset(page, owner, name.dataset);
             s2x_append(&page->out, ", ");
         }
-        write_name_part(page, owner, name.leaf);
+        write_name_part(page, owner, S2X_PART_LEAF);
     }
     s2x_append_byte(&page->out, ')');
 }
@@ -114,57 +120,47 @@ static void write_alias_if_moved(sqlx_page *page, const s2x_mention *mention, s2
     s2x_append(&page->out, "${when(");
     write_call(page, "resolve", mention->object->owner);
     s2x_append(&page->out, " !== ");
-    write_text_value(page, page->action->file, path);
+    write_text_value(page, path);
     s2x_append(&page->out, ", \" AS \" + ");
-    write_text_value(page, page->action->file, path);
+    write_text_value(page, path);
     s2x_append(&page->out, ")}");
 }
 
-/* The end of `path` that spells `alias`, without backticks; empty if there is none. */
-static s2x_text find_alias_in_path(s2x_text path, s2x_text alias) {
-    if (alias.size > 2 && alias.data[0] == '`') {
-        alias = (s2x_text){alias.data + 1, alias.size - 2};
-    }
-    path.size -= path.data[path.size - 1] == '`';
-    if (path.size < alias.size) {
-        return (s2x_text){0};
-    }
-    s2x_text ending = {path.data + path.size - alias.size, alias.size};
-    return s2x_text_equal(ending, alias) ? ending : (s2x_text){0};
-}
-
 void write_alias(sqlx_page *page, const s2x_mention *mention) {
-    const s2x_file *file = page->action->file;
-    s2x_text path = s2x_file_slice(file, mention->span);
+    s2x_text path = s2x_file_slice(page->action->file, mention->span);
     s2x_text alias = s2x_text_from(mention->alias);
     if (mention->name.project.size && s2x_text_equal(alias, path)) {
         write_alias_if_moved(page, mention, path);
         return;
     }
     s2x_append(&page->out, " AS ");
-    s2x_text spelled = find_alias_in_path(path, alias);
-    if (!spelled.size || !carries_variable(page, file, spelled)) {
+    s2x_walk_alias(&page->value, mention);
+    if (page->value.variable_count) {
+        s2x_append(&page->out, "${");
+        write_value(page);
+        s2x_append_byte(&page->out, '}');
+    } else {
         write_sql(page, alias);
-        return;
     }
-    /* The alias of d.{{ name }} changes with the variable, as the query's uses of it do. */
-    bool quoted = alias.data[0] == '`';
-    s2x_append(&page->out, quoted ? "`${" : "${");
-    write_text_value(page, file, spelled);
-    s2x_append(&page->out, quoted ? "}`" : "}");
 }
 
-static bool is_constant(const sqlx_page *page, const s2x_action *owner, s2x_text part) {
-    return part.size && !carries_variable(page, file_of_name(owner), part);
+/* Whether the parts of a name, from `first` to the leaf, are all there and hold no variable. */
+static bool is_constant(sqlx_page *page, const s2x_action *owner, uint32_t first) {
+    for (uint32_t part = first; part < S2X_PART_COUNT; part++) {
+        walk_name_part(page, owner, part);
+        if (!page->value.text.size || page->value.variable_count) {
+            return false;
+        }
+    }
+    return true;
 }
 
 void write_dependency(sqlx_page *page, const s2x_action *needed) {
     s2x_name name;
     uint8_t depth = shorten(page, needed, &name);
     if (depth == DEPTH_LEAF) {
-        write_name_part(page, needed, name.leaf);
-    } else if (is_constant(page, needed, name.leaf) && is_constant(page, needed, name.dataset) &&
-               (depth < DEPTH_PROJECT || is_constant(page, needed, name.project))) {
+        write_name_part(page, needed, S2X_PART_LEAF);
+    } else if (is_constant(page, needed, S2X_PART_COUNT - depth)) {
         page->spare.size = 0;
         s2x_append_name(&page->spare, &name);
         append_string_literal(&page->out, s2x_buffer_text(&page->spare));

@@ -1,154 +1,200 @@
-/* Copies SQL into a page so that Dataform's compiler gives the same SQL back. A hazardous token T
- * goes inside a JavaScript literal, ${`T`}, and a variable's value becomes ${...vars.name}. */
+/* Copies SQL into a page so that Dataform's compiler gives the same SQL back.
+ *
+ * The kit cuts the SQL into pieces. A variable becomes ${dataform.projectConfig.vars.name}, a
+ * reference becomes ${ref(...)}, and the rest is copied. A token T that Dataform would misread, a
+ * "hazard", is copied inside a JavaScript literal: ${`T`}. One such wrapper may cover several
+ * pieces, because a string or a comment may hold variables. */
 #include "sqlx/hazards.h"
 #include "sqlx/javascript.h"
 #include "sqlx/page.h"
 
 typedef struct sql_copier {
-    sqlx_page *page;
-    const s2x_file *file; /* NULL when `text` has no variables */
-    s2x_text text;
-    s2x_span span;
-    s2x_token *token;      /* the first that is not yet dealt with; NULL when none can matter */
-    uint32_t position;     /* all before it is written */
-    uint32_t substitution; /* the first that is not yet dealt with */
+    s2x_buffer *out;
+    s2x_text sql;
+    uint32_t position;       /* all before it is written */
+    const s2x_token *hazard; /* the next one; the list ends with an end token */
+    bool in_wrapper;         /* of that hazard */
 } sql_copier;
 
-typedef enum copy_mode { COPY_PLAIN, COPY_WRAPPED, COPY_WRAPPED_STRING } copy_mode;
+static const s2x_token NO_HAZARDS = {.kind = S2X_TOKEN_END};
 
-static void append_in_mode(s2x_buffer *out, s2x_text text, copy_mode mode) {
-    if (mode == COPY_PLAIN) {
-        s2x_append_text(out, text);
-    } else {
-        append_template_text(out, text);
-    }
+/* ---- Finding hazards. */
+
+static bool is_quoting(char byte) {
+    return byte == '\'' || byte == '"' || byte == '\\';
 }
 
-/* Line ends become LF, except in a string, whose value they are part of. */
-static void append_lines(s2x_buffer *out, s2x_text text, copy_mode mode) {
-    const char *end = text.data + text.size;
-    const char *found = NULL;
-    while (mode != COPY_WRAPPED_STRING && text.size &&
-           (found = memchr(text.data, '\r', text.size))) {
-        append_in_mode(out, (s2x_text){text.data, (size_t)(found - text.data)}, mode);
-        if (found + 1 == end || found[1] != '\n') {
-            s2x_append_byte(out, '\n');
-        }
-        text = (s2x_text){found + 1, (size_t)(end - found - 1)};
+/* Dataform sees a string without its variables' values. '{{ a }}' does no harm. But it misreads
+ * '\{{ a }}', ''{{ a }}', and any string whose quotes or escapes come from a value. */
+static bool hides_quoting(s2x_text sql, const s2x_token *string, const s2x_piece *variable) {
+    uint32_t start = variable->span.start;
+    if (start <= string->start) {
+        return true;
     }
-    append_in_mode(out, text, mode);
-}
-
-static void copy_text(sql_copier *copier, uint32_t end, copy_mode mode) {
-    if (copier->position < end) {
-        s2x_span span = {copier->position, end};
-        append_lines(&copier->page->out, s2x_text_slice(copier->text, span), mode);
-        copier->position = end;
-    }
-}
-
-/* The next variable that lies wholly in what is left of the span, or NULL. */
-static const s2x_span *peek_variable(sql_copier *copier) {
-    for (; copier->file && copier->substitution < copier->file->substitution_count;
-         copier->substitution++) {
-        const s2x_substitution *next = &copier->file->substitutions[copier->substitution];
-        if (next->span.end > copier->span.end) {
-            break;
-        }
-        if (is_variable(next) && next->span.start >= copier->position) {
-            return &next->span;
+    for (size_t index = 0; index < variable->text.size; index++) {
+        if (is_quoting(variable->text.data[index])) {
+            return true;
         }
     }
-    return NULL;
+    char before = sql.data[start - 1];
+    bool doubled = start > string->start + 1 && sql.data[start - 2] == before;
+    return before == '\\' || (is_quoting(before) && (doubled || !variable->text.size));
 }
 
-/* Copies up to `end`, or past it if a variable does. `edge` takes in an empty variable at `end`. */
-static void copy_with_variables(sql_copier *copier, uint32_t end, copy_mode mode, bool edge) {
-    sqlx_page *page = copier->page;
-    const s2x_span *value = NULL;
-    while ((value = peek_variable(copier)) && (value->start < end || (edge && value->end == end))) {
-        copy_text(copier, value->start, mode);
-        s2x_append(&page->out, "${");
-        write_variable(page,
-                       variable_at(&page->project->variables, copier->file, copier->substitution));
-        s2x_append_byte(&page->out, '}');
-        mark_carried(page, copier->substitution++);
-        copier->position = value->end;
-    }
-    copy_text(copier, end, mode);
-}
-
-static bool holds_quoting(s2x_text text) {
-    return s2x_text_has(text, '\'') || s2x_text_has(text, '"') || s2x_text_has(text, '\\');
-}
-
-/* Dataform sees a token without its variables' values. That misleads it in a comment, where it
- * expands nothing, and in a string whose quotes or escapes are partly in a value. */
-static bool is_hidden_by_variables(const sql_copier *copier, const s2x_token *token) {
-    const s2x_file *file = copier->file;
-    if (!file || (token->kind != S2X_TOKEN_STRING && token->kind != S2X_TOKEN_COMMENT)) {
+/* Whether a variable makes a hazard of a token. In a comment it always does, since Dataform expands
+ * nothing there. `first` is the index of the first piece that may lie in the token. */
+static bool is_upset_by_variable(const s2x_walk *walk, s2x_text sql, const s2x_token *token,
+                                 uint32_t *first) {
+    if (token->kind != S2X_TOKEN_STRING && token->kind != S2X_TOKEN_COMMENT) {
         return false;
     }
-    for (uint32_t index = s2x_find_substitution(file, token->start + 1);
-         index < file->substitution_count && file->substitutions[index].span.start < token->end;
-         index++) {
-        s2x_span value = file->substitutions[index].span;
-        if (!is_variable(&file->substitutions[index])) {
-            continue;
-        }
-        /* '{{a}}' is plain; '\{{a}}' and ''{{a}}' are not. */
-        const char *before = value.start > token->start ? &file->text.data[value.start - 1] : NULL;
-        bool after_quotes = before && value.start > token->start + 1 && before[0] == before[-1] &&
-                            holds_quoting((s2x_text){before, 1});
-        if (token->kind == S2X_TOKEN_COMMENT || !before || *before == '\\' || after_quotes ||
-            holds_quoting(s2x_file_slice(file, value)) ||
-            (s2x_span_empty(value) && holds_quoting((s2x_text){before, 1}))) {
+    const s2x_piece *pieces = walk->pieces.items;
+    while (*first < walk->pieces.count && pieces[*first].span.end <= token->start) {
+        ++*first;
+    }
+    for (uint32_t index = *first;
+         index < walk->pieces.count && pieces[index].span.start < token->end; index++) {
+        if (pieces[index].kind == S2X_PIECE_VARIABLE &&
+            (token->kind == S2X_TOKEN_COMMENT || hides_quoting(sql, token, &pieces[index]))) {
             return true;
         }
     }
     return false;
 }
 
-static void wrap_token(sql_copier *copier, const s2x_token *token) {
-    copy_with_variables(copier, token->start, COPY_PLAIN, true);
-    const s2x_span *value = peek_variable(copier);
-    if (copier->position >= token->end ||
-        (value && value->start <= copier->position && value->end >= token->end)) {
-        return; /* all that is left of it is a variable's value */
-    }
-    s2x_append(&copier->page->out, "${`");
-    copy_with_variables(copier, token->end,
-                        token->kind == S2X_TOKEN_STRING ? COPY_WRAPPED_STRING : COPY_WRAPPED,
-                        false);
-    s2x_append(&copier->page->out, "`}");
-}
-
-static void copy_until(sql_copier *copier, uint32_t end, bool edge) {
-    for (; copier->token && copier->token->kind != S2X_TOKEN_END && copier->token->end <= end;
-         copier->token++) {
-        const s2x_token *token = copier->token;
-        if (token->end > copier->position &&
-            (is_hazardous(token->kind, s2x_token_text(copier->text, token)) ||
-             is_hidden_by_variables(copier, token))) {
-            wrap_token(copier, token);
+/* Removes every token but the hazards and the end. `walk` is NULL for SQL without variables. */
+static const s2x_token *keep_hazards(s2x_text sql, s2x_token *tokens, const s2x_walk *walk) {
+    s2x_token *kept = tokens;
+    uint32_t piece = 0;
+    for (const s2x_token *token = tokens; token->kind != S2X_TOKEN_END; token++) {
+        if (is_hazardous(token->kind, s2x_token_text(sql, token)) ||
+            (walk && is_upset_by_variable(walk, sql, token, &piece))) {
+            *kept++ = *token;
         }
     }
-    copy_with_variables(copier, end, COPY_PLAIN, edge);
+    *kept = NO_HAZARDS;
+    return tokens;
 }
 
-static void find_tokens(sql_copier *copier) {
-    s2x_context *context = copier->page->context;
-    copier->token = context->host->lex(context, copier->text, copier->span, true).items;
+static s2x_token *lex(s2x_context *context, s2x_text sql, s2x_span span) {
+    return context->host->lex(context, sql, span, true).items;
+}
+
+/* ---- Copying text. */
+
+static bool has_hazard_before(const sql_copier *copier, uint32_t offset) {
+    return copier->hazard->kind != S2X_TOKEN_END && copier->hazard->start < offset;
+}
+
+static void open_wrapper(sql_copier *copier) {
+    s2x_append(copier->out, copier->in_wrapper ? "" : "${`");
+    copier->in_wrapper = true;
+}
+
+/* Moves on to `offset`, and closes the wrapper if its hazard ends on the way. */
+static void advance(sql_copier *copier, uint32_t offset) {
+    copier->position = offset;
+    for (; copier->hazard->kind != S2X_TOKEN_END && copier->hazard->end <= offset;
+         copier->hazard++) {
+        s2x_append(copier->out, copier->in_wrapper ? "`}" : "");
+        copier->in_wrapper = false;
+    }
+}
+
+static void append(const sql_copier *copier, s2x_text text) {
+    if (copier->in_wrapper) {
+        append_template_text(copier->out, text);
+    } else {
+        s2x_append_text(copier->out, text);
+    }
+}
+
+/* Copies a stretch that lies wholly inside a hazard or wholly outside. Line ends become LF, except
+ * in a string, whose value they are part of. */
+static void copy_stretch(sql_copier *copier, uint32_t end) {
+    s2x_text rest = s2x_text_slice(copier->sql, (s2x_span){copier->position, end});
+    bool in_string = copier->in_wrapper && copier->hazard->kind == S2X_TOKEN_STRING;
+    for (const char *found = NULL; !in_string && (found = memchr(rest.data, '\r', rest.size));) {
+        size_t line_size = (size_t)(found - rest.data);
+        append(copier, (s2x_text){rest.data, line_size});
+        s2x_append(copier->out, found[1] == '\n' ? "" : "\n");
+        rest = (s2x_text){found + 1, rest.size - line_size - 1};
+    }
+    append(copier, rest);
+    advance(copier, end);
+}
+
+static void copy_text(sql_copier *copier, uint32_t end) {
+    while (copier->position < end) {
+        const s2x_token *hazard = copier->hazard;
+        if (!has_hazard_before(copier, end)) {
+            copy_stretch(copier, end);
+        } else if (copier->position < hazard->start) {
+            copy_stretch(copier, hazard->start);
+        } else {
+            open_wrapper(copier);
+            copy_stretch(copier, hazard->end < end ? hazard->end : end);
+        }
+    }
+}
+
+/* ---- Copying pieces. */
+
+/* A value that takes up all that is left of a hazard needs no wrapper: Dataform never sees it. */
+static void copy_variable(sqlx_page *page, sql_copier *copier, const s2x_piece *variable) {
+    uint32_t first_byte_end = variable->span.start + (variable->text.size ? 1 : 0);
+    if (has_hazard_before(copier, first_byte_end) && variable->span.end < copier->hazard->end) {
+        open_wrapper(copier);
+    }
+    s2x_append(copier->out, "${");
+    write_variable(page, variable);
+    s2x_append_byte(copier->out, '}');
+}
+
+static void copy_pieces(sqlx_page *page, s2x_walk *walk) {
+    s2x_text sql = s2x_buffer_text(&walk->text);
+    sql_copier copier = {.out = &page->out, .sql = sql, .hazard = &NO_HAZARDS};
+    if (walk->variable_count || may_hold_hazard(sql)) {
+        s2x_token *tokens = lex(page->context, sql, (s2x_span){0, (uint32_t)sql.size});
+        copier.hazard = keep_hazards(sql, tokens, walk->variable_count ? walk : NULL);
+    }
+    for (const s2x_piece *piece = NULL; (piece = s2x_next_piece(walk));) {
+        switch (piece->kind) {
+        case S2X_PIECE_VARIABLE:
+            copy_variable(page, &copier, piece);
+            break;
+        case S2X_PIECE_REFERENCE:
+            write_binding(page, piece->mention);
+            break;
+        case S2X_PIECE_ALIAS:
+            write_alias(page, piece->mention);
+            break;
+        default:
+            copy_text(&copier, piece->span.end);
+            break;
+        }
+        advance(&copier, piece->span.end);
+    }
+}
+
+void write_source(sqlx_page *page, s2x_span span) {
+    s2x_walk_sql(&page->sql, page->action, span);
+    copy_pieces(page, &page->sql);
 }
 
 void write_sql(sqlx_page *page, s2x_text sql) {
-    s2x_buffer copy = {.context = page->context};
-    s2x_append_text(&copy, sql);
-    sql_copier copier = {
-        .page = page, .text = s2x_buffer_text(&copy), .span = {0, (uint32_t)sql.size}};
-    find_tokens(&copier);
-    copy_until(&copier, copier.span.end, true);
+    s2x_walk_text(&page->value, NULL, sql);
+    copy_pieces(page, &page->value);
 }
+
+void write_comment(sqlx_page *page, s2x_text comment) {
+    uint32_t size = (uint32_t)comment.size;
+    s2x_token tokens[] = {{0, size, S2X_TOKEN_COMMENT, 0}, NO_HAZARDS};
+    sql_copier copier = {&page->out, comment, .hazard = keep_hazards(comment, tokens, NULL)};
+    copy_text(&copier, size);
+}
+
+/* ---- Files that could not be rendered. */
 
 /* Joins the tokens that each construct touches into one, which is then wrapped as a whole. */
 static void join_constructs(const s2x_file *file, s2x_token *tokens) {
@@ -172,97 +218,10 @@ void write_template_file(sqlx_page *page) {
     const s2x_file *file = page->action->file;
     s2x_text trimmed = s2x_text_trim(file->original);
     uint32_t start = (uint32_t)(trimmed.data - file->original.data);
-    sql_copier copier = {.page = page,
-                         .text = file->original,
-                         .span = {start, start + (uint32_t)trimmed.size},
-                         .position = start};
-    find_tokens(&copier);
-    join_constructs(file, copier.token);
-    copy_until(&copier, copier.span.end, true);
-}
-
-void write_comment(sqlx_page *page, s2x_text comment) {
-    bool wrapped = is_hazardous(S2X_TOKEN_COMMENT, comment);
-    s2x_append(&page->out, wrapped ? "${`" : "");
-    append_lines(&page->out, comment, wrapped ? COPY_WRAPPED : COPY_PLAIN);
-    s2x_append(&page->out, wrapped ? "`}" : "");
-}
-
-/* As in `project . dataset -- why`, with the rest of the path on the next line. */
-static void write_comments_of_path(sqlx_page *page, s2x_span path) {
-    const s2x_file *file = page->action->file;
-    if (!may_hold_comment(s2x_file_slice(file, path))) {
-        return;
-    }
-    for (uint32_t index = find_comment(file, path.start);
-         index < file->comment_count && file->comments[index].start < path.end; index++) {
-        s2x_text comment = s2x_file_slice(file, file->comments[index]);
-        s2x_append_byte(&page->out, ' ');
-        write_comment(page, comment);
-        s2x_append(&page->out, comment.data[0] == '/' ? "" : "\n");
-    }
-}
-
-/* An empty variable at the edge of a bare path is part of the name: d.users{{ suffix }}. */
-static void replace_mention(sql_copier *copier, const s2x_mention *mention) {
-    sqlx_page *page = copier->page;
-    const char *text = copier->text.data;
-    s2x_span span = mention->span;
-    copy_until(copier, span.start, text[span.start] == '`');
-    write_binding(page, mention);
-    write_comments_of_path(page, span);
-    if (mention->alias) {
-        write_alias(page, mention);
-    }
-    /* FROM `d`.`t`WHERE and FROM d.t`u` need a space now. */
-    if (text[span.end] == '`' || (mention->alias && s2x_is_word_part(text[span.end]))) {
-        s2x_append_byte(&page->out, ' ');
-    }
-    /* Other spellings give way to the owner's, whose variables are marked as they are written. */
-    bool gives_way = mention != mention->object->owner->target;
-    const s2x_span *value = NULL;
-    while ((value = peek_variable(copier)) && value->end <= span.end &&
-           (value->start < span.end || text[span.end - 1] != '`')) {
-        if (gives_way) {
-            mark_carried(page, copier->substitution);
-        }
-        copier->substitution++;
-    }
-    copier->position = span.end;
-}
-
-static void apply_edit(sql_copier *copier, const s2x_edit *edit) {
-    /* A variable that the edit cuts into can only be there as its value. */
-    uint32_t end = copier->span.end;
-    copier->span.end = edit->span.start;
-    copy_until(copier, edit->span.start, true);
-    copier->span.end = end;
-    write_sql(copier->page, edit->replacement);
-    copier->position = edit->span.end;
-}
-
-void write_source(sqlx_page *page, s2x_span span) {
-    const s2x_file *file = page->action->file;
-    sql_copier copier = {.page = page, .text = file->text, .span = span, .position = span.start};
-    if (has_variables(&page->project->variables, file)) {
-        copier.file = file;
-        copier.substitution = s2x_find_substitution(file, span.start);
-    }
-    if (peek_variable(&copier) || may_hold_hazard(s2x_file_slice(file, span))) {
-        find_tokens(&copier);
-    }
-    for (uint32_t index = find_rewrite(&page->rewrites, span.start);
-         index < page->rewrites.count && page->rewrites.items[index].span.start <= span.end;
-         index++) {
-        const rewrite *next = &page->rewrites.items[index];
-        if (!s2x_span_holds(span, next->span)) {
-            continue;
-        }
-        if (next->mention) {
-            replace_mention(&copier, next->mention);
-        } else {
-            apply_edit(&copier, next->edit);
-        }
-    }
-    copy_until(&copier, span.end, true);
+    s2x_span span = {start, start + (uint32_t)trimmed.size};
+    s2x_token *tokens = lex(page->context, file->original, span);
+    join_constructs(file, tokens);
+    sql_copier copier = {&page->out, file->original, start,
+                         .hazard = keep_hazards(file->original, tokens, NULL)};
+    copy_text(&copier, span.end);
 }

@@ -77,7 +77,7 @@ static s2x_text option_or(s2x_context *context, const char *name, const char *fa
 }
 
 static void build_workflow(s2x_context *context, workflow_builder *builder,
-                           const variable_table *variables) {
+                           const s2x_variables *variables) {
     int root = yaml_document_add_mapping(&builder->document, NULL, YAML_BLOCK_MAPPING_STYLE);
     add_text(builder, root, "defaultProject",
              option_or(context, "default-project", FALLBACK_PROJECT));
@@ -103,7 +103,7 @@ static int append_output(void *buffer, unsigned char *bytes, size_t size) {
     return 1;
 }
 
-s2x_text render_workflow(s2x_context *context, const variable_table *variables) {
+s2x_text render_workflow(s2x_context *context, const s2x_variables *variables) {
     s2x_buffer out = {.context = context};
     workflow_builder builder = {0};
     yaml_emitter_t emitter;

@@ -2,7 +2,7 @@
 #ifndef DATAFORM_SQLX_WORKFLOW_H
 #define DATAFORM_SQLX_WORKFLOW_H
 
-#include "sqlx/variables.h"
+#include <sql2sqlx/kit.h>
 
 #define WORKFLOW_FILE "workflow_settings.yaml"
 #define CORE_VERSION "3.0.62"
@@ -14,7 +14,7 @@ bool output_is_definitions(const s2x_run *run);
 const char *workflow_path(s2x_context *context);
 
 /* The file as --init-project writes it; scratch. It is empty if a value is not UTF-8. */
-s2x_text render_workflow(s2x_context *context, const variable_table *variables);
+s2x_text render_workflow(s2x_context *context, const s2x_variables *variables);
 
 /* What is needed of a file on disk. A file that is not valid YAML has none of it. */
 typedef struct workflow_facts {

@@ -128,7 +128,7 @@ static bool copy_settings(s2x_context *context, const char *root, project_copy *
     const char *name = is_legacy ? LEGACY_SETTINGS : WORKFLOW_FILE;
     const char *path = join_path(context, root, name);
     if (!path_exists(path)) {
-        variable_table variables = collect_variables(context);
+        s2x_variables variables = s2x_collect_variables(context);
         copy->settings = render_workflow(context, &variables);
     } else if (context->host->read_text(context, path, &copy->settings)) {
         errno = errno ? errno : EILSEQ;

@@ -9,16 +9,21 @@ extern "C" {
 #endif
 
 #include "kit/buffer.h"
+#include "kit/guards.h"
 #include "kit/map.h"
 #include "kit/memory.h"
 #include "kit/messages.h"
 #include "kit/nodes.h"
 #include "kit/options.h"
+#include "kit/pieces.h"
 #include "kit/process.h"
 #include "kit/ranges.h"
 #include "kit/records.h"
+#include "kit/references.h"
 #include "kit/tasks.h"
 #include "kit/text.h"
+#include "kit/variables.h"
+#include "kit/words.h"
 
 #ifdef __cplusplus
 }

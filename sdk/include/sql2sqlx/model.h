@@ -5,8 +5,9 @@
  * size. Each group of fields names the stage that fills it; all other stages only read it. Lists
  * are linked through `next`, in the order in which they were added.
  *
- * Spans are offsets into a file's `text`. A text that points into that `text` carries the
- * variables that were substituted there, so prefer a slice of it to a copy.
+ * Spans are offsets into a file's `text`. A name has the variables that stand in its mention's
+ * span. Any other text has those of its `phrase`, or without one, if it is a slice of the file's
+ * `text`, those that were substituted there. kit/pieces.h finds them all.
  *
  * What is not marked with a later version is there since 1.0. */
 #ifndef SQL2SQLX_MODEL_H
@@ -19,6 +20,7 @@ typedef struct s2x_statement s2x_statement;
 typedef struct s2x_mention s2x_mention;
 typedef struct s2x_object s2x_object;
 typedef struct s2x_action s2x_action;
+typedef struct s2x_guard s2x_guard;
 typedef struct s2x_lineage s2x_lineage;   /* lineage.h */
 typedef struct s2x_column s2x_column;     /* lineage.h */
 typedef struct s2x_sql_task s2x_sql_task; /* sources.h */
@@ -115,6 +117,9 @@ struct s2x_file {
     /* For a task that only feeds the catalogue: its statements, once they are scanned. It then has
      * no `statements` and no `actions`, and their mentions get no objects. */
     s2x_statement *exported;
+
+    /* Stages that run per file; a pass hands them on to an action. Since 1.1. */
+    s2x_guard *guards;
 };
 
 /* ---- Statements ----------------------------------------------------------------------------- */
@@ -237,6 +242,9 @@ enum {
     S2X_BINDING_RESOLVED = 3   /* through its object's owner, without waiting for it */
 };
 
+/* The parts of a name. Since 1.1. */
+enum { S2X_PART_PROJECT = 0, S2X_PART_DATASET = 1, S2X_PART_LEAF = 2, S2X_PART_COUNT = 3 };
+
 /* One place where a statement names an object. */
 struct s2x_mention {
     /* The host. */
@@ -255,6 +263,13 @@ struct s2x_mention {
     uint32_t binding;
     s2x_object *object;
     s2x_mention *next_of_object;
+
+    /* Since 1.1. */
+    const s2x_phrase *phrase; /* of an implied mention: its dotted name with variables; or NULL */
+    /* The pass that provides "bindings": a bit, 1 << S2X_PART_LEAF and so on, for each part that is
+     * equal to the owner's only with the present values, as `{{ env }}` is to `prod`. The binding
+     * holds while they are equal, and otherwise the name stands as written. */
+    uint32_t coinciding_parts;
 };
 
 /* Object flags. */
@@ -306,6 +321,7 @@ struct s2x_setting {
     uint32_t form;
     s2x_text name;
     s2x_text value;
+    const s2x_phrase *phrase; /* `value` with its variables; or NULL. Since 1.1 */
 };
 
 /* Replaces a span of an action's setup or body with SQL; an empty span inserts. The SQL is
@@ -317,6 +333,7 @@ struct s2x_edit {
     s2x_edit *next;
     s2x_span span;
     s2x_text replacement;
+    const s2x_phrase *phrase; /* `replacement` with its variables; or NULL. Since 1.1 */
 };
 
 /* Action types. */
@@ -362,6 +379,22 @@ typedef struct s2x_reason {
     uint32_t kind;
 } s2x_reason;
 
+/* Passage kinds. Since 1.1. */
+enum {
+    S2X_PASSAGE_COPIED = 0,
+    S2X_PASSAGE_ESCAPED = 1, /* copied, with what the target needs to read it back as it was */
+    S2X_PASSAGE_VARIABLE = 2,
+    S2X_PASSAGE_REFERENCE = 3,
+    S2X_PASSAGE_EDIT = 4
+};
+
+/* What a stretch of SQL became in its action's output file. Its layout is frozen. Since 1.1. */
+typedef struct s2x_passage {
+    s2x_span source; /* in the file's `text` */
+    s2x_span output; /* in the bytes that the emitter wrote */
+    uint32_t kind;
+} s2x_passage;
+
 /* One node of the graph: consecutive statements of one file, and what to make of them. Until the
  * passes start it is called a draft. */
 struct s2x_action {
@@ -394,6 +427,40 @@ struct s2x_action {
      * one up with s2x_find_reason. Since 1.1. */
     const s2x_reason *reasons;
     uint32_t reason_count;
+
+    /* Passes. Since 1.1. */
+    s2x_guard *guards;
+
+    /* An emitter of one file per action, in the order of the output. Since 1.1. */
+    const s2x_passage *passages;
+    uint32_t passage_count;
+};
+
+/* ---- Guards, since 1.1 ---------------------------------------------------------------------- */
+
+/* Guard kinds: what must hold. */
+enum {
+    S2X_GUARD_VALUE = 0,     /* `variable` is `value` */
+    S2X_GUARD_UNSET = 1,     /* `variable` has no value */
+    S2X_GUARD_DOTS = 2,      /* `variable` has the dotted parts that `value` has, such as two */
+    S2X_GUARD_NO_QUERY = 3,  /* `variable` holds no query of a table */
+    S2X_GUARD_NO_TABLES = 4, /* `variable` is `value`, or names none of the mentions' objects */
+    S2X_GUARD_SAME_NAME = 5, /* the two mentions give one name */
+    /* The first mention's name is none of the others'. A wildcard or a dataset covers none. */
+    S2X_GUARD_DISTINCT_NAMES = 6
+};
+
+/* A condition on the project's variables, which their present values meet. The output is right only
+ * while it holds, so an emitter makes the target refuse to compile otherwise. kit/guards.h adds
+ * them. Its layout is frozen. */
+struct s2x_guard {
+    s2x_guard *next;
+    uint32_t kind;
+    uint32_t mention_count;
+    const s2x_mention *const *mentions;
+    s2x_text variable; /* its name, as in a substitution */
+    s2x_text value;    /* its present value */
+    const char *reason;
 };
 
 /* ---- The run -------------------------------------------------------------------------------- */

@@ -1,0 +1,75 @@
+#include <sql2sqlx/kit/references.h>
+
+#include <sql2sqlx/kit/pieces.h>
+#include <sql2sqlx/kit/records.h>
+#include <stdlib.h>
+
+static int compare_actions(const void *left, const void *right) {
+    uint32_t one = (*(const s2x_action *const *)left)->index;
+    uint32_t other = (*(const s2x_action *const *)right)->index;
+    return (one > other) - (one < other);
+}
+
+void s2x_collect_referenced(s2x_context *context, const s2x_action *action, s2x_action_list *list) {
+    list->count = 0;
+    for (const s2x_mention *mention = s2x_next_mention(action, NULL); mention;
+         mention = s2x_next_mention(action, mention)) {
+        if (mention->binding == S2X_BINDING_REFERENCE) {
+            S2X_PUSH(context, *list) = mention->object->owner;
+        }
+    }
+    if (list->count < 2) {
+        return;
+    }
+    qsort(list->items, list->count, sizeof list->items[0], compare_actions);
+    uint32_t kept = 1;
+    for (uint32_t index = 1; index < list->count; index++) {
+        if (list->items[index] != list->items[kept - 1]) {
+            list->items[kept++] = list->items[index];
+        }
+    }
+    list->count = kept;
+}
+
+bool s2x_is_referenced(const s2x_action_list *referenced, const s2x_action *action) {
+    return referenced->count &&
+           bsearch(&action, referenced->items, referenced->count, sizeof action, compare_actions);
+}
+
+static s2x_text key_of(const s2x_object *object) {
+    return (s2x_text){(const char *)&object->index, sizeof object->index};
+}
+
+const s2x_action *s2x_marked_by(const s2x_map *marks, const s2x_object *object) {
+    return s2x_map_get(marks, key_of(object));
+}
+
+bool s2x_mark_object(s2x_context *context, s2x_map *marks, const s2x_object *object,
+                     const s2x_action *action) {
+    void **mark = s2x_map_slot(context, marks, key_of(object));
+    bool fresh = *mark != action;
+    *mark = (void *)action;
+    return fresh;
+}
+
+bool s2x_mention_is_in_output(const s2x_action *action, const s2x_mention *mention) {
+    return mention->role != S2X_ROLE_NONE && !s2x_span_empty(mention->span) &&
+           action->type != S2X_ACTION_DECLARATION && !s2x_action_is_unrendered(action) &&
+           (s2x_span_holds(action->body, mention->span) ||
+            s2x_span_holds(action->setup, mention->span));
+}
+
+/* As in `FROM {{ source }}`, where the value is `d.t AS t`. */
+static bool is_inside_variable(const s2x_file *file, uint32_t offset) {
+    uint32_t index = s2x_find_substitution(file, offset + 1);
+    return index < file->substitution_count && file->substitutions[index].span.start < offset &&
+           s2x_is_variable(&file->substitutions[index]);
+}
+
+bool s2x_mention_is_rewritable(const s2x_action *action, const s2x_mention *mention) {
+    const s2x_file *file = action->file;
+    return !(mention->flags & (S2X_MENTION_FIXED | S2X_MENTION_GUESSED)) &&
+           s2x_mention_is_in_output(action, mention) &&
+           !(file->substitution_count && (is_inside_variable(file, mention->span.start) ||
+                                          is_inside_variable(file, mention->span.end)));
+}
