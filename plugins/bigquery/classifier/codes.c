@@ -128,6 +128,7 @@ const s2x_code classifier_codes[] = {
      .example = "CREATE PROCEDURE sales.tidy() BEGIN DELETE sales.log WHERE TRUE; END;",
      .remedy = "Nothing."},
     {.name = "ORPHAN_SELECT",
+     .denies_readiness = true,
      .needs = "edges",
      .severity = S2X_SEVERITY_WARNING,
      .title = "query with no destination",
