@@ -38,10 +38,14 @@ typedef struct procedure {
     bool spares_temporaries; /* it cannot write the temporary tables of its caller */
 } procedure;
 
+/* What makes two runs of the same SQL differ; see unrepeatable.c. */
+typedef enum noise_kind { NOISE_NONE, NOISE_TIME_OF_DAY, NOISE_CHANCE } noise_kind;
+
 /* What an analysis is for. It always fills the versions that the unit defines. */
 typedef struct analysis_goal {
     const struct table_catalog *catalog; /* that wants types, properties and facts; or NULL */
     bool flows;                          /* add flows, and warn where they can't be traced */
+    noise_kind noise;                    /* that the flows also follow; they then give no warning */
 } analysis_goal;
 
 /* One unit of the plan. Only one thread uses it. */
@@ -142,6 +146,12 @@ origin *trace_call(analysis *state, const scope *names, const s2x_node *call);
 
 /* `piped` is the input of `|> CALL`, or NULL. */
 relation trace_table_call(analysis *state, const scope *names, const s2x_node *call, origin *piped);
+
+/* ---- unrepeatable.c ---- */
+
+/* What a built-in function gives when the goal has noise, and `value` is what it gives otherwise.
+ * `call` is NULL for CURRENT_TIMESTAMP and its kin without parentheses. */
+origin *trace_noise(analysis *state, s2x_text name, const s2x_node *call, origin *value);
 
 /* ---- queries.c ---- */
 

@@ -122,7 +122,8 @@ static const object_use *begin_statement(analysis *state, s2x_statement *stateme
 
 static void report(const analysis *state, const char *obstacle) {
     const s2x_node *unknown = state->parsing.unknown;
-    if (!adds_flows(state) || (state->plan->file->flags & S2X_FILE_UNRENDERED)) {
+    if (!adds_flows(state) || state->goal.noise ||
+        (state->plan->file->flags & S2X_FILE_UNRENDERED)) {
         return;
     }
     /* The scanner lets unknown syntax in brackets pass, but a table may be named in it. */

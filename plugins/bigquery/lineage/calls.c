@@ -143,7 +143,7 @@ origin *trace_call(analysis *state, const scope *names, const s2x_node *call) {
     if (state->facts && !body) {
         value->typed = type_of_call(state, name, call, first);
     }
-    return value;
+    return state->goal.noise && !body ? trace_noise(state, name, call, value) : value;
 }
 
 relation trace_table_call(analysis *state, const scope *names, const s2x_node *call,

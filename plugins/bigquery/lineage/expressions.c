@@ -12,7 +12,8 @@ static origin *trace_column(analysis *state, const scope *names, const s2x_node 
     s2x_text name = name_of(state, column);
     if (is_function_without_parentheses(cursor_token_text(&state->at, column->tokens.first)) &&
         !scope_knows(state, names, name)) {
-        return trace_constant(state, column);
+        origin *constant = trace_constant(state, column);
+        return state->goal.noise ? trace_noise(state, name, NULL, constant) : constant;
     }
     bool qualifies = state->at.tokens[column->tokens.first + 1].code == '.';
     origin *value =
