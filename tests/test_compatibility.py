@@ -98,8 +98,13 @@ def test_no_function_has_changed_its_type(release):
     assert released <= functions(TODAY)
 
 
-def test_no_symbol_stage_flag_or_code_is_gone(release):
-    assert set((release / "surface.txt").read_text().split()) <= surface()
+def test_no_symbol_stage_flag_or_code_is_gone(tmp_path, release):
+    gone = set((release / "surface.txt").read_text().split()) - surface()
+    # A stage that has moved is listed under its new name, and still answers to the old one.
+    assert all(re.fullmatch(r"[a-z]+\.[a-z-]+", name) for name in gone), gone
+    removals = "".join(f"- {{remove: {name}}}\n" for name in gone)
+    (tmp_path / "old.yaml").write_text(f"extends: convert\nstages:\n{removals}")
+    run_program("--pipeline", tmp_path / "old.yaml", "--print-pipeline")
 
 
 def test_a_built_in_plugin_exports_one_symbol_and_imports_none_of_ours(release):

@@ -4,7 +4,6 @@
 
 #include <sql2sqlx/kit.h>
 
-extern const s2x_stage templates_stage;
 extern const s2x_stage lexer_stage;
 extern const s2x_stage splitter_stage;
 extern const s2x_stage classifier_stage;

@@ -2,15 +2,18 @@
 
 /* ---- Single braces -------------------------------------------------------------------------- */
 
-/* "{" name ["!" or ":%" ...] "}"; empty for anything else, such as JSON or a count in a pattern. */
-static s2x_text read_field(const char *open) {
-    const char *name = open + 1;
-    const char *end = name;
-    while (s2x_is_word_part(*end) || *end == '.') {
-        end++;
+/* The name in {name}, {name!r} or {name:%Y}; empty for JSON, or for a count in a pattern. */
+static s2x_text read_field(s2x_construct_reader *reader, const char *open) {
+    s2x_construct found = s2x_read_construct(reader, open);
+    s2x_text name = s2x_construct_word(&found);
+    if (found.language != S2X_SYNTAX_FORMAT || !name.size || !s2x_is_word_start(name.data[0])) {
+        return (s2x_text){0};
     }
-    bool closes = *end == '}' || *end == '!' || !strncmp(end, ":%", 2);
-    return (s2x_text){name, closes && s2x_is_word_start(*name) ? (size_t)(end - name) : 0};
+    const char *rest = name.data + name.size;
+    if (found.kind == S2X_CONSTRUCT_VARIABLE) {
+        return found.text;
+    }
+    return *rest == '!' || !strncmp(rest, ":%", 2) ? name : (s2x_text){0};
 }
 
 /* \p{Greek} and \x{FEFF} belong to regular expressions. */
@@ -30,7 +33,7 @@ static void survey_string(s2x_context *context, string_survey *survey, const s2x
             follows_pattern_escape(text, offset) || is_substituted(survey->file, offset)) {
             continue;
         }
-        s2x_text name = read_field(text.data + offset);
+        s2x_text name = read_field(&survey->reader, text.data + offset);
         if (name.size) {
             S2X_PUSH(context, survey->possible) =
                 (possible_placeholder){name, text.data[offset - 1] == '$'};
@@ -44,6 +47,7 @@ string_survey survey_strings(s2x_context *context, const s2x_file *file) {
         return survey;
     }
     s2x_text text = file->text;
+    survey.reader = s2x_start_reading(context, 0, text);
     survey.tokens = context->host->lex(context, text, (s2x_span){0, (uint32_t)text.size}, false);
     for (uint32_t index = 0; index < survey.tokens.count; index++) {
         const s2x_token *token = &survey.tokens.items[index];

@@ -4,6 +4,7 @@
 #define RULES_SUGGEST_STRINGS_H
 
 #include <sql2sqlx/kit.h>
+#include <sql2sqlx/kit/placeholders.h>
 
 /* '{name}' or '${name}', where the preprocessor found nothing. */
 typedef struct possible_placeholder {
@@ -14,6 +15,7 @@ typedef struct possible_placeholder {
 typedef struct string_survey {
     const s2x_file *file;
     s2x_tokens tokens;
+    s2x_construct_reader reader;
     S2X_ARRAY(possible_placeholder) possible;
 } string_survey;
 

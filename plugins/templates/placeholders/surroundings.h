@@ -1,7 +1,7 @@
 /* Where in the SQL a byte of a template stands. A template cannot be lexed before it is rendered,
  * so this follows just enough of GoogleSQL, a step at a time, between the constructs. */
-#ifndef BIGQUERY_TEMPLATES_SURROUNDINGS_H
-#define BIGQUERY_TEMPLATES_SURROUNDINGS_H
+#ifndef TEMPLATES_SURROUNDINGS_H
+#define TEMPLATES_SURROUNDINGS_H
 
 #include <sql2sqlx/kit.h>
 

@@ -1,6 +1,4 @@
-#include "templates/surroundings.h"
-
-#include "syntax/keywords.h"
+#include "placeholders/surroundings.h"
 
 #define CONSTRUCT_STARTS "{}$@%"
 
@@ -134,12 +132,17 @@ const char *surroundings_step(surroundings *place, const char *at) {
 /* A parameter may be a struct, so a dot alone proves nothing: `@range.start`. But no parameter is
  * called (`@dataset.fn(x)`), is glued to a name (`t_@suffix`) or has `.@` after it. */
 bool surroundings_is_path(const surroundings *place, const char *at, const char *end) {
+    static const char *const before_values[] = {
+        "all",  "and",    "between", "by",       "case", "distinct", "else", "escape",
+        "from", "having", "in",      "interval", "like", "limit",    "not",  "of",
+        "on",   "or",     "qualify", "range",    "rows", "select",   "then", "using",
+        "when", "where",  "default", "as",       "set",  "if",       NULL};
     if (place->region != IN_CODE) {
         return place->region == IN_QUOTED_NAME;
     }
     s2x_text word = place->word;
     if (place->expects_table ||
-        (word.size && word.data + word.size == at && !word_is_reserved(word))) {
+        (word.size && word.data + word.size == at && !is_one_of(word, before_values))) {
         return true;
     }
     if (*end != '.') {

@@ -1,5 +1,5 @@
 /* The warnings about templates and parameters. */
-#include "templates/renderer.h"
+#include "stages.h"
 
 const s2x_code template_codes[] = {
     {.name = "TEMPLATE_DETECTED",
@@ -37,6 +37,14 @@ const s2x_code template_codes[] = {
      .example = "SELECT 'gs://${bucket}/orders.csv' AS uri;",
      .remedy = "If it is a placeholder, write it as a plain one and give it a value with `--var "
                "name=value`.",
+     .option = "--var NAME=VALUE"},
+    {.name = "PLACEHOLDER_UNSET",
+     .severity = S2X_SEVERITY_WARNING,
+     .title = "possible placeholder left in the SQL",
+     .meaning = "A pattern of `placeholders` matches here, and the name has no value. It may be "
+                "SQL, such as an array subscript, so it stays as it is.",
+     .example = "SELECT * FROM sales.orders LIMIT [ROWS];",
+     .remedy = "If it is a placeholder, give it a value. Otherwise make the pattern narrower.",
      .option = "--var NAME=VALUE"},
     {.name = "RUN_DATE_VARIABLE",
      .needs = "edges",

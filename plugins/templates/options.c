@@ -1,0 +1,92 @@
+#include "options.h"
+
+#include "placeholders/patterns.h"
+
+const s2x_option template_option_rows[] = {
+    {.name = "templates",
+     .type = S2X_OPTION_LIST,
+     .flags = S2X_OPTION_COMMAS,
+     .choices = "jinja|go|shell|format|at",
+     .value_name = "SYNTAX",
+     .group = "Templates",
+     .help = "Turn placeholders into project variables: jinja {{ a.b }}, go {{.a}}, shell ${a}, "
+             "format {a}, at @a"},
+    {.name = "placeholders",
+     .type = S2X_OPTION_LIST,
+     .flag = "placeholder",
+     .value_name = "PATTERN",
+     .group = "Templates",
+     .help = "A syntax of your own, as a PCRE2 pattern with a group called name"},
+    {.name = "vars",
+     .type = S2X_OPTION_MAP,
+     .flags = S2X_OPTION_NESTED,
+     .flag = "var",
+     .value_name = "NAME=VALUE",
+     .group = "Templates",
+     .help = "The value of a placeholder"},
+    {.name = "parameters",
+     .type = S2X_OPTION_MAP,
+     .flag = "parameter",
+     .value_name = "NAME=SQL",
+     .group = "Templates",
+     .help = "The SQL that the query parameter @NAME stands for"},
+    {0},
+};
+
+/* `names` are separated by spaces. */
+static uint32_t syntaxes_in(const char *names) {
+    uint32_t found = 0;
+    for (; names && *names; names += strspn(names, " ")) {
+        s2x_text name = {names, strcspn(names, " ")};
+        for (s2x_syntax language = 0; language < S2X_SYNTAX_COUNT; language++) {
+            found |= s2x_text_is(name, s2x_syntax_name(language)) ? 1U << language : 0;
+        }
+        names += name.size;
+    }
+    return found;
+}
+
+/* A comment at the end of a value would swallow the rest of each line that uses it. */
+static s2x_status check_sql(s2x_context *context, const s2x_value *given, const char *name) {
+    s2x_text sql = s2x_text_from(given->text);
+    s2x_tokens tokens = context->host->lex(context, sql, (s2x_span){0, (uint32_t)sql.size}, true);
+    const s2x_token *last = &tokens.items[tokens.count ? tokens.count - 1 : 0];
+    if (last->kind == S2X_TOKEN_COMMENT && last->end == sql.size && sql.data[last->start] != '/') {
+        return s2x_reject(context, given, "the SQL for %s ends in a comment; remove that", name);
+    }
+    return S2X_OK;
+}
+
+s2x_status options_load(s2x_context *context, template_options *options) {
+    for (const s2x_value *item = s2x_option_items(context, "templates"); item; item = item->next) {
+        options->enabled |= syntaxes_in(item->text);
+    }
+    options->variables = (s2x_map){.lifetime = S2X_LIFETIME_RUN};
+    options->parameters = (s2x_map){.lifetime = S2X_LIFETIME_RUN, .folded = true};
+    s2x_index_values(context, &options->variables, context->host->option(context, "vars"));
+    s2x_index_values(context, &options->parameters, context->host->option(context, "parameters"));
+    for (const s2x_value *item = s2x_option_items(context, "parameters"); item; item = item->next) {
+        if (check_sql(context, item, item->key)) {
+            return S2X_FAILED;
+        }
+    }
+    s2x_status status = patterns_load(context, &options->patterns);
+    options->enabled |= options->patterns ? 1U << S2X_SYNTAX_PATTERN : 0;
+    return status;
+}
+
+template_options options_for_file(s2x_context *context, const template_options *of_run) {
+    const s2x_sql_task *task = context->file->task;
+    template_options options = *of_run;
+    options.enabled |= syntaxes_in(task->templates);
+    options.constant_parameters.folded = true;
+    s2x_index_values(context, &options.constants, task->values);
+    s2x_index_values(context, &options.constant_parameters, task->parameters);
+    options.is_dated |= (task->flags & S2X_TASK_DATED) != 0;
+    return options;
+}
+
+const s2x_value *options_find_value(const template_options *options, s2x_text name) {
+    const s2x_value *constant = s2x_map_get(&options->constants, name);
+    return constant ? constant : s2x_map_get(&options->variables, name);
+}

@@ -1,0 +1,61 @@
+/* The preprocessor: later stages see the SQL that ran, and only emitters see its variables. */
+#include "placeholders/patterns.h"
+#include "placeholders/verdicts.h"
+#include "stages.h"
+
+static s2x_status start(s2x_context *context) {
+    template_options *options = context->state = S2X_NEW(context, template_options, 1);
+    return options_load(context, options);
+}
+
+/* `#legacySQL` opens a file that is not GoogleSQL at all, so no stage can trust what it sees. */
+static bool is_legacy(s2x_text source, uint32_t *offset) {
+    s2x_text text = s2x_text_trim(source);
+    *offset = (uint32_t)(text.data - source.data);
+    if (!text.size || text.data[0] != '#') {
+        return false;
+    }
+    s2x_text comment = {text.data + 1, strcspn(text.data + 1, "\r\n")};
+    return s2x_text_is(s2x_text_trim(comment), "legacySQL");
+}
+
+static bool may_be_template(const template_options *options, s2x_text text) {
+    return s2x_text_has(text, '{') || s2x_text_has(text, '@') || s2x_text_has(text, '$') ||
+           s2x_syntax_is_on(options->enabled, S2X_SYNTAX_FORMAT) || options->patterns;
+}
+
+static s2x_status preprocess(s2x_context *context) {
+    s2x_file *file = context->file;
+    uint32_t marker;
+    if (is_legacy(file->text, &marker)) {
+        file->flags |= S2X_FILE_UNRENDERED;
+        s2x_warn(context, "LEGACY_SQL", s2x_at(file, marker),
+                 "the file is legacy SQL, so it is kept whole and disabled");
+        return S2X_OK;
+    }
+    template_options options = options_for_file(context, context->state);
+    if (!may_be_template(&options, file->text)) {
+        return S2X_OK;
+    }
+    mark_list marks = {0};
+    if (patterns_mark(context, &options, &marks)) {
+        return S2X_FAILED;
+    }
+    filling result = fill_placeholders(context, &options, marks, false);
+    if (apply_filling(context, &result)) {
+        return S2X_FAILED;
+    }
+    report_verdicts(context, &result, false);
+    return S2X_OK;
+}
+
+const s2x_stage render_stage = {
+    .name = "templates.render",
+    .former_name = "bigquery.templates",
+    .summary = "Fills in placeholders and query parameters, and remembers where they were",
+    .kind = S2X_STAGE_PREPROCESSOR,
+    .options = template_option_rows,
+    .codes = template_codes,
+    .start = start,
+    .run = preprocess,
+};
