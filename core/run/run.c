@@ -55,11 +55,12 @@ static s2x_status tokenize(s2x_context *context) {
 /* Runs a pass, an emitter or a check, and gives its scratch memory back. */
 static s2x_status run_step(s2x_context *context, const step *next) {
     s2x_result *result = result_of(context);
+    graph_before *before = next->active ? late_changes_watch(context, next) : NULL;
     s2x_status status = next->active ? step_run(context, next) : S2X_OK;
     if (status == S2X_GATE_FAILED) {
         LASTING_PUSH(context, result->failed_checks) = next;
     }
-    if (status == S2X_FAILED || integrity_check_graph(context, next)) {
+    if (status == S2X_FAILED || integrity_check_graph(context, next) || late_changes_check(context, before)) {
         return S2X_FAILED;
     }
     arena_release(&actor_of(context)->scratch);
