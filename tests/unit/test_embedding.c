@@ -176,11 +176,33 @@ static void threads_share_a_session(void **state) {
     s2x_result_free(expected);
 }
 
+static void several_sources_convert_with_a_layer_from_a_string(void **state) {
+    (void)state;
+    const s2x_layer layers[] = {
+        {"migrate", NULL}, {"mine", "{\"options\": {\"tasks\": [{\"path\": \"b.sql\", \"table\": \"d.b\"}]}}"}};
+    static const char view[] = "CREATE OR REPLACE VIEW d.a AS SELECT x FROM d.b";
+    const s2x_source sources[] = {{"b.sql", {"SELECT 1 AS x, and no more", 13}},
+                                  {"marts/a.sql", {view, sizeof view - 1}}};
+    s2x_session *session = s2x_session_open_layers(layers, 2, NULL);
+    s2x_result *result = s2x_convert_sources(session, sources, 2);
+    assert_int_equal(s2x_result_outcome(result), S2X_OUTCOME_DONE);
+    assert_string_equal(s2x_result_output(result, 0)->action_type, "table");
+    assert_string_equal(s2x_result_output(result, 1)->path, "marts/a.sqlx");
+    assert_non_null(strstr(s2x_result_output(result, 1)->content.data, "${ref(\"d\", \"b\")}"));
+    s2x_result_free(result);
+    s2x_session_free(session);
+
+    session = s2x_session_open_layers(&(s2x_layer){"mine", "options:\n  tagz: [a]"}, 1, NULL);
+    assert_non_null(strstr(s2x_session_error(session), "mine:2:3: unknown option 'tagz'"));
+    s2x_session_free(session);
+}
+
 #define WITH_SESSION(test) cmocka_unit_test_setup_teardown(test, open_session, free_session)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_SESSION(a_string_converts_in_memory),
+        cmocka_unit_test(several_sources_convert_with_a_layer_from_a_string),
         WITH_SESSION(an_error_shows_on_the_result),
         WITH_SESSION(a_result_is_written_and_a_folder_is_read),
         WITH_SESSION(parsing_stops_at_drafts),
