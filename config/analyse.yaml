@@ -8,6 +8,7 @@ plugins:
 stages:
   # What to read.
   - sources.files
+  - rules.tasks
   - rules.exclude
   - link.order
   # Each file, in parallel.

@@ -58,12 +58,13 @@ s2x_status output_prepare(s2x_context *context) {
                       : fail(context, "--check needs the folder to compare with: add -o DIR");
     }
     bool has_listed_inputs = context->host->option(context, "sources");
-    if (target->delivery == HOLD && result->request.as_command && (result->input_is_folder || has_listed_inputs) &&
-        output_emitter_of(context, NULL)) {
+    if (target->delivery == HOLD && result->request.as_command &&
+        (result->input_is_folder || has_listed_inputs) && output_emitter_of(context, NULL)) {
         return fail(context,
                     "%s%s: add -o DIR to say where its files go, or --dry-run to write "
                     "nothing",
-                    has_listed_inputs ? "the pipeline lists sources" : result->run.input_path, has_listed_inputs ? "" : " is a folder");
+                    has_listed_inputs ? "the pipeline lists sources" : result->run.input_path,
+                    has_listed_inputs ? "" : " is a folder");
     }
     if (target->delivery == HOLD && result->request.as_command &&
         s2x_option_is(context, "report", "-")) {

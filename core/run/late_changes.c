@@ -79,7 +79,8 @@ static s2x_status refuse(s2x_context *context, const graph_before *before, s2x_p
                                 (earliest ? earliest : builder)->stage->name, first));
 }
 
-static void note_object(s2x_context *context, graph_before *before, s2x_name name, s2x_object *object) {
+static void note_object(s2x_context *context, graph_before *before, s2x_name name,
+                        s2x_object *object) {
     s2x_text key = s2x_text_from(s2x_name_string(context, &name));
     void **held = s2x_map_slot(context, &before->by_name, key);
     *held = !*held || (object->flags & S2X_OBJECT_CHANGED) ? object : *held;
@@ -91,7 +92,8 @@ static const s2x_object *find_namesake(s2x_context *context, graph_before *befor
     for (uint32_t index = 0; index < count; index++) {
         s2x_object *object = context->run->objects[index];
         note_object(context, before, (s2x_name){.leaf = object->name.leaf}, object);
-        note_object(context, before, (s2x_name){{0}, object->name.dataset, object->name.leaf}, object);
+        note_object(context, before, (s2x_name){{0}, object->name.dataset, object->name.leaf},
+                    object);
     }
     name.project = (s2x_text){0};
     return s2x_map_get(&before->by_name, s2x_text_from(s2x_name_string(context, &name)));
@@ -136,8 +138,8 @@ static s2x_status check_form(s2x_context *context, const graph_before *before,
                : S2X_OK;
 }
 
-static s2x_status check_action(s2x_context *context, graph_before *before,
-                               const s2x_action *action, const action_before *was) {
+static s2x_status check_action(s2x_context *context, graph_before *before, const s2x_action *action,
+                               const action_before *was) {
     const s2x_edit *new_edits = action->edits;
     for (uint32_t index = 0; new_edits && index < was->edit_count; index++) {
         new_edits = new_edits->next;

@@ -60,7 +60,8 @@ static s2x_status run_step(s2x_context *context, const step *next) {
     if (status == S2X_GATE_FAILED) {
         LASTING_PUSH(context, result->failed_checks) = next;
     }
-    if (status == S2X_FAILED || integrity_check_graph(context, next) || late_changes_check(context, before)) {
+    if (status == S2X_FAILED || integrity_check_graph(context, next) ||
+        late_changes_check(context, before)) {
         return S2X_FAILED;
     }
     arena_release(&actor_of(context)->scratch);

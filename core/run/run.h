@@ -229,7 +229,8 @@ s2x_status integrity_check_action(s2x_context *context, const s2x_action *action
 s2x_status integrity_check_drafts(s2x_context *context);
 s2x_status integrity_check_graph(s2x_context *context, const step *done);
 
-/* late_changes.c: what to compare with after a pass, which is scratch; or NULL if there is no need. */
+/* late_changes.c: what to compare with after a pass, which is scratch; or NULL if there is no need.
+ */
 typedef struct graph_before graph_before;
 graph_before *late_changes_watch(s2x_context *context, const step *pass);
 s2x_status late_changes_check(s2x_context *context, graph_before *before);

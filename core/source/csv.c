@@ -1,5 +1,6 @@
 /* Reads CSV as a list with a map for each row. libcsv keeps no positions, so it is fed one byte at
  * a time, and a field ends where the feeding has got to. */
+#include "config/session.h"
 #include "source/source.h"
 
 #include <csv.h>
@@ -25,6 +26,7 @@ static s2x_value *read_field(csv_table *table, s2x_text text) {
     size_t start = (size_t)(written.data - table->in->text.data);
     s2x_value *field = data_new_value(table->context, table->in, start, start + written.size);
     field->text = s2x_keep(table->context, text).data;
+    field->type = text.size ? scalar_type(field->text) : S2X_SCALAR_TEXT;
     table->field_start = table->offset + 1;
     return field;
 }
@@ -34,6 +36,9 @@ static void add_column(csv_table *table, const s2x_value *name) {
         if (!strcmp(table->header.items[index], name->text)) {
             fail_at(table->context, name, "two columns are named '%s'", name->text);
         }
+    }
+    if (strpbrk(name->text, ";\t")) {
+        fail_at(table->context, name, "commas must separate the columns, and not ; or tabs");
     }
     S2X_PUSH(table->context, table->header) = name->text;
 }

@@ -8,7 +8,7 @@ void fragments_note(s2x_context *context, const s2x_document *included) {
 }
 
 static bool is_known_to_run(const s2x_sql_task *task) {
-    return task->origin || task->result != S2X_RESULT_UNKNOWN || task->rank || task->schedule;
+    return (task->flags & S2X_TASK_RAN_ALONE) || task->rank;
 }
 
 /* Maps the path of each document that a file includes to the first such file. With `skipped`, the

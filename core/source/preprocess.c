@@ -71,20 +71,23 @@ s2x_status preprocess_run(s2x_context *context, const step *preprocessor) {
     return adopt_rewriting(context, &before, first_finding);
 }
 
-typedef struct enclosure {
-    s2x_buffer text;
-    S2X_ARRAY(s2x_substitution) variables;
-} enclosure;
-
-static void append_phrase(enclosure *out, s2x_phrase phrase) {
-    uint32_t shift = (uint32_t)out->text.size;
-    for (uint32_t index = 0; index < phrase.variable_count; index++) {
-        s2x_substitution variable = phrase.variables[index];
-        variable.span = (s2x_span){variable.span.start + shift, variable.span.end + shift};
-        variable.original = (s2x_span){0, 0};
-        S2X_PUSH(out->text.context, out->variables) = variable;
+/* The part of the text that a task's closing takes the place of: its final `;`, or nothing. */
+static s2x_span find_closing_place(s2x_context *context) {
+    const s2x_file *file = context->file;
+    uint32_t size = (uint32_t)file->text.size;
+    if (!(file->task->flags & S2X_TASK_CLOSES_AT_LAST_TOKEN)) {
+        return (s2x_span){size, size};
     }
-    s2x_append_text(&out->text, phrase.text);
+    s2x_tokens tokens = context->host->lex(context, file->text, (s2x_span){0, size}, false);
+    const s2x_token *last = &tokens.items[tokens.count ? tokens.count - 1 : 0];
+    bool is_terminator = s2x_text_is(s2x_token_text(file->text, last), ";");
+    return (s2x_span){is_terminator ? last->start : last->end, last->end};
+}
+
+static s2x_origin append_copy(s2x_buffer *out, s2x_text text, s2x_span from) {
+    uint32_t start = (uint32_t)out->size;
+    s2x_append_text(out, s2x_text_slice(text, from));
+    return (s2x_origin){{start, (uint32_t)out->size}, from, .flags = S2X_ORIGIN_COPIED};
 }
 
 s2x_status preprocess_enclose(s2x_context *context) {
@@ -93,16 +96,17 @@ s2x_status preprocess_enclose(s2x_context *context) {
     if (!task->opening.text.size && !task->closing.text.size) {
         return S2X_OK;
     }
-    enclosure out = {.text = {.context = context}};
-    append_phrase(&out, task->opening);
-    uint32_t start = (uint32_t)out.text.size;
-    uint32_t size = (uint32_t)file->text.size;
-    s2x_append_text(&out.text, file->text);
-    append_phrase(&out, task->closing);
-    s2x_origin body = {{start, start + size}, {0, size}, .flags = S2X_ORIGIN_COPIED};
+    s2x_span place = find_closing_place(context);
+    s2x_phrase_builder out = {.text = {.context = context}};
+    s2x_origin copies[2];
+    s2x_append_phrase(&out, task->opening);
+    copies[0] = append_copy(&out.text, file->text, (s2x_span){0, place.start});
+    s2x_append_phrase(&out, task->closing);
+    copies[1] =
+        append_copy(&out.text, file->text, (s2x_span){place.end, (uint32_t)file->text.size});
     return rewrite_file(context, &(s2x_rewriting){.text = s2x_buffer_text(&out.text),
                                                   .substitutions = out.variables.items,
                                                   .substitution_count = out.variables.count,
-                                                  .origins = &body,
-                                                  .origin_count = 1});
+                                                  .origins = copies,
+                                                  .origin_count = S2X_COUNT(copies)});
 }

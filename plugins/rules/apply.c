@@ -1,13 +1,9 @@
 /* rules.apply: runs the `rules` option over the graph, and reports the rules that fit nothing.
  * Every rule that fits applies: tags add up, and for anything else the last rule decides. */
 #include "action_rules.h"
-#include "destination_rules.h"
+#include "destinations.h"
+#include "pattern_index.h"
 #include "stages.h"
-
-typedef struct all_rules {
-    action_rules actions;
-    destination_rules destinations;
-} all_rules;
 
 typedef struct application {
     s2x_context *context;
@@ -18,6 +14,10 @@ typedef struct application {
     matcher tables;
     matcher results;
     s2x_buffer name;
+    /* A rule is filed under its `match-path`, or if it has only that, under its `match-table`. */
+    pattern_index by_path;
+    pattern_index by_table;
+    number_list candidates; /* the rules that could fit the present subject, in order */
 } application;
 
 /* What the rules decided for one action. It is done at the end, so all rules see the same one. */
@@ -35,13 +35,44 @@ static s2x_status match_path(application *job, const action_rule *rule, const s2
                            : S2X_OK;
 }
 
-static s2x_status match_table(application *job, const action_rule *rule, const s2x_object *table) {
-    if (!rule->table.code) {
-        return S2X_OK;
-    }
+static s2x_text spell_name(application *job, const s2x_object *table) {
     job->name.size = 0;
     s2x_append_name(&job->name, &table->name);
-    return matcher_search(&job->tables, &rule->table, s2x_buffer_text(&job->name));
+    return s2x_buffer_text(&job->name);
+}
+
+static s2x_status match_table(application *job, const action_rule *rule, const s2x_object *table) {
+    return rule->table.code ? matcher_search(&job->tables, &rule->table, spell_name(job, table))
+                            : S2X_OK;
+}
+
+static void add_candidates(application *job, const s2x_file *file, const s2x_object *table) {
+    if (file) {
+        pattern_index_search(job->context, &job->by_path, s2x_text_from(file->path),
+                             &job->candidates);
+    }
+    if (table) {
+        pattern_index_search(job->context, &job->by_table, spell_name(job, table),
+                             &job->candidates);
+    }
+}
+
+static void find_action_candidates(application *job, const s2x_action *action) {
+    job->candidates.count = 0;
+    add_candidates(job, action->file, NULL);
+    for (const s2x_mention *mention = NULL; (mention = s2x_next_mention(action, mention));) {
+        add_candidates(job, NULL, s2x_mention_changes(mention) ? mention->object : NULL);
+    }
+    numbers_settle(&job->candidates);
+}
+
+static void find_external_candidates(application *job, const s2x_object *table) {
+    job->candidates.count = 0;
+    add_candidates(job, NULL, table);
+    for (const s2x_mention *mention = table->mentions; mention; mention = mention->next_of_object) {
+        add_candidates(job, mention->statement->action->file, NULL);
+    }
+    numbers_settle(&job->candidates);
 }
 
 /* An action fits by its file, and by anything that it creates or changes. */
@@ -145,6 +176,10 @@ static bool has_tag(const s2x_action *action, s2x_text tag) {
 }
 
 static void keep_as_operation(s2x_context *context, s2x_action *action) {
+    const s2x_file *file = action->file;
+    if (has_destination(file->task) && s2x_main_statement(action) == final_query(file)) {
+        warn_of_refused_destination(context, file, "a rule says keep-operation");
+    }
     context->host->demote(context, action);
     /* A lone CREATE still makes its table, so readers can go on referring to it. */
     if (action->first == action->last && action->target &&
@@ -175,7 +210,9 @@ static void carry_out(s2x_context *context, const verdict *decided, s2x_action *
 
 static s2x_status apply_to_action(application *job, s2x_action *action) {
     verdict decided = {0};
-    for (uint32_t index = 0; index < job->rules->count; index++) {
+    find_action_candidates(job, action);
+    for (uint32_t each = 0; each < job->candidates.count; each++) {
+        uint32_t index = job->candidates.items[each];
         rule_subject subject = {action, action->target ? action->target->object : NULL};
         s2x_status status = match_rule(job, index, &subject);
         if (status == S2X_OK) {
@@ -190,7 +227,9 @@ static s2x_status apply_to_action(application *job, s2x_action *action) {
 }
 
 static s2x_status apply_to_external(application *job, s2x_object *table) {
-    for (uint32_t index = 0; index < job->rules->count; index++) {
+    find_external_candidates(job, table);
+    for (uint32_t each = 0; each < job->candidates.count; each++) {
+        uint32_t index = job->candidates.items[each];
         rule_subject subject = {NULL, table};
         s2x_status status = match_rule(job, index, &subject);
         if (status == S2X_FAILED) {
@@ -219,35 +258,23 @@ static void report_unused_rule(s2x_context *context, const action_rule *rule) {
              s2x_buffer_text(&patterns).data, rule->declare.given ? "external table" : "action");
 }
 
-/* The strategy sees one file at a time, so only a pass can tell that a rule never fitted. */
-static s2x_status report_unused_destinations(s2x_context *context, const destination_rules *rules) {
-    bool *used = S2X_SCRATCH(context, bool, rules->count);
-    matcher search = matcher_create(context);
-    for (uint32_t index = 0; index < context->run->file_count; index++) {
-        const s2x_file *file = context->run->files[index];
-        const destination *rule = NULL;
-        s2x_status status =
-            final_query(file) ? destinations_find(rules, &search, file->path, &rule) : S2X_DECLINED;
-        if (status == S2X_FAILED) {
-            return status;
-        }
-        if (status == S2X_OK) {
-            used[rule - rules->items] = true;
-        }
-    }
-    for (uint32_t index = 0; index < rules->count; index++) {
-        const s2x_value *selector = rules->items[index].selector;
-        if (!used[index]) {
-            s2x_warn(context, "RULE_UNUSED", s2x_at(NULL, 0),
-                     "the destination with %s '%s' is not the first to fit any file that ends in a "
-                     "bare query",
-                     selector->key, selector->text);
-        }
-    }
-    return S2X_OK;
-}
-
 /* ---- The stage ------------------------------------------------------------------------------ */
+
+static void index_rules(application *job) {
+    const action_rules *rules = job->rules;
+    const pattern **paths = S2X_SCRATCH(job->context, const pattern *, rules->count);
+    const pattern **tables = S2X_SCRATCH(job->context, const pattern *, rules->count);
+    for (uint32_t index = 0; index < rules->count; index++) {
+        const action_rule *rule = &rules->items[index];
+        if (rule->table.code && !rule->path.code) {
+            tables[index] = &rule->table;
+        } else {
+            paths[index] = &rule->path;
+        }
+    }
+    job->by_path = pattern_index_create(job->context, paths, rules->count);
+    job->by_table = pattern_index_create(job->context, tables, rules->count);
+}
 
 static s2x_status apply_action_rules(s2x_context *context, const action_rules *rules) {
     const s2x_run *run = context->run;
@@ -258,6 +285,7 @@ static s2x_status apply_action_rules(s2x_context *context, const action_rules *r
                        .tables = matcher_create(context),
                        .results = matcher_create(context),
                        .name = {.context = context}};
+    index_rules(&job);
     for (uint32_t index = 0; index < run->action_count; index++) {
         if (run->actions[index]->file && apply_to_action(&job, run->actions[index]) != S2X_OK) {
             return S2X_FAILED;
@@ -279,25 +307,25 @@ static s2x_status apply_action_rules(s2x_context *context, const action_rules *r
 }
 
 static s2x_status apply_rules(s2x_context *context) {
-    const all_rules *rules = context->state;
-    if (rules->actions.count && apply_action_rules(context, &rules->actions) != S2X_OK) {
+    const action_rules *rules = context->state;
+    for (uint32_t index = 0; index < context->run->file_count; index++) {
+        apply_task_settings(context, context->run->files[index]);
+    }
+    if (rules->count && apply_action_rules(context, rules) != S2X_OK) {
         return S2X_FAILED;
     }
-    return report_unused_destinations(context, &rules->destinations);
+    report_destinations_without_query(context);
+    return S2X_OK;
 }
 
 static s2x_status load_rules(s2x_context *context) {
-    all_rules *rules = context->state = S2X_NEW(context, all_rules, 1);
-    if (action_rules_load(context, &rules->actions) == S2X_FAILED ||
-        destinations_load(context, &rules->destinations) == S2X_FAILED) {
-        return S2X_FAILED;
-    }
-    return rules->actions.count || rules->destinations.count ? S2X_OK : S2X_DECLINED;
+    action_rules *rules = context->state = S2X_NEW(context, action_rules, 1);
+    return action_rules_load(context, rules) == S2X_FAILED ? S2X_FAILED : S2X_OK;
 }
 
 static void close_hooks(s2x_context *context) {
-    const all_rules *rules = context->state;
-    hook_close_all(rules ? rules->actions.hooks : NULL);
+    const action_rules *rules = context->state;
+    hook_close_all(rules ? rules->hooks : NULL);
 }
 
 static const s2x_option options[] = {
@@ -316,6 +344,14 @@ static const s2x_code codes[] = {
                 "that ends in a bare query, and only when no earlier destination fits that file.",
      .example = "destinations:\n  - {path: no/such/file.sql, table: sales.orders}",
      .remedy = "Correct the rule or remove it. Paths are relative to the input folder."},
+    {.name = "TASK_SETTINGS_UNUSED",
+     .needs = "edges",
+     .severity = S2X_SEVERITY_WARNING,
+     .title = "columns, labels or assertions with no table",
+     .meaning = "A task gives column descriptions, labels or assertions, and none of its "
+                "statements became a table, a view or an incremental that could carry them.",
+     .example = "tasks:\n  - {path: delete_old.sql, labels: {team: sales}}",
+     .remedy = "Give them to the task that builds the table, or give this task a `table`."},
     {0},
 };
 

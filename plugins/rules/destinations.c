@@ -1,13 +1,46 @@
 /* rules.destinations: a file that ends in a bare query becomes what its scheduler made of it. */
-#include "destination_rules.h"
+#include "destinations.h"
+
 #include "stages.h"
 #include "variables.h"
 
-static s2x_status load_rules(s2x_context *context) {
-    destination_rules *rules = context->state = S2X_NEW(context, destination_rules, 1);
-    s2x_status status = destinations_load(context, rules);
-    rules->defined.lifetime = S2X_LIFETIME_RUN;
-    return status;
+typedef struct destination_state {
+    bool protect;
+    s2x_map defined; /* by object, once it has been asked: whether SQL creates it */
+} destination_state;
+
+static s2x_status start(s2x_context *context) {
+    destination_state *state = context->state = S2X_NEW(context, destination_state, 1);
+    state->protect = !s2x_option_is(context, "protected", "false");
+    state->defined.lifetime = S2X_LIFETIME_RUN;
+    return S2X_OK;
+}
+
+static uint16_t type_for(const s2x_sql_task *task) {
+    switch (task->result) {
+    case S2X_RESULT_REPLACE:
+        return S2X_ACTION_TABLE;
+    case S2X_RESULT_VIEW:
+        return S2X_ACTION_VIEW;
+    case S2X_RESULT_ASSERT:
+        return S2X_ACTION_ASSERTION;
+    default:
+        return S2X_ACTION_INCREMENTAL;
+    }
+}
+
+const s2x_statement *find_obstacle_in_file(const s2x_action *draft) {
+    const s2x_statement *first = draft->file->statements;
+    return draft->first == first ? s2x_find_obstacle_to_setup(draft) : first;
+}
+
+const s2x_statement *final_query(const s2x_file *file) {
+    const s2x_statement *last = NULL;
+    for (const s2x_statement *statement = file->statements; statement;
+         statement = statement->next) {
+        last = statement->outer ? last : statement;
+    }
+    return last && last->kind == S2X_STATEMENT_QUERY ? last : NULL;
 }
 
 /* Why the draft cannot be built from its last statement alone, or NULL. */
@@ -28,7 +61,7 @@ static const char *find_obstacle(s2x_context *context, const s2x_action *draft, 
     return NULL;
 }
 
-/* Dataform would put any of these bytes between backticks unescaped. */
+/* A target would put any of these bytes between backticks unescaped. */
 static bool is_name_part(s2x_text part) {
     for (size_t index = 0; index < part.size; index++) {
         if ((unsigned char)part.data[index] < ' ' || strchr("`'\"\\/*${};", part.data[index])) {
@@ -38,8 +71,8 @@ static bool is_name_part(s2x_text part) {
     return true;
 }
 
-/* table, dataset.table or project.dataset.table; only `example.com:project` holds a dot. */
-static bool is_table_name(s2x_text dotted) {
+/* Only `example.com:project` holds a dot. */
+bool is_table_name(s2x_text dotted) {
     s2x_name name = s2x_name_parse(dotted);
     return is_name_part(dotted) && name.leaf.size && dotted.data[0] != '.' &&
            (name.dataset.size || name.leaf.size == dotted.size) &&
@@ -47,21 +80,11 @@ static bool is_table_name(s2x_text dotted) {
            (!s2x_text_has(name.project, '.') || s2x_text_has(name.project, ':'));
 }
 
-static s2x_status name_table(matcher *search, const destination *rule, s2x_text *table) {
-    if (!rule->table) {
-        return S2X_OK;
-    }
-    if (rule->match.code) {
-        return matcher_expand(search, rule->filled_table, rule->table, table);
-    }
-    *table = s2x_text_from(rule->filled_table);
-    return S2X_OK;
-}
-
-static void imply_target(s2x_context *context, s2x_action *trial, s2x_text table) {
+static void imply_target(s2x_context *context, s2x_action *trial, const s2x_phrase *table) {
     s2x_statement *query = s2x_main_statement(trial);
     s2x_mention *target = context->host->add_mention(context, query);
-    target->name = s2x_name_parse(table);
+    target->name = s2x_name_parse(table->text);
+    target->phrase = table;
     target->span = (s2x_span){query->span.start, query->span.start};
     target->role = S2X_ROLE_CREATE;
     target->kind = S2X_OBJECT_TABLE;
@@ -70,72 +93,121 @@ static void imply_target(s2x_context *context, s2x_action *trial, s2x_text table
     trial->target = target;
 }
 
-static void build(s2x_context *context, const s2x_action *draft, const destination *rule,
-                  s2x_text table) {
-    const destination_rules *rules = context->state;
+static void build(s2x_context *context, const s2x_action *draft) {
+    const destination_state *state = context->state;
+    const s2x_sql_task *task = draft->file->task;
     s2x_action *trial = context->host->begin_trial(context, draft, draft);
-    trial->type = rule->type;
+    trial->type = type_for(task);
     trial->target = NULL;
     if (!(draft->file->flags & S2X_FILE_UNRENDERED)) {
         s2x_use_query_as_body(trial);
     }
     /* A full refresh would replace the table's history with the rows of one run. */
-    if (rule->type == S2X_ACTION_INCREMENTAL && rules->protect) {
+    if (trial->type == S2X_ACTION_INCREMENTAL && state->protect) {
         trial->flags |= S2X_ACTION_PROTECTED;
     }
-    if (rule->table) {
-        imply_target(context, trial, table);
+    if (task->table.text.size) {
+        imply_target(context, trial, &task->table);
     }
-    destination_add_settings(context, rule, trial);
+    for (const s2x_setting *setting = task->settings; setting; setting = setting->next) {
+        s2x_copy_setting(context, trial, setting);
+    }
 }
 
-static void warn_of_stand_in(s2x_context *context, const s2x_action *draft, const destination *rule,
-                             s2x_text table) {
-    if (has_stand_in(s2x_text_from(rule->filled_table))) {
+static void warn_of_stand_in(s2x_context *context, const s2x_action *draft) {
+    const s2x_sql_task *task = draft->file->task;
+    const s2x_value *written = task->origin ? s2x_value_find(task->origin, "table") : NULL;
+    if (has_stand_in(task->table.text)) {
         s2x_warn(context, "DESTINATION_UNSET",
                  s2x_at(draft->file, s2x_main_statement(draft)->span.start),
-                 "this query goes to %.*s, because its destination '%s' lacks a variable's value",
-                 S2X_TEXT_ARGUMENTS(table), rule->table->text);
+                 "this query goes to %.*s, because its destination%s lacks a variable's value",
+                 S2X_TEXT_ARGUMENTS(task->table.text),
+                 written ? s2x_format(context, " '%s'", written->text) : "");
     }
+}
+
+void warn_of_refused_destination(s2x_context *context, const s2x_file *file, const char *reason) {
+    s2x_text table = file->task->table.text;
+    s2x_warn(context, "DESTINATION_REFUSED", s2x_at(file, final_query(file)->span.start),
+             "this query stays an operation and does not become the %s%s%.*s: %s",
+             s2x_action_type_name(type_for(file->task)), table.size ? " " : "",
+             S2X_TEXT_ARGUMENTS(table), reason);
 }
 
 static s2x_status claim_final_query(s2x_context *context, const s2x_action *draft) {
-    if (draft->last->next) {
+    const s2x_file *file = draft->file;
+    const s2x_sql_task *task = file->task;
+    if (draft->last->next || !has_destination(task)) {
         return S2X_DECLINED;
-    }
-    matcher search = matcher_create(context);
-    const destination *rule = NULL;
-    s2x_status status = destinations_find(context->state, &search, draft->file->path, &rule);
-    if (status != S2X_OK || rule->type == S2X_ACTION_OPERATION) {
-        return status == S2X_FAILED ? status : S2X_DECLINED;
-    }
-    s2x_text table = {0};
-    if (name_table(&search, rule, &table) != S2X_OK) {
-        return S2X_FAILED;
     }
     /* An unrendered file stays whole and disabled, so nothing in it is in the way. */
     const char *obstacle =
-        draft->file->flags & S2X_FILE_UNRENDERED ? NULL : find_obstacle(context, draft, rule->type);
-    if (rule->table && !is_table_name(table)) {
+        file->flags & S2X_FILE_UNRENDERED ? NULL : find_obstacle(context, draft, type_for(task));
+    bool needs_name = task->table.text.data || task->result != S2X_RESULT_ASSERT;
+    if (needs_name && !is_table_name(task->table.text)) {
         obstacle = "that is not a name of the form project.dataset.table";
     }
     if (obstacle) {
-        s2x_warn(context, "DESTINATION_REFUSED",
-                 s2x_at(draft->file, s2x_main_statement(draft)->span.start),
-                 "this query stays an operation and does not become the %s%s%.*s: %s",
-                 s2x_action_type_name(rule->type), table.size ? " " : "", S2X_TEXT_ARGUMENTS(table),
-                 obstacle);
+        warn_of_refused_destination(context, file, obstacle);
         return S2X_DECLINED;
     }
-    warn_of_stand_in(context, draft, rule, table);
-    build(context, draft, rule, table);
+    warn_of_stand_in(context, draft);
+    build(context, draft);
     return S2X_OK;
 }
 
+void report_unused_destination(s2x_context *context, const s2x_value *rule) {
+    const s2x_value *selector = s2x_value_find(rule, "match");
+    selector = selector ? selector : s2x_value_find(rule, "path");
+    s2x_warn(context, "RULE_UNUSED", s2x_at(NULL, 0),
+             "the destination with %s '%s' is not the first to fit any file that ends in a bare "
+             "query",
+             selector->key, selector->text);
+}
+
+/* Rules are told apart by their addresses. */
+static bool is_new_rule(s2x_context *context, s2x_map *seen, const s2x_sql_task *task) {
+    s2x_text key = {(const char *)&task->origin, sizeof task->origin};
+    void **slot = s2x_map_slot(context, seen, key);
+    bool is_new = !*slot;
+    *slot = seen;
+    return is_new;
+}
+
+static bool is_from_rule(const s2x_sql_task *task) {
+    return task->origin &&
+           (s2x_value_find(task->origin, "match") || s2x_value_find(task->origin, "path"));
+}
+
+void report_destinations_without_query(s2x_context *context) {
+    const s2x_run *run = context->run;
+    s2x_map seen = {0};
+    for (uint32_t index = 0; index < run->file_count; index++) {
+        const s2x_sql_task *task = run->files[index]->task;
+        if (has_destination(task) && is_from_rule(task) && final_query(task->file)) {
+            is_new_rule(context, &seen, task);
+        }
+    }
+    for (uint32_t index = 0; index < run->file_count; index++) {
+        const s2x_file *file = run->files[index];
+        const s2x_sql_task *task = file->task;
+        if (!has_destination(task)) {
+            continue;
+        }
+        if (is_from_rule(task) && is_new_rule(context, &seen, task)) {
+            report_unused_destination(context, task->origin);
+        } else if (!is_from_rule(task) && file->statements && !final_query(file)) {
+            s2x_warn(
+                context, "DESTINATION_REFUSED", s2x_at(file, 0),
+                "this task has a destination, but does not end in a query that could go there");
+        }
+    }
+}
+
 static bool has_ddl(s2x_context *context, const s2x_object *table) {
-    destination_rules *rules = context->state;
+    destination_state *state = context->state;
     s2x_text key = {(const char *)&table->index, sizeof table->index};
-    void **slot = s2x_map_slot(context, &rules->defined, key);
+    void **slot = s2x_map_slot(context, &state->defined, key);
     bool *defined = *slot;
     if (!defined) {
         defined = *slot = S2X_NEW(context, bool, 1);
@@ -156,14 +228,6 @@ static s2x_status settle_role(s2x_context *context, s2x_action *action) {
     }
     return S2X_OK;
 }
-
-static const s2x_option options[] = {
-    {.name = "destinations",
-     .type = S2X_OPTION_TREE,
-     .group = "Rules",
-     .help = "Rules that give bare queries their tables, by path"},
-    {0},
-};
 
 static const s2x_code codes[] = {
     {.name = "DESTINATION_REFUSED",
@@ -192,11 +256,11 @@ const s2x_stage destinations_stage = {
     .name = "rules.destinations",
     .summary = "Makes bare queries into tables, views, incrementals or assertions",
     .kind = S2X_STAGE_STRATEGY,
-    .options = options,
     .codes = codes,
     .needs = "objects",
-    .start = load_rules,
+    .start = start,
     .statement_kinds = S2X_KIND(S2X_STATEMENT_QUERY),
     .claim = claim_final_query,
     .confirm = settle_role,
+    .brings = "rules.tasks",
 };

@@ -1,6 +1,7 @@
 #include "pattern.h"
 
 #include <assert.h>
+#include <stdlib.h>
 
 /* A sound pattern takes a few hundred steps on a path; (a+)+$ would take years. */
 enum { MATCH_STEP_LIMIT = 1000000, MATCH_HEAP_LIMIT_KIB = 16 * 1024, MOST_GROUPS = 99 };
@@ -59,6 +60,14 @@ pattern pattern_of(s2x_context *context, const char *text) {
     pattern compiled = {NULL, compile(context, text, &error, &offset)};
     assert(compiled.code);
     return compiled;
+}
+
+bool pattern_has_group(const pattern *compiled, const char *name) {
+    uint32_t groups = 0;
+    pcre2_pattern_info(compiled->code, PCRE2_INFO_CAPTURECOUNT, &groups);
+    return s2x_is_digit(*name)
+               ? strtoul(name, NULL, 10) <= groups
+               : pcre2_substring_number_from_name(compiled->code, (PCRE2_SPTR)name) > 0;
 }
 
 void pattern_append_literal(s2x_buffer *buffer, s2x_text text) {

@@ -27,6 +27,9 @@ s2x_status pattern_load(s2x_context *context, const s2x_value *source, pattern *
 /* Compiles a pattern that is part of the program. */
 pattern pattern_of(s2x_context *context, const char *text);
 
+/* `name` is that of a group, or its number. */
+bool pattern_has_group(const pattern *compiled, const char *name);
+
 /* Appends a pattern that matches just `text`. */
 void pattern_append_literal(s2x_buffer *buffer, s2x_text text);
 

@@ -5,6 +5,7 @@
 #include <sql2sqlx/kit.h>
 
 extern const s2x_stage exclude_stage;
+extern const s2x_stage tasks_stage;
 extern const s2x_stage destinations_stage;
 extern const s2x_stage apply_stage;
 extern const s2x_stage suggest_stage;

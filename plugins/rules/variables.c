@@ -5,54 +5,6 @@ bool has_stand_in(s2x_text name) {
            memmem(name.data, name.size, S2X_STAND_IN_PREFIX, strlen(S2X_STAND_IN_PREFIX));
 }
 
-/* ---- From placeholders to values ------------------------------------------------------------ */
-
-/* People type names as their files spell them: @dataset, .ProjectID. */
-static s2x_text without_sigil(s2x_text name) {
-    bool has_sigil = name.size && (name.data[0] == '@' || name.data[0] == '.');
-    return has_sigil ? (s2x_text){name.data + 1, name.size - 1} : name;
-}
-
-static bool is_variable_name(s2x_text name) {
-    for (size_t index = 0; index < name.size; index++) {
-        if (!s2x_is_word_part(name.data[index]) && name.data[index] != '.') {
-            return false;
-        }
-    }
-    return name.size && s2x_is_word_start(name.data[0]);
-}
-
-static s2x_text value_of(s2x_context *context, s2x_text name) {
-    const s2x_value *last = NULL;
-    for (const s2x_value *item = s2x_option_items(context, "vars"); item; item = item->next) {
-        last = s2x_text_equal(without_sigil(s2x_text_from(item->key)), name) ? item : last;
-    }
-    return last ? s2x_text_from(last->text) : s2x_stand_in(context, name);
-}
-
-const char *fill_placeholders(form *sheet, const s2x_value *table, bool quoted) {
-    s2x_buffer filled = {.context = sheet->context};
-    const char *rest = table->text;
-    for (const char *open = NULL; (open = strstr(rest, "{{"));) {
-        const char *close = strstr(open, "}}");
-        s2x_text inside = {open + 2, close ? (size_t)(close - open) - 2 : 0};
-        s2x_text name = without_sigil(s2x_text_trim(inside));
-        if (!close || !is_variable_name(name)) {
-            form_reject(sheet, table, "a placeholder in 'table' is a name in braces: {{ name }}");
-            break;
-        }
-        s2x_append_text(&filled, (s2x_text){rest, (size_t)(open - rest)});
-        s2x_append(&filled, quoted ? "\\Q" : "");
-        s2x_append_text(&filled, value_of(sheet->context, name));
-        s2x_append(&filled, quoted ? "\\E" : "");
-        rest = close + 2;
-    }
-    s2x_append(&filled, rest);
-    return s2x_keep(sheet->context, s2x_buffer_text(&filled)).data;
-}
-
-/* ---- From stand-ins back to variables ------------------------------------------------------- */
-
 s2x_map index_stand_ins(s2x_context *context) {
     s2x_map stand_ins = {0};
     for (uint32_t number = 0; number < context->run->file_count; number++) {

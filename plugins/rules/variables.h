@@ -8,10 +8,6 @@
 
 bool has_stand_in(s2x_text name);
 
-/* The text of `table` with a value or a stand-in for each {{ name }}; it lasts for the run. With
- * `quoted`, a PCRE2 substitution takes those literally. */
-const char *fill_placeholders(form *sheet, const s2x_value *table, bool quoted);
-
 /* One use of each of the estate's variables, by its stand-in; scratch. */
 s2x_map index_stand_ins(s2x_context *context);
 

@@ -25,3 +25,10 @@ const s2x_value *s2x_value_find(const s2x_value *map, const char *key) {
     }
     return NULL;
 }
+
+s2x_value *s2x_copy_value(s2x_context *context, s2x_value *parent, const s2x_value *value) {
+    s2x_value *copy = context->host->add_value(context, parent);
+    *copy = *value;
+    copy->next = NULL;
+    return copy;
+}

@@ -179,7 +179,8 @@ static void threads_share_a_session(void **state) {
 static void several_sources_convert_with_a_layer_from_a_string(void **state) {
     (void)state;
     const s2x_layer layers[] = {
-        {"migrate", NULL}, {"mine", "{\"options\": {\"tasks\": [{\"path\": \"b.sql\", \"table\": \"d.b\"}]}}"}};
+        {"migrate", NULL},
+        {"mine", "{\"options\": {\"tasks\": [{\"path\": \"b.sql\", \"table\": \"d.b\"}]}}"}};
     static const char view[] = "CREATE OR REPLACE VIEW d.a AS SELECT x FROM d.b";
     const s2x_source sources[] = {{"b.sql", {"SELECT 1 AS x, and no more", 13}},
                                   {"marts/a.sql", {view, sizeof view - 1}}};

@@ -1,6 +1,7 @@
 #include "suggest/evidence.h"
 
-#include "destination_rules.h"
+#include "destinations.h"
+#include "pattern.h"
 #include "suggest/paths.h"
 #include "variables.h"
 

@@ -15,6 +15,7 @@ extern "C" {
 #include "kit/messages.h"
 #include "kit/nodes.h"
 #include "kit/options.h"
+#include "kit/phrases.h"
 #include "kit/pieces.h"
 #include "kit/process.h"
 #include "kit/ranges.h"

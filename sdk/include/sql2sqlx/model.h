@@ -305,7 +305,10 @@ enum {
     S2X_SETTING_CLUSTER_BY = 6,
     S2X_SETTING_UNIQUE_KEY = 7,
     S2X_SETTING_OPTION = 8, /* the warehouse's option `name`, as SQL */
-    S2X_SETTING_INCREMENTAL_STRATEGY = 9
+    S2X_SETTING_INCREMENTAL_STRATEGY = 9,
+    /* What the rows must satisfy. `name` is "non-null" or "unique-key", with one setting for each
+     * column, or "row-condition", with SQL. Since 1.1. */
+    S2X_SETTING_ASSERTION = 10
 };
 
 /* What a setting's value is. */

@@ -32,7 +32,10 @@ enum {
     S2X_TASK_DATED = 1 << 3,
     S2X_TASK_STREAM = 1 << 4, /* `location` may be a pipe, or "-" for standard input */
     /* It stands for a folder that could not be read, so filters see its path with a slash. */
-    S2X_TASK_FOLDER = 1 << 5
+    S2X_TASK_FOLDER = 1 << 5,
+    S2X_TASK_RAN_ALONE = 1 << 6, /* it is a task even if another file includes its file */
+    /* `closing` goes right after the last token, in place of a final `;` and ahead of comments. */
+    S2X_TASK_CLOSES_AT_LAST_TOKEN = 1 << 7
 };
 
 /* What became of the rows of a task's last query. */

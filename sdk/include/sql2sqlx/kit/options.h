@@ -21,4 +21,7 @@ const s2x_value *s2x_option_items(s2x_context *context, const char *name);
 /* The item of a map that has `key`, or NULL. */
 const s2x_value *s2x_value_find(const s2x_value *map, const char *key);
 
+/* A copy of `value`, which shares its items, at the end of `parent` or with NULL alone. */
+s2x_value *s2x_copy_value(s2x_context *context, s2x_value *parent, const s2x_value *value);
+
 #endif
