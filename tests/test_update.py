@@ -7,6 +7,7 @@ import shutil
 import subprocess
 
 import pytest
+import yaml
 from harness import BINARY, built_plugin, read_tree, write_tree
 
 MANIFEST = ".sql2sqlx-manifest"
@@ -243,6 +244,39 @@ def test_update_wins_over_overwrite(project):
     assert project.update("--overwrite") == ["UPDATE_KEPT_EDITS"]
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('  env: "prod"', "  env: dev # é, for now"),
+        ('vars:\n  day: "1"\n  env: "prod"', "vars: {day: '1', env: dev} # é, for now"),
+        ('  day: "1"\n  env: "prod"', "    # é, for now\n    day: '1'\n    env: >-\n      dev"),
+    ],
+)
+def test_edited_settings_stay_and_new_variables_are_added(make, old, new):
+    flags = ("--templates", "jinja", "--var", "env=prod", "--var", "day=1")
+    project = make({"a.sql": table("a", "'{{ env }}{{ day }}'")}, *flags)
+    project.edit(project.settings, old, new)
+    project.edit(project.settings, "dataformCoreVersion", "# dataformCoreVersion")
+    write_tree(project.sql, {"b.sql": table("b", "'{{ zone }}'")})
+    assert project.update("--var", "zone=eu", "--var", "day=2") == []
+    settings = yaml.safe_load(project.settings.read_text())
+    assert settings["vars"] == {"day": "2", "env": "dev", "zone": "eu"}
+    assert "dataformCoreVersion" not in settings
+    assert "# é, for now" in project.settings.read_text()
+    assert project.update("--var", "zone=eu", "--var", "env=test") == ["UPDATE_SETTING_KEPT"]
+    assert yaml.safe_load(project.settings.read_text())["vars"]["env"] == "dev"
+
+
+@pytest.mark.parametrize("mine", ["defaultProject: x", "vars:\ndefaultProject: x\n", "{a: b}"])
+def test_settings_of_your_own_gain_only_variables(project, mine):
+    project.forget_texts()
+    project.settings.write_text(mine)
+    write_tree(project.sql, {"c.sql": table("c", "'{{ zone }}'")})
+    assert project.update("--templates", "jinja", "--var", "zone=eu") == []
+    wanted = {**yaml.safe_load(mine), "vars": {"zone": "eu"}}
+    assert yaml.safe_load(project.settings.read_text()) == wanted
+
+
 def test_overwrite_keeps_a_copy_of_what_it_cannot_generate(project):
     project.edit("a.sqlx", *TAGS)
     write_tree(project.out, {"c.sqlx": "SELECT 4242", "c.sqlx.bak": "an older copy"})
@@ -299,7 +333,7 @@ def test_a_kill_at_any_step_loses_nothing(make):
 
 
 def test_the_report_names_what_was_really_written(project):
-    project.update("--init-project")
+    project.update()
     assert [action["output"] for action in project.report["actions"]] == ["a.sqlx", "b.sqlx"]
     assert project.report["other_outputs"] == ["../workflow_settings.yaml"]
 

@@ -69,13 +69,21 @@ static void compare_variable(s2x_context *context, const s2x_variable *variable,
     }
 }
 
+/* An update adds new variables to the settings that are there, even without --init-project. */
+static bool writes_workflow(s2x_context *context) {
+    const char *path = s2x_option_on(context, "update") ? workflow_path(context) : NULL;
+    s2x_text existing = {0};
+    return s2x_option_on(context, "init-project") ||
+           (path && !context->host->read_text(context, path, &existing));
+}
+
 /* Dataform prints `undefined` for a variable that the project lacks, and says nothing. */
 static void check_variables_defined(s2x_context *context, const s2x_variables *variables) {
     const char *path = workflow_path(context);
     s2x_text existing = {0};
     bool exists = path && !context->host->read_text(context, path, &existing);
-    if (s2x_option_on(context, "init-project") &&
-        (!exists || s2x_option_on(context, "overwrite"))) {
+    if (writes_workflow(context) &&
+        (!exists || s2x_option_on(context, "overwrite") || s2x_option_on(context, "update"))) {
         return;
     }
     workflow_facts facts = read_workflow(context, exists ? existing : (s2x_text){0});
@@ -121,7 +129,7 @@ static s2x_status emit_project(s2x_context *context) {
     }
     s2x_status status =
         s2x_run_ranges(context, context->run->action_count, write_actions, &project);
-    if (status == S2X_OK && s2x_option_on(context, "init-project")) {
+    if (status == S2X_OK && writes_workflow(context)) {
         status = write_workflow(context, &project.variables);
     }
     return status;
@@ -173,6 +181,7 @@ static const s2x_code codes[] = {
      .remedy = "Change the value in one of the two places, or replace the file with --init-project "
                "--overwrite."},
     {.name = "VARIABLES_UNDEFINED",
+     .denies_readiness = true,
      .severity = S2X_SEVERITY_WARNING,
      .title = "variables that the project must define",
      .meaning = "The actions use project variables that " WORKFLOW_FILE " does not define. "
