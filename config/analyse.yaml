@@ -1,6 +1,7 @@
 # The base of every pipeline: read the SQL, find what it names, and put it in order.
 plugins:
   - {library: sources, abi: 1}
+  - {library: templates, abi: 1}
   - {library: bigquery, abi: 1}
   - {library: link, abi: 1}
   - {library: rules, abi: 1}
@@ -12,7 +13,7 @@ stages:
   - rules.exclude
   - link.order
   # Each file, in parallel.
-  - bigquery.templates
+  - templates.render
   - bigquery.lexer
   - bigquery.splitter
   - bigquery.classifier

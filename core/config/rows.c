@@ -57,7 +57,7 @@ const s2x_code host_codes[] = {
     {"VARIABLE_REWRITTEN", S2X_SEVERITY_WARNING, "variable that a later preprocessor undid",
      "One preprocessor filled in a variable, and a later one changed or removed its value. The "
      "SQL is right for today's value, but it no longer follows the variable there.",
-     "stages:\n  - {use: acme.uppercase, after: templates.placeholders}",
+     "stages:\n  - {use: acme.uppercase, after: templates.render}",
      "Put the other preprocessor first, so that the variable is filled in last.", .needs = "edges"},
     {"STALE_OUTPUT", S2X_SEVERITY_WARNING, "output that the input no longer yields",
      "An earlier run wrote this file and this run does not. It is unedited, and whatever runs the "

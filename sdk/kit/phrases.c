@@ -1,6 +1,8 @@
 #include <sql2sqlx/kit/options.h>
 #include <sql2sqlx/kit/phrases.h>
+#include <sql2sqlx/kit/placeholders.h>
 #include <sql2sqlx/kit/records.h>
+#include <sql2sqlx/kit/values.h>
 
 void s2x_append_variable(s2x_phrase_builder *out, const s2x_substitution *variable,
                          s2x_text value) {
@@ -32,85 +34,73 @@ s2x_phrase s2x_finish_phrase(s2x_phrase_builder *out) {
                         s2x_keep_bytes(context, out->variables.items, size), out->variables.count};
 }
 
-/* People type names as their files spell them: @dataset, .ProjectID. */
-static s2x_text without_sigil(s2x_text name) {
-    bool has_sigil = name.size && (name.data[0] == '@' || name.data[0] == '.');
-    return has_sigil ? (s2x_text){name.data + 1, name.size - 1} : name;
+/* `params.shop` is an item with that key, or the item `shop` of the map `params`. */
+static const s2x_value *find_scalar(s2x_context *context, const s2x_value *map, s2x_text name) {
+    s2x_map index = {0};
+    s2x_index_values(context, &index, map);
+    const s2x_value *found = s2x_map_get(&index, name);
+    return found && found->kind == S2X_VALUE_SCALAR ? found : NULL;
 }
 
-static bool is_variable_name(s2x_text name) {
-    for (size_t index = 0; index < name.size; index++) {
-        if (!s2x_is_word_part(name.data[index]) && name.data[index] != '.') {
-            return false;
+static void append_project_variable(s2x_phrase_builder *out, s2x_text name) {
+    s2x_context *context = out->text.context;
+    const s2x_value *given = find_scalar(context, context->host->option(context, "vars"), name);
+    s2x_substitution variable = {.name = s2x_keep(context, name),
+                                 .syntax = s2x_syntax_name(S2X_SYNTAX_JINJA),
+                                 .kind = S2X_SUBSTITUTION_VARIABLE,
+                                 .flags = given ? 0 : S2X_SUBSTITUTION_UNSET};
+    s2x_append_variable(out, &variable,
+                        given ? s2x_text_from(given->text) : s2x_stand_in(context, name));
+}
+
+/* The name in {{ name }}, {{ .Name }} or {{ @name }}; empty for anything else. */
+static s2x_text name_in(s2x_context *context, s2x_construct found) {
+    if (found.kind == S2X_CONSTRUCT_EXPRESSION && found.text.size && found.text.data[0] == '@') {
+        s2x_text plain = s2x_text_from(
+            s2x_format(context, "{{%.*s}}", (int)found.text.size - 1, found.text.data + 1));
+        s2x_construct_reader reader = s2x_start_reading(context, 1U << S2X_SYNTAX_JINJA, plain);
+        found = s2x_read_construct(&reader, plain.data);
+    }
+    return found.kind == S2X_CONSTRUCT_VARIABLE ? found.text : (s2x_text){0};
+}
+
+/* Returns whether each pair of braces held a name. What is not filled in stays as it is. */
+static bool fill(s2x_phrase_builder *out, s2x_text text, const s2x_value *constants,
+                 bool has_variables) {
+    s2x_context *context = out->text.context;
+    const char *rest = s2x_format(context, "%.*s", S2X_TEXT_ARGUMENTS(text));
+    s2x_construct_reader reader =
+        s2x_start_reading(context, 1U << S2X_SYNTAX_JINJA, s2x_text_from(rest));
+    bool all_are_names = true;
+    for (const char *open; (open = strstr(rest, "{{"));) {
+        s2x_append_text(&out->text, (s2x_text){rest, (size_t)(open - rest)});
+        s2x_construct found = s2x_read_construct(&reader, open);
+        s2x_text name = name_in(context, found);
+        const s2x_value *constant = name.size ? find_scalar(context, constants, name) : NULL;
+        rest = name.size ? found.end : open + 2;
+        all_are_names &= name.size > 0;
+        if (constant) {
+            s2x_append(&out->text, constant->text);
+        } else if (name.size && has_variables) {
+            append_project_variable(out, name);
+        } else {
+            s2x_append_text(&out->text, (s2x_text){open, (size_t)(rest - open)});
         }
     }
-    return name.size && s2x_is_word_start(name.data[0]);
-}
-
-/* Appends the text up to the next `{{`, and leaves `rest` after the placeholder that starts there.
- * `name` is empty if that holds no plain name. False if there is no `{{`. */
-static bool find_placeholder(s2x_buffer *out, s2x_text *rest, s2x_text *whole, s2x_text *name) {
-    const char *end = rest->data + rest->size;
-    const char *open = memmem(rest->data, rest->size, "{{", 2);
-    s2x_append_text(out, (s2x_text){rest->data, (size_t)((open ? open : end) - rest->data)});
-    if (!open) {
-        return false;
-    }
-    const char *close = memmem(open, (size_t)(end - open), "}}", 2);
-    *whole = (s2x_text){open, (size_t)((close ? close + 2 : end) - open)};
-    *rest = (s2x_text){open + whole->size, (size_t)(end - open) - whole->size};
-    *name = without_sigil(s2x_text_trim((s2x_text){open + 2, close ? whole->size - 4 : 0}));
-    name->size = is_variable_name(*name) ? name->size : 0;
-    return true;
-}
-
-/* `params.shop` is an item with that key, or the item `shop` of the map `params`. The last wins. */
-static const s2x_value *find_scalar(const s2x_value *map, s2x_text name) {
-    const s2x_value *found = NULL;
-    for (const s2x_value *item = map ? map->items : NULL; item && item->key; item = item->next) {
-        s2x_text key = without_sigil(s2x_text_from(item->key));
-        const s2x_value *inner = NULL;
-        if (s2x_text_equal(key, name) && item->kind == S2X_VALUE_SCALAR) {
-            inner = item;
-        } else if (name.size > key.size && name.data[key.size] == '.' &&
-                   s2x_text_starts_with(name, key)) {
-            inner =
-                find_scalar(item, (s2x_text){name.data + key.size + 1, name.size - key.size - 1});
-        }
-        found = inner ? inner : found;
-    }
-    return found;
+    s2x_append(&out->text, rest);
+    return all_are_names;
 }
 
 bool s2x_fill_phrase(s2x_context *context, s2x_text text, const s2x_value *constants,
                      s2x_phrase *filled) {
     s2x_phrase_builder out = {.text = {.context = context}};
-    for (s2x_text whole, name; find_placeholder(&out.text, &text, &whole, &name);) {
-        if (!name.size) {
-            return false;
-        }
-        const s2x_value *constant = find_scalar(constants, name);
-        if (constant) {
-            s2x_append(&out.text, constant->text);
-            continue;
-        }
-        const s2x_value *given = find_scalar(context->host->option(context, "vars"), name);
-        s2x_substitution variable = {.name = s2x_keep(context, name),
-                                     .syntax = "jinja",
-                                     .kind = S2X_SUBSTITUTION_VARIABLE,
-                                     .flags = given ? 0 : S2X_SUBSTITUTION_UNSET};
-        s2x_append_variable(&out, &variable,
-                            given ? s2x_text_from(given->text) : s2x_stand_in(context, name));
-    }
+    bool all_are_names = fill(&out, text, constants, true);
     *filled = s2x_finish_phrase(&out);
-    return true;
+    return all_are_names;
 }
 
 s2x_text s2x_fill_constants(s2x_context *context, s2x_text text, const s2x_value *constants) {
-    s2x_buffer out = {.context = context};
-    for (s2x_text whole, name; find_placeholder(&out, &text, &whole, &name);) {
-        const s2x_value *constant = name.size ? find_scalar(constants, name) : NULL;
-        s2x_append_text(&out, constant ? s2x_text_from(constant->text) : whole);
-    }
-    return s2x_keep(context, s2x_buffer_text(&out));
+    s2x_phrase_builder out = {.text = {.context = context}};
+    fill(&out, text, constants, false);
+    return s2x_finish_phrase(&out).text;
 }
