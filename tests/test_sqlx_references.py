@@ -35,7 +35,7 @@ IN_DEFAULT_PROJECT = "dataform.projectConfig.defaultDatabase"
 def test_an_owner_is_named_as_spelled_unless_that_is_ambiguous(
     convert, owner, namesake, arguments, dependency
 ):
-    sql = table(owner) + table(namesake) + "DELETE p.d.t WHERE TRUE;" + reader("p.d.t")
+    sql = table(owner) + "DELETE p.d.t WHERE TRUE;" + table(namesake) + reader("p.d.t")
     result = convert(sql, *DEFAULTS)
     assert f"FROM ${{ref({arguments})}}" in result.files["reader.sqlx"]
     assert dependency in result.files["t_delete.sqlx"]

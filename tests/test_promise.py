@@ -1,0 +1,145 @@
+"""The promise: a project that converts with no warning leaves the same tables as its source.
+
+Each test converts several random programs at once, each in a folder and a dataset of its own, and
+runs the files and the compiled project side by side on DuckDB. SQL2SQLX_SEED picks other programs.
+"""
+
+import os
+import random
+import re
+
+import pytest
+from harness.programs import EVENTS, Program, arrive, as_file
+from harness.warehouse import Warehouse
+
+MIGRATE = ("--pipeline", "migrate")
+INCREMENTALS = ("--insert-strategy", "incremental", "--merge-strategy", "incremental-when-safe")
+
+
+@pytest.fixture
+def rng():
+    return random.Random(int(os.environ.get("SQL2SQLX_SEED", "1")))
+
+
+@pytest.fixture
+def convert_in_order(convert):
+    def run(files, *flags, **settings):
+        order = {"order.txt": "\n".join(files)}
+        flags = ("--default-project", "p", "--order", "order.txt", *flags)
+        return convert(files, *flags, beside=order, **settings)
+
+    return run
+
+
+def programs(rng, count):
+    return [Program(rng, f"e{number}") for number in range(count)]
+
+
+def warnings_of(result):
+    return [each for each in result.report["warnings"] if each["severity"] != "note"]
+
+
+def start_day(day, *warehouses):
+    for warehouse in warehouses:
+        warehouse.execute(arrive(day))
+
+
+def run_both(files, graph, rng, days, taken_over_after=0):
+    """Yields the tables of the source and of the project after each day."""
+    source, project = Warehouse(), Warehouse()
+    for number, day in enumerate(days):
+        start_day(day, source, project)
+        source.run_files(files.values())
+        if number < taken_over_after:
+            project.run_files(files.values())
+        else:
+            project.run_project(graph, rng)
+            yield source.tables(), project.tables()
+
+
+def assert_same_tables(files, graph, rng, days, taken_over_after=0):
+    for expected, found in run_both(files, graph, rng, days, taken_over_after):
+        assert found == expected
+
+
+def test_any_schedule_in_a_given_order(convert_in_order, rng):
+    files = {
+        f"{program.dataset}/{number}.sql": as_file(program.statements(2))
+        for program in programs(rng, 4)
+        for number in rng.sample(range(10), 5)
+    }
+    result = convert_in_order(files)
+    assert warnings_of(result) == []
+    graph = result.compile()
+    assert_same_tables(files, graph, rng, days=[1, 2])
+
+    for action in graph.actions:  # the engine does notice when edges are missing
+        action.needs = [need for need in action.needs if "CREATE" in need.sql]
+    with pytest.raises(AssertionError):
+        assert_same_tables(files, graph, rng, days=[1, 2])
+
+
+def test_any_schedule_in_the_inferred_order(convert, rng):
+    files = {}
+    for program in programs(rng, 4):
+        for name in rng.sample("abcdefgh", 5):
+            program.writable = []  # so each table has one builder, and no order is a guess
+            files[f"{program.dataset}/{name}.sql"] = as_file(program.statements(2))
+    result = convert(files, "--default-project", "p", *MIGRATE)
+    assert warnings_of(result) == []
+    assert_same_tables(files, result.compile(), rng, days=[1, 2])
+
+
+@pytest.mark.parametrize("taken_over_after", [1], ids=["taking over"])
+def test_any_day(convert_in_order, rng, taken_over_after):
+    files = {
+        f"{program.dataset}/{number}.sql": as_file(program.statements(1, *[program.load] * 8))
+        for program in programs(rng, 4)
+        for number in range(4)
+    }
+    graph = convert_in_order(files, *MIGRATE, *INCREMENTALS).compile()
+    assert sum(action.type == "incremental" for action in graph.actions) >= 2
+    assert_same_tables(files, graph, rng, [1, 2, 2], taken_over_after)
+
+
+def with_watermark(program, statements_between):
+    """The file reads a table that it rebuilds at its end."""
+    mark = f"{program.dataset}.mark"
+    start = [f"CREATE TABLE IF NOT EXISTS {mark} (id INT64, v INT64)"]
+    start += program.rebuild(mark, EVENTS)
+    end = f"CREATE OR REPLACE TABLE {mark} AS {program.query(program.readable[1])}"
+    return [*start, *statements_between(), end]
+
+
+def test_a_failure_and_a_second_attempt(convert_in_order, rng):
+    files, doomed = {}, set()
+    for program in programs(rng, 6):
+        statements = with_watermark(program, lambda program=program: program.statements(4))
+        files[f"{program.dataset}.sql"] = as_file(statements)
+        doomed.add(rng.choice(re.findall(r"\+ \d{6},", as_file(statements[2:]))))
+    graph = convert_in_order(files).compile()
+    source, project = Warehouse(), Warehouse()
+    for day, failing in [(1, set()), (2, doomed), (2, set())]:
+        start_day(day, source, project)
+        source.fails = project.fails = lambda sql, marks=failing: any(map(sql.count, marks))
+        source.run_files(files.values(), check=False)
+        project.run_project(graph, rng, check=False)
+        assert len(source.errors) == len(project.errors) == len(failing)
+    assert project.tables() == source.tables()
+
+
+def test_a_check_that_fails(convert_in_order, rng):
+    files = {}
+    for program in programs(rng, 4):
+        check = f"SELECT IF(MAX(id) > 3, ERROR('late'), 1) AS ok FROM {EVENTS}"
+        check = f"CREATE OR REPLACE TABLE {program.dataset}.checked AS {check}"
+        statements = [*program.statements(2), check, *program.statements(3)]
+        files[f"{program.dataset}.sql"] = as_file(statements)
+    graph = convert_in_order(files, *MIGRATE).compile()
+    source, project = Warehouse(), Warehouse()
+    for day, failures in [(1, 0), (2, len(files))]:
+        start_day(day, source, project)
+        source.run_files(files.values(), check=False)
+        project.run_project(graph, rng, check=False)
+        assert len(source.errors) == len(project.errors) == failures
+        assert project.tables() == source.tables()
