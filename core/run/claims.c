@@ -1,9 +1,12 @@
-/* Offers drafts to strategies, and undoes the claims that are not confirmed. A claim never changes
- * the drafts that it replaces, so undoing it only has to link them in again.
+/* Offers a file's drafts to a strategy. To claim one, the strategy edits a copy, the trial, which
+ * then takes the place of that draft and perhaps of its neighbours. The replaced drafts are kept
+ * unchanged, so that confirmation.c can bring them back.
  *
- * While a file's own stages run, a draft's `index` is the number of its claim, counting from 1. */
+ * Until all files are parsed, a draft's `index` says which claim made it: 1 for the file's first
+ * claim, and 0 for a draft of the classifier. */
 #include "run/run.h"
 
+/* A target that the strategy implied for this trial must not outlive it. */
 static void discard_trial(worker *self) {
     if (self->trial && self->trial->target != self->trial_last->target) {
         actions_withdraw_implied_target(self->trial);
@@ -11,13 +14,22 @@ static void discard_trial(worker *self) {
     self->trial = NULL;
 }
 
+static bool is_standing(const s2x_action *draft) {
+    return draft && draft->first && draft->first->action == draft;
+}
+
+/* Whether the drafts from `first` to `last` start or end with the one on offer. */
+static bool may_replace(const worker *self, const s2x_action *first, const s2x_action *last) {
+    return is_standing(first) && is_standing(last) && first->file == last->file &&
+           (first == self->offered || last == self->offered) &&
+           first->first->first_token <= last->first->first_token;
+}
+
 s2x_action *claims_begin_trial(s2x_context *context, const s2x_action *first,
                                const s2x_action *last) {
     worker *self = worker_of(context);
     s2x_action *trial = S2X_NEW(context, s2x_action, 1);
-    if (!first || !last || (first != self->offered && last != self->offered) ||
-        first->file != last->file || !first->first || first->first->action != first ||
-        last->first->action != last || first->first->first_token > last->first->first_token) {
+    if (!may_replace(self, first, last)) {
         step_fail(context, "begin_trial is for `claim`, with standing drafts that start or end at "
                            "the offered one");
         return trial;
@@ -41,7 +53,7 @@ s2x_action *claims_begin_trial(s2x_context *context, const s2x_action *first,
     return trial;
 }
 
-/* Puts the trial in the place of the drafts that `link` leads to. */
+/* Puts the trial in the place of its drafts. `link` is the pointer to the first of them. */
 static void accept_trial(s2x_context *context, s2x_action **link) {
     worker *self = worker_of(context);
     source *own = source_of(context->file);
@@ -87,7 +99,8 @@ static s2x_status offer_draft(s2x_context *context, s2x_action *draft) {
 
 s2x_status claims_offer(s2x_context *context, const step *strategy) {
     worker *self = worker_of(context);
-    /* The links that lead to the drafts so far, since a claim may reach back over them. */
+    /* The pointers to the drafts so far. A claim may replace earlier drafts too, as DROP then
+     * CREATE does, and the list has no way back. */
     S2X_ARRAY(s2x_action **) links = {0};
     for (s2x_action **link = &context->file->actions; *link; link = &(*link)->next) {
         S2X_PUSH(context, links) = link;
@@ -104,103 +117,6 @@ s2x_status claims_offer(s2x_context *context, const step *strategy) {
                 link = links.items[--links.count - 1];
             }
             accept_trial(context, link);
-        }
-    }
-    return S2X_OK;
-}
-
-/* Brings back the drafts of a claim that no other claim replaces. The claims among them were
- * confirmed on an action that is now gone, so they must be confirmed again. */
-static void undo_claim(claim *undone) {
-    bool inherited = false;
-    for (uint32_t index = 0; index < undone->draft_count; index++) {
-        inherited |= undone->drafts[index]->target == undone->action->target;
-        actions_adopt_statements(undone->drafts[index]);
-        if (undone->earlier[index]) {
-            undone->earlier[index]->replaced_by = NULL;
-            undone->earlier[index]->confirmed = false;
-        }
-    }
-    if (!inherited) {
-        actions_withdraw_implied_target(undone->action);
-    }
-    undone->undone = true;
-}
-
-static claim *standing_claim(claim *made) {
-    while (made->replaced_by) {
-        made = made->replaced_by;
-    }
-    return made;
-}
-
-/* A claim that others have built on is confirmed on the action that stands, and falls with them. */
-static s2x_status confirm_claim(s2x_context *context, claim *made) {
-    s2x_action *action = standing_claim(made)->action;
-    made->confirmed = true;
-    step_enter(context, made->strategy);
-    s2x_status status = step_judge(context, made->strategy->stage->confirm(context, action));
-    if (status == S2X_OK) {
-        status = integrity_check_action(context, action);
-    }
-    while (status == S2X_DECLINED && !made->undone) {
-        undo_claim(standing_claim(made));
-    }
-    arena_reset(&actor_of(context)->scratch);
-    return status;
-}
-
-static void relink_drafts(source *own) {
-    s2x_action **link = &own->file.actions;
-    own->action_count = 0;
-    for (const s2x_statement *next = own->file.statements; next; next = next->action->last->next) {
-        *link = next->action;
-        link = &next->action->next;
-        own->action_count++;
-    }
-    *link = NULL;
-}
-
-/* Returns S2X_DECLINED if it undid a claim. */
-static s2x_status confirm_strategy(s2x_context *context, const step *strategy) {
-    const s2x_run *run = context->run;
-    s2x_status outcome = S2X_OK;
-    for (uint32_t file = 0; file < run->file_count; file++) {
-        source *own = source_of(run->files[file]);
-        bool undid = false;
-        for (uint32_t index = 0; index < own->claims.count; index++) {
-            claim *made = own->claims.items[index];
-            if (made->strategy != strategy || made->confirmed || made->undone) {
-                continue;
-            }
-            if (confirm_claim(context, made) == S2X_FAILED) {
-                return S2X_FAILED;
-            }
-            undid |= made->undone;
-        }
-        if (undid) {
-            relink_drafts(own);
-            outcome = S2X_DECLINED;
-        }
-    }
-    return outcome;
-}
-
-s2x_status claims_confirm(s2x_context *context, uint32_t steps_done) {
-    const s2x_result *result = result_of(context);
-    /* Later strategies go first, since their claims may rest on those of earlier ones. */
-    for (uint32_t index = result->step_count; index--;) {
-        const step *strategy = &result->steps[index];
-        if (!strategy->active || !strategy->stage->confirm || strategy->ready > steps_done) {
-            continue;
-        }
-        s2x_status status = confirm_strategy(context, strategy);
-        if (status == S2X_FAILED) {
-            return status;
-        }
-        if (status == S2X_DECLINED) {
-            actions_gather(context);
-            index = result->step_count;
         }
     }
     return S2X_OK;

@@ -239,6 +239,8 @@ s2x_status late_changes_check(s2x_context *context, graph_before *before);
 s2x_action *claims_begin_trial(s2x_context *context, const s2x_action *first,
                                const s2x_action *last);
 s2x_status claims_offer(s2x_context *context, const step *strategy);
+
+/* confirmation.c: for each strategy whose needs the first `steps_done` steps provide. */
 s2x_status claims_confirm(s2x_context *context, uint32_t steps_done);
 
 /* findings.c */
