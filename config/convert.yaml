@@ -5,8 +5,6 @@ plugins:
 
 stages:
   - {use: dataform.outputs, after: link.owners}
-  - dataform.declarations
-  - dataform.bindings
   - dataform.names
   - dataform.limits
   - dataform.emit

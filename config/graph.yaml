@@ -12,4 +12,8 @@ stages:
   # The graph.
   - link.owners
   - link.edges
+  - link.declarations
+  - link.bindings
+  - link.guards
+  - link.tags
   - bigquery.exports

@@ -103,7 +103,7 @@ def test_no_symbol_stage_flag_or_code_is_gone(tmp_path, release):
     # A stage that has moved is listed under its new name, and still answers to the old one.
     assert all(re.fullmatch(r"[a-z]+\.[a-z-]+", name) for name in gone), gone
     removals = "".join(f"- {{remove: {name}}}\n" for name in gone)
-    (tmp_path / "old.yaml").write_text(f"extends: convert\nstages:\n{removals}")
+    (tmp_path / "old.yaml").write_text(f"extends: graph\nstages:\n{removals}")
     run_program("--pipeline", tmp_path / "old.yaml", "--print-pipeline")
 
 

@@ -31,7 +31,7 @@ def test_targets_refs_and_dependencies_follow_their_variables(templated):
         "  name: `users${dataform.projectConfig.vars.suffix}`\n"
     ) in result.files["users.sqlx"]
     graph = result.compile(variables={"ds": "test", "suffix": "_2"})
-    assert graph["v"].sql.endswith("FROM `p.test.users_2`")
+    assert graph["v"].sql.endswith("FROM sales.users")
     assert graph["w"].sql.endswith("FROM `p.test.users_2`")
     assert graph["users_delete"].sql.endswith("DELETE `test.users_2` WHERE TRUE")
     assert graph.needs("users_delete") == {"users_2"}

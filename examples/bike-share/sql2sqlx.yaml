@@ -12,12 +12,12 @@ options:
     run_date: DATE_SUB(CURRENT_DATE(), INTERVAL 1 DAY)
   destinations:
     - path: marts/station_days.sql
-      table: marts.station_days
+      table: '{{ params.project }}.marts.station_days'
       type: incremental
       partition-by: day
       incremental-strategy: insert_overwrite
     - match: '^checks/'
       type: assertion
     - match: '^(?<dataset>\w+)/(?<table>\w+)\.sql$'
-      table: '${dataset}.${table}'
+      table: '{{ params.project }}.${dataset}.${table}'
       type: table

@@ -5,8 +5,6 @@
 #include <sql2sqlx/kit.h>
 
 extern const s2x_stage outputs_stage;
-extern const s2x_stage declarations_stage;
-extern const s2x_stage bindings_stage;
 extern const s2x_stage names_stage;
 extern const s2x_stage limits_stage;
 extern const s2x_stage emit_stage;

@@ -9,5 +9,9 @@ extern const s2x_stage identity_stage;
 extern const s2x_stage schedule_stage;
 extern const s2x_stage owners_stage;
 extern const s2x_stage edges_stage;
+extern const s2x_stage declarations_stage;
+extern const s2x_stage bindings_stage;
+extern const s2x_stage guards_stage;
+extern const s2x_stage tags_stage;
 
 #endif

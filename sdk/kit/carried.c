@@ -1,6 +1,8 @@
 /* Finds the variables of an action's SQL that its output does not carry. */
 #include <sql2sqlx/kit/variables.h>
 
+#include <sql2sqlx/kit/guards.h>
+#include <sql2sqlx/kit/messages.h>
 #include <sql2sqlx/kit/records.h>
 #include <sql2sqlx/kit/references.h>
 
@@ -106,17 +108,29 @@ void s2x_note_carried(s2x_carried *carried, const s2x_substitution *variable) {
     }
 }
 
-const s2x_substitution *s2x_next_lost(const s2x_carried *carried,
-                                      const s2x_substitution *previous) {
-    if (!carried->done.count) {
-        return NULL;
-    }
-    const s2x_substitution *own = carried->action->file->substitutions + carried->first;
-    for (size_t index = previous ? (size_t)(previous - own) + 1 : 0; index < carried->done.count;
-         index++) {
-        if (!carried->done.items[index]) {
-            return &own[index];
+static bool is_in_comment(const s2x_file *file, s2x_span span) {
+    uint32_t index = s2x_find_comment(file, span.start);
+    return index < file->comment_count && file->comments[index].start < span.start &&
+           span.end <= file->comments[index].end;
+}
+
+bool s2x_guard_lost_variables(s2x_context *context, const s2x_carried *carried,
+                              s2x_action *action) {
+    const s2x_file *file = action->file;
+    s2x_map guarded = {0};
+    for (uint32_t index = 0; index < carried->done.count; index++) {
+        const s2x_substitution *lost = &file->substitutions[carried->first + index];
+        if (carried->done.items[index]) {
+            continue;
+        }
+        s2x_warn(context, "VARIABLE_INLINED", s2x_at(file, lost->span.start),
+                 "%.*s can't be a variable here, so %s has its present value",
+                 S2X_TEXT_ARGUMENTS(lost->name), action->output_path);
+        if (!is_in_comment(file, lost->span) && !s2x_map_get(&guarded, lost->name)) {
+            *s2x_map_slot(context, &guarded, lost->name) =
+                s2x_guard_value(context, &action->guards, lost->name,
+                                s2x_file_slice(file, lost->span), "its value is written out here");
         }
     }
-    return NULL;
+    return guarded.count;
 }

@@ -59,17 +59,68 @@ bool s2x_mention_is_in_output(const s2x_action *action, const s2x_mention *menti
             s2x_span_holds(action->setup, mention->span));
 }
 
-/* As in `FROM {{ source }}`, where the value is `d.t AS t`. */
 static bool is_inside_variable(const s2x_file *file, uint32_t offset) {
     uint32_t index = s2x_find_substitution(file, offset + 1);
     return index < file->substitution_count && file->substitutions[index].span.start < offset &&
            s2x_is_variable(&file->substitutions[index]);
 }
 
+bool s2x_mention_is_in_value(const s2x_mention *mention) {
+    const s2x_file *file = mention->statement->action->file;
+    return file->substitution_count && (is_inside_variable(file, mention->span.start) ||
+                                        is_inside_variable(file, mention->span.end));
+}
+
 bool s2x_mention_is_rewritable(const s2x_action *action, const s2x_mention *mention) {
-    const s2x_file *file = action->file;
     return !(mention->flags & (S2X_MENTION_FIXED | S2X_MENTION_GUESSED)) &&
-           s2x_mention_is_in_output(action, mention) &&
-           !(file->substitution_count && (is_inside_variable(file, mention->span.start) ||
-                                          is_inside_variable(file, mention->span.end)));
+           s2x_mention_is_in_output(action, mention) && !s2x_mention_is_in_value(mention);
+}
+
+s2x_name s2x_mention_name(const s2x_mention *mention) {
+    const s2x_sql_task *task = mention->statement->action->file->task;
+    s2x_name name = mention->name;
+    name.dataset = name.dataset.size ? name.dataset : task->default_dataset.text;
+    name.project =
+        name.project.size || !name.dataset.size ? name.project : task->default_project.text;
+    return name;
+}
+
+/* ---- Declarations. */
+
+enum { NOT_A_PLAIN_TABLE = S2X_MENTION_WILDCARD | S2X_MENTION_METADATA };
+
+static bool is_external(const s2x_object *object) {
+    return !object->owner && object->kind == S2X_OBJECT_TABLE && object->name.dataset.size &&
+           !(object->flags & (S2X_OBJECT_CREATED | S2X_OBJECT_NEVER_DECLARE)) &&
+           /* Decorators, as in d.t$20240101 and d.t@-3600000. */
+           !s2x_text_has(object->name.leaf, '$') && !s2x_text_has(object->name.leaf, '@');
+}
+
+/* A script that fills a table stands as its producer, even if the table was made elsewhere. */
+static bool is_written_by_script(const s2x_object *object) {
+    for (const s2x_mention *mention = object->mentions; mention;
+         mention = mention->next_of_object) {
+        if (mention->role == S2X_ROLE_WRITE &&
+            (mention->statement->action->flags & S2X_ACTION_SCRIPT)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The first read that could become a reference. */
+static s2x_mention *find_read(const s2x_object *object) {
+    for (s2x_mention *mention = object->mentions; mention; mention = mention->next_of_object) {
+        if (!s2x_mention_changes(mention) && !(mention->flags & NOT_A_PLAIN_TABLE) &&
+            s2x_mention_is_rewritable(mention->statement->action, mention)) {
+            return mention;
+        }
+    }
+    return NULL;
+}
+
+s2x_mention *s2x_find_read_to_declare(const s2x_object *object, bool declares_all) {
+    bool wanted =
+        (object->flags & S2X_OBJECT_DECLARE) || (declares_all && !is_written_by_script(object));
+    return wanted && is_external(object) ? find_read(object) : NULL;
 }

@@ -1,6 +1,7 @@
 #include <sql2sqlx/kit/variables.h>
 
-#include <sql2sqlx/kit/records.h>
+#include "walk.h"
+
 #include <sql2sqlx/kit/words.h>
 #include <stdlib.h>
 
@@ -96,9 +97,11 @@ s2x_variables s2x_collect_variables(s2x_context *context) {
     s2x_variables variables = {0};
     for (uint32_t index = 0; index < run->file_count; index++) {
         const s2x_file *file = run->files[index];
-        if (file->actions && !(file->flags & (S2X_FILE_FAILED | S2X_FILE_UNRENDERED))) {
-            s2x_phrase text = {file->text, file->substitutions, file->substitution_count};
+        if (file->actions) {
+            s2x_phrase text = s2x_phrase_of_file(file);
             collect_phrase(context, &variables, &text);
+            collect_phrase(context, &variables, &file->task->default_project);
+            collect_phrase(context, &variables, &file->task->default_dataset);
         }
     }
     for (uint32_t index = 0; index < run->action_count; index++) {

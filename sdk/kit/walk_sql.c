@@ -2,6 +2,7 @@
  * between two of them at each variable and each comment. */
 #include "walk.h"
 
+#include <sql2sqlx/kit/references.h>
 #include <stdlib.h>
 
 typedef struct sql_cutter {
@@ -140,14 +141,16 @@ static s2x_piece *add_after(sql_cutter *cutter, const s2x_mention *mention, uint
 }
 
 /* A path may hold comments, as in `sales -- why` with `.orders` on the next line. The reference
- * stands for the whole path, so they follow it. */
+ * stands for the whole path, so they follow it. Its text has the defaults of its task. */
 static void add_path(sql_cutter *cutter, const s2x_mention *mention) {
     const s2x_file *file = cutter->file;
     s2x_span path = mention->span;
     s2x_text text = s2x_file_slice(file, path);
-    if (peek_comment(cutter).start < path.end) {
+    s2x_name name = s2x_mention_name(mention);
+    if (peek_comment(cutter).start < path.end || name.project.size > mention->name.project.size ||
+        name.dataset.size > mention->name.dataset.size) {
         s2x_context *context = cutter->walk->context;
-        text = s2x_text_from(s2x_format(context, "`%s`", s2x_name_string(context, &mention->name)));
+        text = s2x_text_from(s2x_format(context, "`%s`", s2x_name_string(context, &name)));
     }
     s2x_walk_add(cutter->walk, S2X_PIECE_REFERENCE, text, path)->mention = mention;
     for (s2x_span next; (next = peek_comment(cutter)).start < path.end;) {

@@ -1,6 +1,8 @@
 /* Cuts names, settings and other phrases into text and variables. */
 #include "walk.h"
 
+#include <sql2sqlx/kit/references.h>
+
 /* The text of an unrendered file is only a guess, so none of its variables is real. */
 s2x_phrase s2x_phrase_of_file(const s2x_file *file) {
     uint32_t count = file->flags & S2X_FILE_UNRENDERED ? 0 : file->substitution_count;
@@ -154,7 +156,13 @@ void s2x_walk_name(s2x_walk *walk, const s2x_mention *mention, uint32_t part) {
     if (mention->phrase) {
         path = s2x_excerpt_of(NULL, mention->phrase->text, mention->phrase);
     }
-    if (!path.phrase.variable_count || !narrow_to_part(file, &path, &mention->name, part)) {
+    if (!s2x_name_part(&mention->name, part).size) {
+        s2x_name full = s2x_mention_name(mention);
+        const s2x_sql_task *task = file->task;
+        path = s2x_excerpt_of(NULL, s2x_name_part(&full, part),
+                              part == S2X_PART_PROJECT ? &task->default_project
+                                                       : &task->default_dataset);
+    } else if (!path.phrase.variable_count || !narrow_to_part(file, &path, &mention->name, part)) {
         path = s2x_excerpt_of(file, s2x_name_part(&mention->name, part), NULL);
     }
     s2x_walk_start(walk);

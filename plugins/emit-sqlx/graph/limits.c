@@ -40,7 +40,7 @@ static void check_mention(inspector *state, const s2x_action *action, const s2x_
         s2x_warn(context, "CREATE_SCHEMA", place,
                  "Dataform creates %s before this statement runs, if any action's output is in it",
                  s2x_name_string(context, &mention->name));
-    } else if (mention->kind == S2X_OBJECT_TABLE && !mention->name.dataset.size &&
+    } else if (mention->kind == S2X_OBJECT_TABLE && !s2x_mention_name(mention).dataset.size &&
                mention->object && mention->binding == S2X_BINDING_LITERAL &&
                !(mention->flags & NOT_PLAINLY_BARE) && s2x_mention_is_in_output(action, mention) &&
                s2x_mark_object(context, &state->left_bare, mention->object, action)) {

@@ -64,6 +64,25 @@ static void apply_verdict(name_roster *roster, s2x_action *action, verdict found
     }
 }
 
+/* Declarations share the namespace of the outputs. */
+static void review_declarations(name_roster *roster) {
+    s2x_context *context = roster->context;
+    bool declares_all = s2x_option_on(context, "declare-external");
+    for (uint32_t index = 0; index < context->run->object_count; index++) {
+        s2x_object *object = context->run->objects[index];
+        const s2x_mention *read = s2x_find_read_to_declare(object, declares_all);
+        const char *fault = read ? find_name_fault(&object->name, true) : NULL;
+        const s2x_object *holder = read && !fault ? roster_add(roster, object) : NULL;
+        if (fault || holder) {
+            object->flags |= S2X_OBJECT_NEVER_DECLARE;
+            s2x_warn(context, "DECLARATION_SKIPPED",
+                     s2x_at(read->statement->action->file, read->span.start),
+                     "%s is not declared: %s", s2x_name_string(context, &read->name),
+                     fault ? fault : roster_describe_clash(context, object, holder));
+        }
+    }
+}
+
 static s2x_status check_outputs(s2x_context *context) {
     const s2x_run *run = context->run;
     review all = {s2x_text_from(s2x_option_text(context, "default-project")),
@@ -73,6 +92,7 @@ static s2x_status check_outputs(s2x_context *context) {
     for (uint32_t index = 0; status == S2X_OK && index < run->action_count; index++) {
         apply_verdict(&roster, run->actions[index], all.verdicts[index]);
     }
+    review_declarations(&roster);
     return status;
 }
 

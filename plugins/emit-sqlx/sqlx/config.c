@@ -308,12 +308,8 @@ static void write_tag(config_writer *writer, s2x_map *written, s2x_text tag) {
 }
 
 static void write_tags(config_writer *writer) {
-    const s2x_value *common = writer->page->action->file ? writer->page->project->tags : NULL;
     s2x_map written = {0};
     start_list(writer, "tags");
-    for (const s2x_value *tag = common; tag; tag = tag->next) {
-        write_tag(writer, &written, s2x_text_from(tag->text));
-    }
     for (const s2x_setting *tag = first_setting(writer, S2X_SETTING_TAG); tag;
          tag = next_setting(tag)) {
         write_tag(writer, &written, tag->value);

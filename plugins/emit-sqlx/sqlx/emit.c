@@ -13,15 +13,6 @@ static void write_page(sqlx_page *page) {
     write_body(page);
 }
 
-static void report_lost_variables(sqlx_page *page) {
-    const s2x_action *action = page->action;
-    for (const s2x_substitution *lost = NULL; (lost = s2x_next_lost(&page->carried, lost));) {
-        s2x_warn(page->context, "VARIABLE_INLINED", s2x_at(action->file, lost->span.start),
-                 "%.*s can't be a variable here, so %s has its present value",
-                 S2X_TEXT_ARGUMENTS(lost->name), action->output_path);
-    }
-}
-
 /* A page reads its source in scattered pieces, and would otherwise wait for memory at each. */
 static void prefetch_source(const s2x_action *action) {
     if (!action->first) {
@@ -52,7 +43,9 @@ static s2x_status write_actions(s2x_context *context, uint32_t first, uint32_t e
         page.action = run->actions[index];
         s2x_expect_variables(context, &page.carried, page.action);
         write_page(&page);
-        report_lost_variables(&page);
+        if (s2x_guard_lost_variables(context, &page.carried, run->actions[index])) {
+            write_page(&page);
+        }
         s2x_keep_passages(&page.sql, run->actions[index]);
         status = context->host->write(context, page.action->output_path, s2x_buffer_text(&page.out),
                                       page.action, 0);
@@ -121,7 +114,6 @@ static s2x_status emit_project(s2x_context *context) {
     sqlx_project project = {
         .variables = s2x_collect_variables(context),
         .depths = roster_of_owners(context).depths,
-        .tags = s2x_option_items(context, "tags"),
         .annotate = s2x_option_on(context, "annotate"),
     };
     if (project.variables.all.count) {
@@ -147,12 +139,6 @@ static const s2x_option options[] = {
      .value_name = "LOCATION",
      .group = "Dataform",
      .help = "The BigQuery location for " WORKFLOW_FILE},
-    {.name = "tags",
-     .type = S2X_OPTION_LIST,
-     .flags = S2X_OPTION_COMMAS,
-     .value_name = "TAG[,TAG...]",
-     .group = "Dataform",
-     .help = "Tags for every action"},
     {.name = "annotate",
      .type = S2X_OPTION_SWITCH,
      .fallback = "true",
@@ -167,7 +153,7 @@ static const s2x_code codes[] = {
      .title = "variable that is fixed at its present value",
      .meaning = "The value of this placeholder reaches across something that conversion takes "
                 "apart, such as two statements, or a header that becomes config. The output is "
-                "right for today's value, and does not follow the project variable here.",
+                "right for today's value only, so any other value fails the compile.",
      .example = "-- with `kind: OR REPLACE TABLE`\nCREATE {{ kind }} sales.t AS SELECT 1 AS id;",
      .remedy = "If the value never changes, there is nothing to do. Otherwise let the placeholder "
                "stand for one name or one expression."},
@@ -202,5 +188,6 @@ const s2x_stage emit_stage = {
     .needs = "owners edges bindings names",
     .run = emit_project,
     .extension = ".sqlx",
+    .brings = "link.guards link.tags",
     .signature = " converted by sql2sqlx v",
 };

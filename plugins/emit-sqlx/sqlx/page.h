@@ -8,7 +8,6 @@
 typedef struct sqlx_project {
     s2x_variables variables;
     const uint8_t *depths; /* of the roster */
-    const s2x_value *tags;
     bool annotate;
 } sqlx_project;
 
@@ -64,6 +63,20 @@ void write_alias(sqlx_page *page, const s2x_mention *mention);
 
 /* An entry of `dependencies`. */
 void write_dependency(sqlx_page *page, const s2x_action *needed);
+
+/* ---- spelled.c */
+
+/* One part of a mention's own name as a JavaScript expression. One that it lacks is the default. */
+void write_spelled_part(sqlx_page *page, const s2x_mention *mention, uint32_t part);
+
+/* The same for "dataset.leaf", or with `with_project` for "project.dataset.leaf". */
+void write_spelled_name(sqlx_page *page, const s2x_mention *mention, bool with_project);
+
+/* The same for SQL that names the object without a reference. */
+void write_spelled_path(sqlx_page *page, const s2x_mention *mention);
+
+/* The project's default for S2X_PART_PROJECT or S2X_PART_DATASET. */
+const char *default_part(uint32_t part);
 
 /* ---- guards.c */
 

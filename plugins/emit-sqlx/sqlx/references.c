@@ -8,7 +8,7 @@ s2x_name config_name(const s2x_action *action) {
     if (!s2x_action_owns(action)) {
         return (s2x_name){.leaf = s2x_text_from(action->name)};
     }
-    s2x_name name = action->target->name;
+    s2x_name name = s2x_mention_name(action->target);
     if (!action->file) {
         /* An external table stays where it is, whatever defaults the project is given later. */
         const s2x_name *full = &action->target->object->name;
@@ -21,9 +21,11 @@ s2x_name config_name(const s2x_action *action) {
 }
 
 static void walk_name_part(sqlx_page *page, const s2x_action *action, uint32_t part) {
-    if (s2x_action_owns(action) && s2x_name_part(&action->target->name, part).size) {
+    bool owns = s2x_action_owns(action);
+    if (owns) {
         s2x_walk_name(&page->value, action->target, part);
-    } else {
+    }
+    if (!owns || !page->value.text.size) {
         s2x_name name = config_name(action);
         s2x_walk_text(&page->value, NULL, s2x_name_part(&name, part));
     }
@@ -40,13 +42,13 @@ static uint8_t shorten(const sqlx_page *page, const s2x_action *owner, s2x_name 
     if (!s2x_action_owns(owner)) {
         return DEPTH_LEAF;
     }
-    const s2x_name *spelled = &owner->target->name;
+    s2x_name spelled = s2x_mention_name(owner->target);
     uint8_t depth = page->project->depths[owner->target->object->index];
-    if (depth == DEPTH_PROJECT || (spelled->project.size && name->project.size)) {
+    if (depth == DEPTH_PROJECT || (spelled.project.size && name->project.size)) {
         return DEPTH_PROJECT;
     }
     name->project.size = 0;
-    if (depth == DEPTH_DATASET || spelled->dataset.size) {
+    if (depth == DEPTH_DATASET || spelled.dataset.size) {
         return DEPTH_DATASET;
     }
     name->dataset.size = 0;
@@ -57,7 +59,7 @@ static void write_project(sqlx_page *page, const s2x_action *owner, s2x_text pro
     if (project.size) {
         write_name_part(page, owner, S2X_PART_PROJECT);
     } else {
-        s2x_append(&page->out, "dataform.projectConfig.defaultDatabase");
+        s2x_append(&page->out, default_part(S2X_PART_PROJECT));
     }
 }
 
@@ -67,7 +69,7 @@ static void write_dataset(sqlx_page *page, const s2x_action *owner, s2x_text dat
     } else if (owner->type == S2X_ACTION_ASSERTION) {
         s2x_append(&page->out, "dataform.projectConfig.assertionSchema");
     } else {
-        s2x_append(&page->out, "dataform.projectConfig.defaultSchema");
+        s2x_append(&page->out, default_part(S2X_PART_DATASET));
     }
 }
 
@@ -104,13 +106,64 @@ static void write_call(sqlx_page *page, const char *function, const s2x_action *
     s2x_append_byte(&page->out, ')');
 }
 
-void write_binding(sqlx_page *page, const s2x_mention *mention) {
-    s2x_append(&page->out, "${");
+static void write_owners_part(sqlx_page *page, const s2x_action *owner, uint32_t part) {
+    s2x_name name = config_name(owner);
+    if (part == S2X_PART_PROJECT) {
+        write_project(page, owner, name.project);
+    } else if (part == S2X_PART_DATASET) {
+        write_dataset(page, owner, name.dataset);
+    } else {
+        write_name_part(page, owner, part);
+    }
+}
+
+/* What is true while a mention and its owner give one name. */
+static void write_coincidence(sqlx_page *page, const s2x_mention *mention) {
+    const s2x_action *owner = mention->object->owner;
+    s2x_name own = s2x_mention_name(mention);
+    s2x_name owners = s2x_mention_name(owner->target);
+    const char *separator = "";
+    for (uint32_t part = 0; part < S2X_PART_COUNT; part++) {
+        if (!(mention->coinciding_parts & (1U << part))) {
+            continue;
+        }
+        /* In a dataset that ignores case, crm.Leads is crm.leads. */
+        s2x_text one = s2x_name_part(&own, part);
+        s2x_text other = s2x_name_part(&owners, part);
+        const char *fold =
+            one.size && other.size && !s2x_text_equal(one, other) ? ".toLowerCase()" : "";
+        s2x_append(&page->out, separator);
+        write_spelled_part(page, mention, part);
+        s2x_append_format(&page->out, "%s === ", fold);
+        write_owners_part(page, owner, part);
+        s2x_append(&page->out, fold);
+        separator = " && ";
+    }
+}
+
+static void write_reference(sqlx_page *page, const s2x_mention *mention) {
     if (mention->binding == S2X_BINDING_SELF) {
         s2x_append(&page->out, "self()");
     } else {
         write_call(page, mention->binding == S2X_BINDING_REFERENCE ? "ref" : "resolve",
                    mention->object->owner);
+    }
+}
+
+/* when() is a function, so the ref() in it gives its edge whichever name is chosen. The graph is
+ * then the same for all values, and any order that it allows is still right. */
+void write_binding(sqlx_page *page, const s2x_mention *mention) {
+    s2x_append(&page->out, "${");
+    if (mention->coinciding_parts) {
+        s2x_append(&page->out, "when(");
+        write_coincidence(page, mention);
+        s2x_append(&page->out, ", ");
+        write_reference(page, mention);
+        s2x_append(&page->out, ", ");
+        write_spelled_path(page, mention);
+        s2x_append_byte(&page->out, ')');
+    } else {
+        write_reference(page, mention);
     }
     s2x_append_byte(&page->out, '}');
 }

@@ -161,10 +161,6 @@ static void check_tag(const config_check *check, const s2x_map *tags, s2x_text t
 static void check_named_settings(const config_check *check) {
     s2x_map columns = index_names(check, json_object_get(check->descriptor, "columns"));
     s2x_map tags = index_names(check, member(check, "tags"));
-    for (const s2x_value *tag = s2x_option_items(check->audit->context, "tags");
-         tag && check->action->file; tag = tag->next) {
-        check_tag(check, &tags, s2x_text_from(tag->text));
-    }
     const json_t *labels = json_object_get(check->bigquery, "labels");
     for (const s2x_setting *setting = check->action->settings; setting; setting = setting->next) {
         const char *name = c_string(check, setting->name);

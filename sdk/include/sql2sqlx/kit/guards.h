@@ -5,7 +5,7 @@
 #ifndef SQL2SQLX_KIT_GUARDS_H
 #define SQL2SQLX_KIT_GUARDS_H
 
-#include "../host.h"
+#include "variables.h"
 
 /* How the message of every guard that fails starts, in any target. The keys of its variables
  * follow.
@@ -23,5 +23,17 @@ s2x_guard *s2x_guard_unset(s2x_context *context, s2x_guard **guards, s2x_text va
 /* A guard on the names of mentions, such as S2X_GUARD_SAME_NAME. */
 s2x_guard *s2x_guard_names(s2x_context *context, s2x_guard **guards, uint32_t kind,
                            const s2x_mention *const *mentions, uint32_t count, const char *reason);
+
+/* ---- For emitters. */
+
+/* A pattern, in any dialect of regular expressions, for a value that reads a table. */
+#define S2X_QUERY_PATTERN "\\b(from|join)[\\s(]*[\\w\\x60:-]+\\."
+
+/* "x.x" for "acme.sales": what S2X_GUARD_DOTS compares; scratch. */
+s2x_text s2x_dotted_form(s2x_context *context, s2x_text value);
+
+/* The error for a guard that fails; scratch. */
+s2x_text s2x_guard_message(s2x_context *context, const s2x_variables *variables,
+                           const s2x_guard *guard);
 
 #endif

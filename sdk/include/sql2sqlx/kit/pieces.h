@@ -73,7 +73,7 @@ void s2x_walk_sql(s2x_walk *walk, const s2x_action *action, s2x_span span);
 
 /* The walks below yield only text and variables. */
 
-/* One part of a mention's name, such as S2X_PART_DATASET. */
+/* One part of s2x_mention_name(mention), such as S2X_PART_DATASET. */
 void s2x_walk_name(s2x_walk *walk, const s2x_mention *mention, uint32_t part);
 
 /* The implicit alias of a mention, which has the variables of the name's last part. */

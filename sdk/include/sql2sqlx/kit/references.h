@@ -12,8 +12,18 @@ static inline bool s2x_action_is_unrendered(const s2x_action *action) {
 /* Whether a mention lies in SQL that reaches the output, and not in a header that became config. */
 bool s2x_mention_is_in_output(const s2x_action *action, const s2x_mention *mention);
 
+/* Whether a variable's value reaches past a mention, as in `FROM {{ source }}` with "d.t AS t". */
+bool s2x_mention_is_in_value(const s2x_mention *mention);
+
 /* Whether another spelling may take a mention's place, edits apart. */
 bool s2x_mention_is_rewritable(const s2x_action *action, const s2x_mention *mention);
+
+/* A mention's name with the parts that its task has defaults for. An output must spell those. */
+s2x_name s2x_mention_name(const s2x_mention *mention);
+
+/* If an external table is to be declared, the read whose spelling it takes; otherwise NULL. With
+ * `declares_all`, it need not have the flag S2X_OBJECT_DECLARE. */
+s2x_mention *s2x_find_read_to_declare(const s2x_object *object, bool declares_all);
 
 typedef S2X_ARRAY(const s2x_action *) s2x_action_list;
 

@@ -1,6 +1,9 @@
-/* dataform.bindings: decides which mentions become ref(), self() or resolve(). A ref() is also an
- * edge, so it only ever names an action that comes earlier in the schedule. */
+/* link.bindings: decides which mentions an output spells through their object's owner. A reference
+ * is also an edge, so it only ever names an action that comes earlier in the schedule. */
+#include "defaults.h"
 #include "stages.h"
+#include "trial.h"
+#include "variables/spellings.h"
 
 #include <stdlib.h>
 
@@ -8,7 +11,9 @@ typedef struct binder {
     s2x_context *context;
     bool resolve_targets;
     s2x_map changed; /* marks */
-    s2x_map warned_of;
+    speller speller;
+    spelling own; /* of the mention in hand */
+    spelling owners;
     S2X_ARRAY(s2x_span) edits; /* of the action in hand, in source order */
 } binder;
 
@@ -57,26 +62,21 @@ static uint32_t choose_binding(const binder *state, const s2x_action *action,
         s2x_marked_by(&state->changed, mention->object) != action) {
         return S2X_BINDING_REFERENCE;
     }
-    /* No suffix moves a declaration, so resolve() would gain nothing. */
+    /* No suffix moves a declaration, so resolving its name would gain nothing. */
     return state->resolve_targets && !declared ? S2X_BINDING_RESOLVED : S2X_BINDING_LITERAL;
 }
 
-static void warn_of_literal_write(binder *state, const s2x_action *action,
-                                  const s2x_mention *mention) {
-    if (mention->binding != S2X_BINDING_LITERAL || !s2x_mention_changes(mention) ||
-        mention->kind == S2X_OBJECT_DATASET || !s2x_mention_is_in_output(action, mention) ||
-        !s2x_mark_object(state->context, &state->warned_of, mention->object, action)) {
-        return;
+static uint32_t compare_with_owner(binder *state, const s2x_mention *mention) {
+    const s2x_mention *owners = mention->object->owner->target;
+    if (mention == owners || (!may_have_variables(mention) && !may_have_variables(owners))) {
+        return 0;
     }
-    const s2x_action *owner = mention->object->owner;
-    s2x_warn(state->context, "SUFFIX_UNSAFE", s2x_at(action->file, mention->span.start),
-             "a run with a dataset suffix still changes %s itself: %s",
-             s2x_name_string(state->context, &mention->name),
-             owner && owner->type != S2X_ACTION_DECLARATION ? "its name can't be rewritten here"
-                                                            : "no action builds it");
+    spell(&state->speller, mention, &state->own);
+    spell(&state->speller, owners, &state->owners);
+    return find_coinciding_parts(&state->own, &state->owners);
 }
 
-static void bind_action(binder *state, const s2x_action *action) {
+static void bind_action(binder *state, s2x_action *action) {
     collect_edits(state, action);
     for (const s2x_mention *mention = s2x_next_mention(action, NULL); mention;
          mention = s2x_next_mention(action, mention)) {
@@ -90,15 +90,18 @@ static void bind_action(binder *state, const s2x_action *action) {
             continue;
         }
         mention->binding = choose_binding(state, action, mention);
-        if (state->resolve_targets) {
-            warn_of_literal_write(state, action, mention);
+        if (mention->binding != S2X_BINDING_LITERAL) {
+            mention->coinciding_parts = compare_with_owner(state, mention);
         }
     }
+    spell_task_defaults(state->context, action);
 }
 
 static s2x_status bind_actions(s2x_context *context, uint32_t first, uint32_t end,
                                void *resolve_targets) {
-    binder state = {.context = context, .resolve_targets = *(const bool *)resolve_targets};
+    binder state = {.context = context,
+                    .resolve_targets = *(const bool *)resolve_targets,
+                    .speller = speller_create(context)};
     s2x_map_reserve(context, &state.changed, end - first);
     for (uint32_t index = first; index < end; index++) {
         bind_action(&state, context->run->actions[index]);
@@ -108,35 +111,50 @@ static s2x_status bind_actions(s2x_context *context, uint32_t first, uint32_t en
 
 static s2x_status bind_mentions(s2x_context *context) {
     bool resolve_targets = s2x_option_on(context, "resolve-targets");
-    return s2x_run_ranges(context, context->run->action_count, bind_actions, &resolve_targets);
+    s2x_status status =
+        s2x_run_ranges(context, context->run->action_count, bind_actions, &resolve_targets);
+    return status == S2X_OK && resolve_targets ? check_trial(context) : status;
 }
 
 static const s2x_option options[] = {
     {.name = "resolve-targets",
      .type = S2X_OPTION_SWITCH,
      .fallback = "false",
-     .group = "Dataform",
-     .help = "Write resolve() wherever an action's table is named without ref() or self(), so "
-             "that a dataset suffix moves DML too"},
+     .group = "References and tags",
+     .help = "Also rewrite the name of an action's table where that adds no edge, as in DML, so "
+             "that a dataset suffix moves it too"},
     {0},
 };
 
 static const s2x_code codes[] = {
     {.name = "SUFFIX_UNSAFE",
      .severity = S2X_SEVERITY_WARNING,
-     .title = "write that a dataset suffix doesn't move",
-     .meaning = "A dataset suffix moves ref(), self() and resolve(), and nothing else. This "
-                "statement changes an object by its literal name, so a development run changes "
-                "the production object.",
+     .title = "statement that a dataset suffix doesn't move",
+     .meaning = "A trial run has a dataset suffix, which moves the tables that actions build and "
+                "the references to them, and nothing else. So in a trial this statement still "
+                "changes something in production, such as a table, a dataset or exported files, "
+                "or it reads from production what the trial has built elsewhere.",
      .example = "DELETE FROM raw.events WHERE day < '2020-01-01';",
-     .remedy = "Add the statement that creates the object to the estate, put a variable in its "
-               "name, or leave this action out of development runs."},
+     .remedy = "Add the statement that creates the object to your SQL files, put a variable in its "
+               "name or its URI, or leave this action out of trial runs."},
+    {.name = "DEFAULT_NOT_APPLIED",
+     .severity = S2X_SEVERITY_WARNING,
+     .title = "name without its task's default",
+     .meaning =
+         "This SQL ran with a default project or dataset of its own, which the output has to "
+         "spell. That is not safe here, because the name stands in a string or may be a "
+         "column. If it is a table, it now means another one.",
+     .example = "-- in a task whose default project is acme-eu\n"
+                "SELECT (SELECT COUNT(*) FROM payload.items) FROM raw.events;",
+     .remedy = "If it is a table, write its full name in the SQL. If it is a column, there is "
+               "nothing to do."},
     {0},
 };
 
 const s2x_stage bindings_stage = {
-    .name = "dataform.bindings",
-    .summary = "Chooses the names that become ref(), self() and resolve()",
+    .name = "link.bindings",
+    .former_name = "dataform.bindings",
+    .summary = "Chooses the names that become references",
     .kind = S2X_STAGE_PASS,
     .options = options,
     .codes = codes,

@@ -1,0 +1,221 @@
+/* link.guards: the graph was built for the present values of the variables. This pass finds the
+ * values for which it would be wrong, and adds the guards that make those fail the compile. */
+#include "stages.h"
+#include "variables/collisions.h"
+#include "variables/values.h"
+
+typedef struct guard_search {
+    s2x_context *context;
+    speller speller;
+    spelling_list spellings; /* each that the run has, once */
+    s2x_map known;           /* their keys */
+    s2x_map with_dots;       /* the variables that have a guard on their dots */
+    s2x_map pinned;          /* those that have one on their value */
+} guard_search;
+
+static bool is_first(guard_search *search, s2x_map *seen, s2x_text key) {
+    if (s2x_map_get(seen, key)) {
+        return false;
+    }
+    *s2x_map_slot(search->context, seen, s2x_keep(search->context, key)) = search;
+    return true;
+}
+
+/* ---- Variables that a name takes apart. */
+
+static void pin(guard_search *search, const s2x_mention *mention, const s2x_piece *piece,
+                const char *reason) {
+    if (is_first(search, &search->pinned, piece->variable->name)) {
+        s2x_guard_value(search->context, &mention->statement->action->guards, piece->variable->name,
+                        piece->value, reason);
+    }
+}
+
+static void guard_piece(guard_search *search, const s2x_mention *mention, const s2x_piece *piece) {
+    if (piece->kind != S2X_PIECE_VARIABLE) {
+        pin(search, mention, piece, "a name takes a piece of it that no other value has");
+    } else if (piece->part && is_first(search, &search->with_dots, piece->variable->name)) {
+        s2x_guard_value(search->context, &mention->statement->action->guards, piece->variable->name,
+                        piece->value, "a name takes its parts from it")
+            ->kind = S2X_GUARD_DOTS;
+    }
+}
+
+/* With `pins_all`, no variable of the name may change at all. */
+static void guard_variables_of(guard_search *search, const s2x_mention *mention, bool pins_all) {
+    s2x_walk *walk = &search->speller.walk;
+    for (uint32_t part = 0; part < S2X_PART_COUNT; part++) {
+        s2x_walk_name(walk, mention, part);
+        for (const s2x_piece *piece = NULL; (piece = s2x_next_piece(walk));) {
+            if (piece->variable && pins_all) {
+                pin(search, mention, piece, "there are too many names that it could make equal");
+            } else if (piece->variable) {
+                guard_piece(search, mention, piece);
+            }
+        }
+    }
+}
+
+/* A name that stays as written follows any value, unless a guard compares it with others. */
+static void guard_names_taken_apart(guard_search *search, const s2x_action *action) {
+    for (const s2x_mention *mention = NULL; (mention = s2x_next_mention(action, mention));) {
+        bool is_owners =
+            mention->object && mention->object->owner && mention->object->owner->target == mention;
+        if ((is_owners || mention->binding != S2X_BINDING_LITERAL) && may_have_variables(mention)) {
+            guard_variables_of(search, mention, false);
+        }
+    }
+}
+
+static void guard_compared_names(guard_search *search, const s2x_action *action) {
+    for (const s2x_guard *guard = action->guards; guard; guard = guard->next) {
+        for (uint32_t index = 0; !guard->variable.size && index < guard->mention_count; index++) {
+            if (!s2x_mention_is_in_value(guard->mentions[index])) {
+                guard_variables_of(search, guard->mentions[index], false);
+            }
+        }
+    }
+}
+
+/* ---- Spellings of one object. */
+
+/* The mention whose name an action took in place of this one's, or NULL. A table takes in the DROP
+ * ahead of it, and an incremental takes its columns from the CREATE of its table. */
+static const s2x_mention *find_absorber(const s2x_mention *mention) {
+    const s2x_action *action = mention->statement->action;
+    const s2x_action *owner = mention->object->owner;
+    if (!owner || owner->target == mention || (mention->flags & S2X_MENTION_IMPLIED) ||
+        s2x_action_is_unrendered(action)) {
+        return NULL;
+    }
+    bool defines_incremental =
+        owner->type == S2X_ACTION_INCREMENTAL && mention->role == S2X_ROLE_CREATE;
+    return defines_incremental || !s2x_mention_is_in_output(action, mention) ? owner->target : NULL;
+}
+
+static void guard_absorbed_name(guard_search *search, const spelling *name) {
+    const s2x_mention *absorber = find_absorber(name->mention);
+    spelling absorbers = {0};
+    if (absorber) {
+        spell(&search->speller, absorber, &absorbers);
+    }
+    if (absorber && find_coinciding_parts(name, &absorbers)) {
+        s2x_guard_names(search->context, &absorber->statement->action->guards, S2X_GUARD_SAME_NAME,
+                        (const s2x_mention *[]){absorber, name->mention}, 2,
+                        "one action was made of the statements that use these names");
+    }
+}
+
+static const s2x_action *find_sole_action(const s2x_object *object) {
+    const s2x_action *sole = object->mentions ? object->mentions->statement->action : NULL;
+    for (const s2x_mention *mention = object->mentions; mention && sole;
+         mention = mention->next_of_object) {
+        sole = mention->statement->action == sole ? sole : NULL;
+    }
+    return sole;
+}
+
+static void collect_spellings(guard_search *search, const s2x_object *object) {
+    const s2x_action *sole_action = find_sole_action(object);
+    spelling name = {0};
+    for (const s2x_mention *mention = object->mentions; mention;
+         mention = mention->next_of_object) {
+        if (mention->role == S2X_ROLE_NONE || (mention->flags & S2X_MENTION_GUESSED)) {
+            continue;
+        }
+        spell(&search->speller, mention, &name);
+        guard_absorbed_name(search, &name);
+        if (!(mention->flags & S2X_MENTION_METADATA) &&
+            is_first(search, &search->known, spelling_key(&search->speller, &name))) {
+            name.sole_action = sole_action;
+            name.number = search->spellings.count;
+            S2X_PUSH(search->context, search->spellings) = name;
+            name = (spelling){0};
+        }
+    }
+}
+
+static bool run_may_have_variables(const s2x_run *run) {
+    for (uint32_t index = 0; index < run->action_count; index++) {
+        const s2x_action *action = run->actions[index];
+        for (const s2x_mention *mention = NULL; (mention = s2x_next_mention(action, mention));) {
+            if (may_have_variables(mention)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void guard_names(s2x_context *context) {
+    const s2x_run *run = context->run;
+    guard_search search = {.context = context, .speller = speller_create(context)};
+    for (uint32_t index = 0; index < run->object_count; index++) {
+        collect_spellings(&search, run->objects[index]);
+    }
+    if (!guard_collisions(context, &search.spellings)) {
+        for (uint32_t index = 0; index < search.spellings.count; index++) {
+            guard_variables_of(&search, search.spellings.items[index].mention, true);
+        }
+    }
+    for (uint32_t index = 0; index < run->action_count; index++) {
+        guard_compared_names(&search, run->actions[index]);
+        guard_names_taken_apart(&search, run->actions[index]);
+    }
+}
+
+/* ---- Where guards stand. */
+
+static void move_guards(s2x_guard **from, s2x_action *action) {
+    while (*from && action) {
+        s2x_guard *guard = *from;
+        *from = guard->next;
+        guard->next = action->guards;
+        action->guards = guard;
+    }
+}
+
+static bool runs(const s2x_action *action) {
+    return action->type != S2X_ACTION_DECLARATION;
+}
+
+/* Any action's guard stops the whole compile. So those of a declaration, which has no code, and of
+ * a file that gives no action with the present values, go to the first action that runs. */
+static void settle_guards(const s2x_run *run) {
+    s2x_action *first = NULL;
+    for (uint32_t index = 0; index < run->action_count; index++) {
+        s2x_action *action = run->actions[index];
+        if (runs(action)) {
+            first = first ? first : action;
+            move_guards(&action->file->guards, action);
+        }
+    }
+    for (uint32_t index = 0; index < run->action_count; index++) {
+        if (!runs(run->actions[index])) {
+            move_guards(&run->actions[index]->guards, first);
+        }
+    }
+    for (uint32_t index = 0; index < run->file_count; index++) {
+        if (!(run->files[index]->flags & S2X_FILE_FAILED)) {
+            move_guards(&run->files[index]->guards, first);
+        }
+    }
+}
+
+static s2x_status add_guards(s2x_context *context) {
+    if (run_may_have_variables(context->run)) {
+        guard_names(context);
+    }
+    guard_values(context);
+    settle_guards(context->run);
+    return S2X_OK;
+}
+
+const s2x_stage guards_stage = {
+    .name = "link.guards",
+    .summary = "Makes the compile fail for values of variables that the graph does not fit",
+    .kind = S2X_STAGE_PASS,
+    .needs = "objects",
+    .provides = "guards",
+    .run = add_guards,
+};
