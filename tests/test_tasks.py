@@ -4,6 +4,7 @@ import random
 import re
 
 import pytest
+from harness import dataform_cli
 
 COPY = {"copy.sql": "SELECT * FROM raw.{{ name }} WHERE env = '{{ env }}'"}
 JINJA = {"templates": ["jinja"], "vars": {"env": "prod"}}
@@ -159,9 +160,10 @@ def test_a_task_describes_what_its_sql_creates(convert):
         "description": 'One "row" ${each}',
         "columns": {"id": "The key"},
         "labels": {"team": "sales"},
-        "assertions": {"non-null": ["id"], "unique-key": "id", "row-condition": "id IN (1, 2)"},
+        "assertions": {"non-null": ["id"], "unique-key": "id", "row-condition": ["id IN (1, 2)", "'a' < 'b\\\\'"]},
     }
-    graph = convert(sql, options={"tasks": [task]}).compile()
+    verify = ("--verify", "--dataform", dataform_cli())
+    graph = convert(sql, *verify, options={"tasks": [task]}).compile()
     described = graph["d.t"].raw["actionDescriptor"]
     assert described["description"] == 'One "row" ${each}'
     assert described["columns"] == [{"description": "The key", "path": ["id"]}]

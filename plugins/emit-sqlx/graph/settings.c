@@ -28,6 +28,7 @@ static const struct {
     [S2X_SETTING_UNIQUE_KEY] = {"a unique key", INCREMENTAL},
     [S2X_SETTING_OPTION] = {"table options", BUILT},
     [S2X_SETTING_INCREMENTAL_STRATEGY] = {"an incremental strategy", INCREMENTAL},
+    [S2X_SETTING_ASSERTION] = {"assertions", BUILT},
 };
 
 static uint32_t shape_of(const s2x_action *action) {

@@ -239,6 +239,27 @@ static void write_bigquery(config_writer *writer) {
     close_group(writer, '}');
 }
 
+static void write_assertions(config_writer *writer) {
+    static const char *const kinds[][2] = {
+        {"unique-key", "uniqueKey"}, {"non-null", "nonNull"}, {"row-condition", "rowConditions"}};
+    if (!has_key(writer, S2X_SETTING_ASSERTION)) {
+        return;
+    }
+    open_group(writer, "assertions", '{');
+    for (size_t kind = 0; kind < S2X_COUNT(kinds); kind++) {
+        start_list(writer, kinds[kind][1]);
+        for (const s2x_setting *item = first_setting(writer, S2X_SETTING_ASSERTION); item;
+             item = next_setting(item)) {
+            if (s2x_text_is(item->name, kinds[kind][0])) {
+                start_item(writer);
+                write_setting(writer, item);
+            }
+        }
+        end_list(writer);
+    }
+    close_group(writer, '}');
+}
+
 static void write_custom(config_writer *writer) {
     s2x_text prefix = s2x_text_from(CUSTOM_PREFIX);
     for (const s2x_setting *item = first_setting(writer, S2X_SETTING_CUSTOM); item;
@@ -333,6 +354,7 @@ void write_config(sqlx_page *page) {
         write_dependencies(&writer);
     }
     write_tags(&writer);
+    write_assertions(&writer);
     write_bigquery(&writer);
     if (runs && (action->flags & S2X_ACTION_DISABLED)) {
         write_entry(&writer, "disabled", "true");
