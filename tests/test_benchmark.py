@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from bench.corpus import FILES, STATEMENTS_PER_FILE, chain_of_tables
-from bench.shapes import SHAPES
+from bench.shapes import PIPELINE, SHAPES
 from harness import BINARY, REPOSITORY
 
 
@@ -19,17 +19,19 @@ def test_the_corpus_has_its_stated_size_and_converts_in_full(convert):
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_each_shape_is_understood(convert, shape):
-    assert "FALLBACK_OPERATIONS" not in convert(SHAPES[shape](5)).codes
+    files = SHAPES[shape](5)
+    flags = ("--pipeline", f"sql/{PIPELINE}") if PIPELINE in files else ()
+    assert "FALLBACK_OPERATIONS" not in convert(files, *flags).codes
 
 
 @pytest.mark.unsanitized
 def test_every_part_gives_its_rows(tmp_path):
-    small = ["--files", "1", "--rounds", "1", "--size", "20", "--shape", "ring"]
+    small = ["--files", "1", "--rounds", "1", "--size", "200", "--shape", "ring"]
     places = ["--binary", BINARY, "--tmpfs", tmp_path, "--real", REPOSITORY / "examples/warehouse"]
     command = [sys.executable, REPOSITORY / "tests/bench/run.py", *small, *places]
     process = subprocess.run(command, capture_output=True, text=True, check=False)
     assert process.stderr == ""
     ratios = [float(row.split("|")[4]) for row in process.stdout.splitlines()[2:]]
-    assert len(ratios) == 10
+    assert len(ratios) == 15
     assert all(ratio > 0 for ratio in ratios)
     assert process.returncode == ("missed" in process.stdout)

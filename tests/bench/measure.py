@@ -44,5 +44,14 @@ def best_times(
 def peak_bytes(command: Command) -> int:
     """Through GNU time, because a child of this process starts out with this process's peak."""
     with tempfile.NamedTemporaryFile("r") as figure:
-        subprocess.run(["time", "--format=%M", "--output", figure.name, *command], check=True)
+        timed = ["time", "--format=%M", "--output", figure.name, *command]
+        subprocess.run(timed, check=True, stdout=subprocess.DEVNULL)
         return int(figure.read()) * 1024
+
+
+def instructions(command: Command) -> int:
+    """As callgrind counts them, which does not depend on the processor or on other work."""
+    with tempfile.NamedTemporaryFile("r") as profile:
+        tool = ["valgrind", "--quiet", "--tool=callgrind", f"--callgrind-out-file={profile.name}"]
+        subprocess.run([*tool, *command], check=False, stdout=subprocess.DEVNULL)
+        return next(int(line.split()[1]) for line in profile if line.startswith("summary:"))

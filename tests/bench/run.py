@@ -15,8 +15,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from corpus import FILES, STATEMENT, write_corpus
-from measure import Command, CommandFailed, best_times, peak_bytes
-from shapes import SHAPES
+from measure import Command, CommandFailed, best_times, instructions, peak_bytes
+from shapes import PIPELINE, SHAPES, Files, added_columns, pattern_rules, wide_views
 
 HERE = Path(__file__).resolve().parent
 CONVERT = ("--dry-run", "-q", "-j", "1")
@@ -106,20 +106,45 @@ class Bench:
         large, small = (peak_bytes(command) / MEGABYTE for command in commands)
         yield Row("Ten times the corpus against the corpus: memory", large, small, "MB", at_most=11)
 
-    def write_shape(self, name: str, size: int) -> Path:
-        folder = self.scratch / "shape" / str(size)
-        for path, text in SHAPES[name](size).items():
+    def write_input(self, files: Files) -> Command:
+        """The arguments that read the files."""
+        (self.scratch / "shape").mkdir(exist_ok=True)
+        folder = Path(tempfile.mkdtemp(dir=self.scratch / "shape"))
+        for path, text in files.items():
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / path).write_text(text, encoding="utf-8")
-        return folder
+        return [folder, "--pipeline", folder / PIPELINE] if PIPELINE in files else [folder]
+
+    def count(self) -> Iterator[Row]:
+        paths = write_corpus(self.scratch / "counted", min(self.options.files, 6))
+        counted = instructions(self.command(self.scratch / "counted", *CONVERT))
+        size = sum(path.stat().st_size for path in paths)
+        yield Row("Instructions of `--dry-run -j 1` against bytes", counted, size, "", at_most=72)
+
+    def columns(self) -> Iterator[Row]:
+        size = self.options.size // 10
+        for measure, files, form in (
+            (f"{size:,} ADD COLUMN statements", added_columns(size), "json"),
+            (f"{size // 2:,} views of {size // 10:,} columns", wide_views(size // 2), "tree"),
+        ):
+            command = self.command(*self.write_input(files), *LINEAGE, "--format", form)
+            peak = peak_bytes(command) / MEGABYTE
+            yield Row(f"Memory for the lineage of {measure}", peak, 200, "MB", at_most=1)
+
+    def rules(self) -> Iterator[Row]:
+        size = self.options.size * 6 // 100
+        inputs = [self.write_input(pattern_rules(count)) for count in (size, size // 10)]
+        commands = [self.command(*each, *CONVERT) for each in inputs]
+        large, small = best_times(*commands, rounds=self.options.rounds)
+        yield Row(f"{size:,} files and patterns against {size // 10:,}", large, small, at_most=20)
 
     def growth(self) -> Iterator[Row]:
         size = self.options.size
         for name in (name for name in SHAPES if self.options.shape in name):
-            folders = [self.write_shape(name, count) for count in (size, size // 10)]
+            inputs = [self.write_input(SHAPES[name](count)) for count in (size, size // 10)]
             for job, flags in (("conversion", CONVERT), ("lineage", LINEAGE)):
                 measure = f"{size:,} against {size // 10:,}: {name}, {job}"
-                commands = [[*PATIENCE, *self.command(folder, *flags)] for folder in folders]
+                commands = [[*PATIENCE, *self.command(*each, *flags)] for each in inputs]
                 try:
                     large, small = best_times(*commands, rounds=min(self.options.rounds, 3))
                 except CommandFailed as failure:
@@ -137,6 +162,10 @@ class Bench:
                 accepted=(0, 1),  # a real estate may hold a file that is refused
             )
             yield Row(f"{folder}: `--dry-run -j 1` against `md5sum`", conversion, md5)
+            if "count" in self.options.only:
+                size = sum(path.stat().st_size for path in folder.rglob("*.sql"))
+                counted = instructions(self.command(folder, *LINEAGE))
+                yield Row(f"{folder}: instructions of lineage against bytes", counted, size, "")
             if self.options.sqlglot:
                 script = [self.options.sqlglot, HERE / "time_sqlglot.py", folder]
                 peer = json.loads(subprocess.check_output(script))
@@ -151,7 +180,7 @@ class Bench:
                     )
 
 
-PARTS = ("speed", "writing", "start", "scale", "growth", "real")
+PARTS = ("speed", "count", "writing", "start", "scale", "columns", "rules", "growth", "real")
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -1,8 +1,12 @@
 """Inputs on which a careless converter is quadratic. Each makes an estate of size n."""
 
+import json
 from collections.abc import Callable
 
 Files = dict[str, str]
+
+# A shape that has this file is run with it.
+PIPELINE = "options.yaml"
 
 
 def repeat(n: int, piece: str, separator: str = "") -> str:
@@ -75,3 +79,41 @@ SHAPES: dict[str, Callable[[int], Files]] = {
         CREATE, "SELECT x FROM raw.s WHERE x IN (", repeat(n, "'1234567'," * 49 + "{i:9}", ","), ")"
     ),
 }
+
+
+def added_columns(n: int) -> Files:
+    return one_file(
+        "CREATE TABLE d.t (x INT64);\n", repeat(n, "ALTER TABLE d.t ADD COLUMN c{i} INT64;\n")
+    )
+
+
+def wide_views(n: int) -> Files:
+    """Views of a table with a fifth as many columns."""
+    return one_file(
+        f"CREATE TABLE d.t ({repeat(n // 5, 'c{i} INT64', ', ')});\n",
+        repeat(n, "CREATE OR REPLACE VIEW d.v{i} AS SELECT * FROM d.t;\n"),
+    )
+
+
+def with_options(files: Files, **options: object) -> Files:
+    return {**files, PIPELINE: json.dumps({"options": options})}
+
+
+def pattern_rules(n: int) -> Files:
+    """n files, each with a destination and a rule of its own."""
+    numbers = [f"{i:06}" for i in range(n)]
+    return with_options(
+        spread(n, "SELECT x FROM raw.s{i}"),
+        destinations=[{"match": rf"^\d+/{i}\.sql$", "table": f"d.t{i}"} for i in numbers],
+        rules=[{"match-table": rf"\.t{i}$", "tags": [f"t{i}"]} for i in numbers],
+    )
+
+
+def many_tasks(n: int) -> Files:
+    rows = {"rows.csv": "name\n" + repeat(n, "t{i}\n")}
+    task = {"path": "input.sql", "for-each": "rows.csv", "table": "d.{{ name }}"}
+    files = one_file("SELECT x FROM raw.{{ name }}") | rows
+    return with_options(files, templates=["jinja"], tasks=[task])
+
+
+SHAPES["tasks of one file"] = many_tasks

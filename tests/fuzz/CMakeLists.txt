@@ -1,10 +1,15 @@
 # scripts/fuzz builds these with clang. Other builds compile them too, so that they cannot rot.
-foreach(target convert templates lineage)
-    add_library(fuzz_${target}_objects OBJECT driver.c ${target}.c)
+function(add_fuzzer target)
+    add_library(fuzz_${target}_objects OBJECT ${target}.c ${ARGN})
     target_link_libraries(fuzz_${target}_objects PUBLIC sql2sqlx)
     if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
         add_executable(fuzz-${target})
         target_link_libraries(fuzz-${target} PRIVATE fuzz_${target}_objects)
         target_link_options(fuzz-${target} PRIVATE -fsanitize=fuzzer)
     endif()
-endforeach()
+endfunction()
+
+add_fuzzer(convert driver.c)
+add_fuzzer(templates driver.c)
+add_fuzzer(lineage driver.c)
+add_fuzzer(tasks)
