@@ -154,6 +154,7 @@ static const s2x_code codes[] = {
 const s2x_stage bindings_stage = {
     .name = "link.bindings",
     .former_name = "dataform.bindings",
+    .brings = "templates.run-dates",
     .summary = "Chooses the names that become references",
     .kind = S2X_STAGE_PASS,
     .options = options,

@@ -14,12 +14,24 @@ const s2x_code template_codes[] = {
      .option = "--suggest"},
     {.name = "TEMPLATE_LOGIC",
      .severity = S2X_SEVERITY_ERROR,
-     .title = "template logic",
-     .meaning = "The template has a condition, a loop, an include, a filter or a call, none of "
-                "which is interpreted. The file is kept whole as a disabled action.",
+     .title = "template logic that was not rendered",
+     .meaning =
+         "The template's logic lacks a value or a macro, has an error, passes a limit, or "
+         "needs an engine that is not installed; the message says which. Logic in `shell` "
+         "and `format` templates has no engine. The file is kept whole as a disabled action.",
      .example = "SELECT * FROM sales.orders {% if recent %} WHERE day > '2024-01-01' {% endif %};",
-     .remedy = "Rewrite the logic in the .sqlx file, with JavaScript or plain SQL, and remove "
-               "`disabled`. Or render the file before converting it."},
+     .remedy = "Give values under `vars`, and macros with `template-imports`. `--suggest` lists "
+               "the values. Or port the .sqlx file by hand, and remove `disabled`.",
+     .option = "--var NAME=VALUE"},
+    {.name = "FIRST_RUN_IGNORED",
+     .needs = "edges",
+     .severity = S2X_SEVERITY_WARNING,
+     .title = "first-run branch that is left out",
+     .meaning = "The template calls the function that `first-run` names. Only an incremental has a "
+                "first run that differs from later ones, so here the function is false.",
+     .example = "SELECT * FROM raw.events {% if not is_init() %} WHERE day = @day {% endif %};",
+     .remedy = "If the file adds rows to a table, give it a destination of the type incremental. "
+               "Otherwise check that the branch for later runs is the one that you want."},
     {.name = "VARIABLE_UNSET",
      .severity = S2X_SEVERITY_ERROR,
      .title = "variable with no value",
@@ -51,10 +63,13 @@ const s2x_code template_codes[] = {
      .severity = S2X_SEVERITY_WARNING,
      .title = "date that the scheduler supplied",
      .meaning = "Airflow gave this variable a new value on each run. A Dataform variable keeps the "
-                "value in workflow_settings.yaml unless the run passes another.",
+                "value in workflow_settings.yaml unless the run passes another. With `run-date`, "
+                "this is left only where a constant is needed, as in a table's name, or where the "
+                "type is not known.",
      .example = "SELECT * FROM sales.orders WHERE day = '{{ ds }}';",
-     .remedy = "Pass it on every run, as in `dataform run --vars=ds=2025-01-31`, or in the "
-               "compilation request."},
+     .remedy = "Set `run-date`. To show the type, write DATE '{{ ds }}', or give the table's "
+               "columns with `catalog`. Otherwise pass the variable on every run, as in `dataform "
+               "run --vars=ds=2025-01-31`, or in the compilation request."},
     {.name = "PARAMETER_UNSET",
      .needs = "edges",
      .severity = S2X_SEVERITY_ERROR,

@@ -24,6 +24,49 @@ const s2x_option template_option_rows[] = {
      .value_name = "NAME=VALUE",
      .group = "Templates",
      .help = "The value of a placeholder"},
+    {.name = "template-path",
+     .type = S2X_OPTION_LIST,
+     .value_name = "DIR",
+     .group = "Templates",
+     .help = "Another folder in which to find what templates include and import"},
+    {.name = "template-imports",
+     .type = S2X_OPTION_LIST,
+     .value_name = "FILE",
+     .group = "Templates",
+     .help = "A file of macros that every template sees"},
+    {.name = "rendered-vars",
+     .type = S2X_OPTION_MAP,
+     .value_name = "NAME=FILE",
+     .group = "Templates",
+     .help = "A Jinja name whose value is another template, rendered"},
+    {.name = "jinja-settings",
+     .type = S2X_OPTION_LIST,
+     .flags = S2X_OPTION_COMMAS,
+     .choices = "trim_blocks|lstrip_blocks|keep_trailing_newline",
+     .value_name = "SETTING",
+     .group = "Templates",
+     .help = "The settings for white space that your Jinja environment had"},
+    {.name = "template-timeout",
+     .type = S2X_OPTION_INTEGER,
+     .fallback = "10",
+     .value_name = "SECONDS",
+     .group = "Templates",
+     .help = "How long one template may take to render"},
+    {.name = "first-run",
+     .type = S2X_OPTION_TEXT,
+     .value_name = "FUNCTION",
+     .group = "Templates",
+     .help = "A template function that is true when an incremental is first built"},
+    {.name = "run-date",
+     .type = S2X_OPTION_TEXT,
+     .value_name = "SQL",
+     .group = "Templates",
+     .help = "The DATE of each run, from which ds, @run_date and their kin follow"},
+    {.name = "run-time",
+     .type = S2X_OPTION_TEXT,
+     .value_name = "SQL",
+     .group = "Templates",
+     .help = "The TIME of each run on that date, in UTC, for ts, @run_time and their kin"},
     {.name = "parameters",
      .type = S2X_OPTION_MAP,
      .flag = "parameter",
@@ -57,6 +100,18 @@ static s2x_status check_sql(s2x_context *context, const s2x_value *given, const 
     return S2X_OK;
 }
 
+/* 2025-01-31 is a subtraction in SQL, and '2025-01-31' a STRING. */
+static s2x_status check_moment(s2x_context *context, const char *option) {
+    const s2x_value *given = context->host->option(context, option);
+    s2x_text sql = s2x_text_trim(s2x_text_from(given ? given->text : NULL));
+    if (given && (!sql.size || s2x_is_digit(*sql.data) || *sql.data == '\'' || *sql.data == '"')) {
+        return s2x_reject(context, given, "%s is SQL, such as %s", option,
+                          strcmp(option, "run-date") ? "TIME '03:00:00'"
+                                                     : "CURRENT_DATE() or DATE '2025-01-31'");
+    }
+    return given ? check_sql(context, given, option) : S2X_OK;
+}
+
 s2x_status options_load(s2x_context *context, template_options *options) {
     for (const s2x_value *item = s2x_option_items(context, "templates"); item; item = item->next) {
         options->enabled |= syntaxes_in(item->text);
@@ -70,6 +125,10 @@ s2x_status options_load(s2x_context *context, template_options *options) {
             return S2X_FAILED;
         }
     }
+    if (check_moment(context, "run-date") || check_moment(context, "run-time")) {
+        return S2X_FAILED;
+    }
+    options->is_dated = s2x_option_text(context, "run-date");
     s2x_status status = patterns_load(context, &options->patterns);
     options->enabled |= options->patterns ? 1U << S2X_SYNTAX_PATTERN : 0;
     return status;

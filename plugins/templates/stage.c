@@ -1,11 +1,25 @@
 /* The preprocessor: later stages see the SQL that ran, and only emitters see its variables. */
+#include "engines/logic.h"
 #include "placeholders/patterns.h"
 #include "placeholders/verdicts.h"
 #include "stages.h"
 
+typedef struct render_state {
+    template_options options;
+    template_engines engines;
+} render_state;
+
 static s2x_status start(s2x_context *context) {
-    template_options *options = context->state = S2X_NEW(context, template_options, 1);
-    return options_load(context, options);
+    render_state *state = context->state = S2X_NEW(context, render_state, 1);
+    return options_load(context, &state->options) ? S2X_FAILED
+                                                  : engines_start(context, &state->engines);
+}
+
+static void finish(s2x_context *context) {
+    render_state *state = context->state;
+    if (state) {
+        engines_stop(&state->engines);
+    }
 }
 
 /* `#legacySQL` opens a file that is not GoogleSQL at all, so no stage can trust what it sees. */
@@ -25,6 +39,7 @@ static bool may_be_template(const template_options *options, s2x_text text) {
 }
 
 static s2x_status preprocess(s2x_context *context) {
+    render_state *state = context->state;
     s2x_file *file = context->file;
     uint32_t marker;
     if (is_legacy(file->text, &marker)) {
@@ -33,7 +48,7 @@ static s2x_status preprocess(s2x_context *context) {
                  "the file is legacy SQL, so it is kept whole and disabled");
         return S2X_OK;
     }
-    template_options options = options_for_file(context, context->state);
+    template_options options = options_for_file(context, &state->options);
     if (!may_be_template(&options, file->text)) {
         return S2X_OK;
     }
@@ -42,6 +57,18 @@ static s2x_status preprocess(s2x_context *context) {
         return S2X_FAILED;
     }
     filling result = fill_placeholders(context, &options, marks, false);
+    s2x_syntax language;
+    if (needs_engine(&state->engines, &result, &language)) {
+        options.enabled |= 1U << language; /* for --suggest, it may be off */
+        s2x_status status = render_logic(context, &state->engines, &options, &result, &marks);
+        if (status != S2X_OK) {
+            return status == S2X_FAILED ? status : S2X_OK;
+        }
+        if (patterns_mark(context, &options, &marks)) {
+            return S2X_FAILED;
+        }
+        result = fill_placeholders(context, &options, marks, true);
+    }
     if (apply_filling(context, &result)) {
         return S2X_FAILED;
     }
@@ -52,10 +79,11 @@ static s2x_status preprocess(s2x_context *context) {
 const s2x_stage render_stage = {
     .name = "templates.render",
     .former_name = "bigquery.templates",
-    .summary = "Fills in placeholders and query parameters, and remembers where they were",
+    .summary = "Renders templates and query parameters, and remembers where the variables were",
     .kind = S2X_STAGE_PREPROCESSOR,
     .options = template_option_rows,
     .codes = template_codes,
     .start = start,
     .run = preprocess,
+    .finish = finish,
 };

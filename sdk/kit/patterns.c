@@ -122,7 +122,7 @@ s2x_status s2x_matcher_find_next(s2x_matcher *search, const s2x_pattern *wanted,
         *span = (s2x_span){(uint32_t)bounds[0], (uint32_t)bounds[1]};
         return S2X_OK;
     }
-    if (outcome >= PCRE2_ERROR_NOMATCH) {
+    if (outcome >= PCRE2_ERROR_NOMATCH || !wanted->source) {
         return S2X_DECLINED;
     }
     return s2x_reject(search->context, wanted->source,

@@ -1,6 +1,9 @@
-/* The template syntaxes, variables and parameters that an estate uses. */
+/* The template syntaxes, variables and parameters that the input uses. */
+#include "suggest/own_syntaxes.h"
 #include "suggest/sections.h"
 #include "suggest/strings.h"
+
+#include <sql2sqlx/kit/run_dates.h>
 
 enum { MOST_HINTS = 8 };
 
@@ -24,7 +27,8 @@ static bool has_logic(const s2x_file *file, const bool *escapes) {
 
 static void count_uses(s2x_context *context, census *found, const s2x_file *file,
                        const bool *escapes) {
-    /* No value helps a file with logic, and its names are mostly those of its own loops. */
+    /* The names in logic that was not rendered are mostly those of its own loops. Those that it
+     * lacks come from its engine, and stand nowhere in the file. */
     bool logic = has_logic(file, escapes);
     found->files_with_logic += logic;
     for (uint32_t index = 0; index < file->substitution_count; index++) {
@@ -32,10 +36,12 @@ static void count_uses(s2x_context *context, census *found, const s2x_file *file
         if (escapes[index]) {
             continue;
         }
-        if (use->syntax && use->kind != S2X_SUBSTITUTION_TEXT) {
+        bool is_lacked = logic && s2x_span_empty(use->original);
+        if (use->syntax && use->kind != S2X_SUBSTITUTION_TEXT && !is_lacked &&
+            strcmp(use->syntax, s2x_syntax_name(S2X_SYNTAX_PATTERN)) != 0) {
             tally_add(context, &found->syntaxes, s2x_text_from(use->syntax), file);
         }
-        if (!logic && use->name.size && use->kind == S2X_SUBSTITUTION_VARIABLE) {
+        if ((!logic || is_lacked) && use->name.size && use->kind == S2X_SUBSTITUTION_VARIABLE) {
             tally_add(context, &found->variables, use->name, file);
         } else if (!logic && use->name.size && use->kind == S2X_SUBSTITUTION_PARAMETER) {
             tally_add(context, &found->parameters, use->name, file);
@@ -102,6 +108,28 @@ static void write_hints(s2x_buffer *out, const census *found, tally *possible, c
     }
 }
 
+static bool has_run_date(const tally *names, bool of_airflow) {
+    for (uint32_t index = 0; index < names->rows.count; index++) {
+        const s2x_date_root *root = s2x_read_run_date(names->rows.items[index]->name, NULL);
+        if (root && root->is_airflow == of_airflow) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void write_run_date(s2x_buffer *out, const census *found) {
+    bool is_airflow = has_run_date(&found->variables, true);
+    if (is_airflow || has_run_date(&found->parameters, false)) {
+        s2x_append_format(out,
+                          "\n  # TODO: give the date of each run as SQL. Then %s and its kin need "
+                          "no values.\n  # run-date: %s\n",
+                          is_airflow ? "ds" : "@run_date",
+                          is_airflow ? "DATE_SUB(CURRENT_DATE(), INTERVAL 1 DAY)"
+                                     : "CURRENT_DATE()");
+    }
+}
+
 void write_placeholders(s2x_buffer *out) {
     s2x_context *context = out->context;
     census found = {0};
@@ -111,14 +139,16 @@ void write_placeholders(s2x_buffer *out) {
     if (found.syntaxes.rows.count) {
         s2x_append(out, "\n  # The template syntaxes in use.\n");
         if (found.files_with_logic) {
-            s2x_append_format(out,
-                              "  # TODO: port the template logic in %s by hand; until then that "
-                              "SQL is disabled.\n",
-                              counted(context, found.files_with_logic, "file"));
+            s2x_append_format(
+                out,
+                "  # TODO: the template logic in %s is not rendered yet, so that SQL is disabled.\n"
+                "  # Give it the values below, and its macros with `template-imports`.\n",
+                counted(context, found.files_with_logic, "file"));
         }
         s2x_append(out, "  templates:\n");
         write_rows(out, &found.syntaxes, "    - ", "");
     }
+    write_own_syntaxes(out, &found.variables);
     if (found.variables.rows.count) {
         s2x_append(out, "\n  # TODO: give each variable the value that it has in production.\n"
                         "  # vars:\n");
@@ -131,4 +161,5 @@ void write_placeholders(s2x_buffer *out) {
                         "  # parameters:\n");
         write_rows(out, &found.parameters, "  #   ", ": SQL");
     }
+    write_run_date(out, &found);
 }

@@ -74,6 +74,29 @@ static verdict judge_variable(const filler *state, const s2x_construct *found, b
     return may_be_sql ? VERDICT_UNSET_IN_CODE : VERDICT_UNSET;
 }
 
+/* Whether a placeholder stands in a name, where no expression can. */
+static bool is_in_name(const filler *state, const char *start, const char *end) {
+    const char *before = start > state->source.data ? start - 1 : " ";
+    if (state->place.region != IN_CODE) {
+        return state->place.region == IN_QUOTED_NAME;
+    }
+    return state->place.expects_table || s2x_is_word_part(*before) || s2x_is_word_part(*end) ||
+           *end == '.';
+}
+
+/* Whether `name` is one of Airflow's dates, which is to become SQL. */
+static bool is_computed_date(const filler *state, const char *start, const s2x_construct *found,
+                             s2x_text name) {
+    const template_options *options = state->options;
+    if (!options->is_dated || found->language != S2X_SYNTAX_JINJA ||
+        !s2x_syntax_is_on(options->enabled, S2X_SYNTAX_JINJA)) {
+        return false;
+    }
+    const s2x_date_root *root = s2x_read_run_date(name, NULL);
+    return root && root->is_airflow && !s2x_map_get(&options->constants, name) &&
+           !is_in_name(state, start, found->end);
+}
+
 static const char *fill_variable(filler *state, const char *start, const s2x_construct *found) {
     const s2x_value *given = options_find_value(state->options, found->text);
     verdict judged = judge_variable(state, found, given != NULL);
@@ -85,16 +108,18 @@ static const char *fill_variable(filler *state, const char *start, const s2x_con
     } else if (active || judged == VERDICT_DETECTED) {
         value = s2x_stand_in(state->context, found->text);
     }
+    bool is_date = is_computed_date(state, start, found, found->text);
     if (active) {
         trim_around(state, found, &start, &end);
     }
-    s2x_substitution *made = substitute(state, start, end, value, judged);
+    s2x_substitution *made = substitute(state, start, end, value, is_date ? VERDICT_NONE : judged);
     made->syntax = s2x_syntax_name(found->language);
     if (!active || !s2x_map_get(&state->options->constants, found->text)) {
         made->kind = S2X_SUBSTITUTION_VARIABLE;
         made->name = found->text;
-        made->flags =
-            (given ? 0 : S2X_SUBSTITUTION_UNSET) | (active ? 0 : S2X_SUBSTITUTION_INACTIVE);
+        made->flags = (given ? 0 : S2X_SUBSTITUTION_UNSET) |
+                      (active ? 0 : S2X_SUBSTITUTION_INACTIVE) |
+                      (is_date ? S2X_SUBSTITUTION_RUN_DATE : 0);
     }
     state->result.detected |= judged == VERDICT_DETECTED ? 1U << found->language : 0;
     surroundings_pass_value(&state->place);
@@ -190,7 +215,11 @@ static s2x_construct read_construct(filler *state, const char *start) {
     const s2x_value *given = found.kind == S2X_CONSTRUCT_VARIABLE
                                  ? options_find_value(state->options, found.text)
                                  : NULL;
-    if (given && given->kind != S2X_VALUE_SCALAR) { /* only its engine knows how a list prints */
+    s2x_text word = s2x_construct_word(&found);
+    bool is_date_field = found.kind == S2X_CONSTRUCT_VARIABLE && word.size < found.text.size &&
+                         is_computed_date(state, start, &found, word);
+    /* Only the engine knows what a list or `execution_date.year` prints. */
+    if (is_date_field || (given && given->kind != S2X_VALUE_SCALAR)) {
         found.kind = S2X_CONSTRUCT_EXPRESSION;
     }
     return found;

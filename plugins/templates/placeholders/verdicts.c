@@ -1,7 +1,6 @@
 #include "placeholders/verdicts.h"
 
-/* The names to which Airflow gives a new value on every run. */
-static bool changes_with_each_run(s2x_text name) {
+bool changes_with_each_run(s2x_text name) {
     const char *dot = memchr(name.data, '.', name.size); /* execution_date.year */
     name.size = dot ? (size_t)(dot - name.data) : name.size;
     const s2x_date_root *root = s2x_read_run_date(name, NULL);
@@ -95,7 +94,7 @@ void report_verdicts(s2x_context *context, const filling *result, bool explained
             warn_of(context, result, found, judged);
         }
         if (found->kind == S2X_SUBSTITUTION_VARIABLE &&
-            !(found->flags & S2X_SUBSTITUTION_INACTIVE) &&
+            !(found->flags & (S2X_SUBSTITUTION_INACTIVE | S2X_SUBSTITUTION_RUN_DATE)) &&
             found->syntax == s2x_syntax_name(S2X_SYNTAX_JINJA) &&
             changes_with_each_run(found->name) && is_first(context, &run_dates, found->name)) {
             s2x_warn(context, "RUN_DATE_VARIABLE", s2x_at(context->file, found->span.start),

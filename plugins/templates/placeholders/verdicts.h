@@ -11,4 +11,7 @@ void report_verdicts(s2x_context *context, const filling *result, bool explained
 /* The start of a construct, on one line, for a message. */
 s2x_text excerpt_of(const filling *result, const s2x_substitution *found);
 
+/* Whether Airflow gives this variable a new value on every run. */
+bool changes_with_each_run(s2x_text name);
+
 #endif

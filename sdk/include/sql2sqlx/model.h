@@ -34,12 +34,19 @@ enum {
     S2X_SUBSTITUTION_LOGIC = 1,     /* a construct that is not interpreted */
     S2X_SUBSTITUTION_VARIABLE = 2,  /* a template placeholder */
     S2X_SUBSTITUTION_PARAMETER = 3, /* a query parameter */
+    /* In a file with S2X_FILE_BRANCHED, it says which runs have the text that follows: the first,
+     * the later ones, or with neither flag all. Its own text is in none. Since 1.1. */
+    S2X_SUBSTITUTION_BRANCH = 4
 };
 
 /* Substitution flags. */
 enum {
-    S2X_SUBSTITUTION_UNSET = 1 << 0,   /* the user gave no value */
-    S2X_SUBSTITUTION_INACTIVE = 1 << 1 /* found, but not to become a variable in any output */
+    S2X_SUBSTITUTION_UNSET = 1 << 0,    /* the user gave no value */
+    S2X_SUBSTITUTION_INACTIVE = 1 << 1, /* found, but not to become a variable in any output */
+    /* Since 1.1. */
+    S2X_SUBSTITUTION_RUN_DATE = 1 << 2,  /* a pass may put SQL in its place; see kit/run_dates.h */
+    S2X_SUBSTITUTION_FIRST_RUN = 1 << 3, /* of a branch */
+    S2X_SUBSTITUTION_LATER_RUNS = 1 << 4
 };
 
 /* One difference between a file as it was saved and the SQL that ran. Its layout is frozen. */
@@ -88,7 +95,11 @@ enum {
     S2X_FILE_FAILED = 1 << 0, /* unreadable or refused: it has no statements and no actions */
     /* `text` is only a guess at the SQL, good for finding names. The file becomes one disabled
      * action whose body is all of `original`, and invalid tokens do not fail it. */
-    S2X_FILE_UNRENDERED = 1 << 1
+    S2X_FILE_UNRENDERED = 1 << 1,
+    /* It builds an incremental whose first run has other SQL than later ones. `text` holds both, as
+     * `(later) UNION ALL BY NAME (first)`, so that both give edges and lineage. An emitter gets
+     * each by itself from kit/branches.h. Since 1.1. */
+    S2X_FILE_BRANCHED = 1 << 2
 };
 
 struct s2x_file {

@@ -1,0 +1,3 @@
+module sql2sqlx/gohelper
+
+go 1.18
