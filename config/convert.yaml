@@ -8,4 +8,8 @@ stages:
   - dataform.names
   - dataform.limits
   - dataform.emit
+  # These three run only with --compare.
+  - rules.compare
+  - bigquery.unrepeatable
+  - dataform.compare
   - dataform.verify

@@ -8,6 +8,7 @@ extern const s2x_stage outputs_stage;
 extern const s2x_stage names_stage;
 extern const s2x_stage limits_stage;
 extern const s2x_stage emit_stage;
+extern const s2x_stage compare_stage;
 extern const s2x_stage verify_stage;
 
 #endif

@@ -8,6 +8,7 @@ extern const s2x_stage exclude_stage;
 extern const s2x_stage tasks_stage;
 extern const s2x_stage destinations_stage;
 extern const s2x_stage apply_stage;
+extern const s2x_stage compare_rules_stage;
 extern const s2x_stage suggest_stage;
 
 #endif

@@ -58,6 +58,15 @@ def mend(node: Any) -> Any:
         node.set("expression", exp.select("*").from_(node.args.pop("clone").this))
     elif isinstance(node, exp.DataType) and node.is_type("decimal") and not node.expressions:
         return exp.DataType.build("DECIMAL(38, 9)")
+    elif isinstance(node, exp.DataType) and node.is_type("geography"):
+        return exp.DataType.build("GEOMETRY")
+    elif isinstance(node, exp.Anonymous) and node.name.upper() == "ST_GEOGFROMTEXT":
+        return exp.cast(node.expressions[0], "GEOMETRY")
+    elif isinstance(node, exp.JSONRemove):
+        paths, value = node.expressions, node.this
+        for path in paths:
+            value = exp.Anonymous(this="json_remove", expressions=[value, path])
+        return value
     elif isinstance(node, exp.JSONFormat) and node.args.get("to_json"):
         return exp.Anonymous(this="to_json", expressions=[node.this])
     elif isinstance(node, exp.JSONExtractScalar) and isinstance(node.this, exp.Bracket):

@@ -201,13 +201,29 @@ static s2x_status analyse_for_noise(noise_search *search, noise_kind noise) {
     return status;
 }
 
-/* A view is only passed through, and so is a table that no action builds. */
+/* Whether a rule has a say: on the table, as `skip`, or on this column, as `keep` or `ignore`. */
+static bool is_settled_by_rules(const s2x_action *owner, s2x_text column) {
+    bool skipped = owner->type == S2X_ACTION_VIEW;
+    for (const s2x_setting *setting = s2x_find_setting(owner->settings, S2X_SETTING_CUSTOM);
+         setting; setting = s2x_find_setting(setting->next, S2X_SETTING_CUSTOM)) {
+        s2x_text name = setting->name;
+        if ((s2x_text_is(name, "compare.keep") || s2x_text_is(name, "compare.ignore")) &&
+            s2x_text_equal_folded(setting->value, column)) {
+            return true;
+        }
+        skipped =
+            s2x_text_is(name, "compare.skip") || (skipped && !s2x_text_is(name, "compare.include"));
+    }
+    return skipped;
+}
+
 static void report_column(noise_search *search, noisy_column column) {
     s2x_context *context = search->context;
     s2x_action *owner = column.table->owner;
     void **slot =
         s2x_map_slot(context, &search->reported, column_key(context, column.table, column.name));
-    if (*slot || !owner || !owner->file || !column.statement->action) {
+    if (*slot || !owner || !owner->file || !column.statement->action ||
+        is_settled_by_rules(owner, column.name)) {
         return;
     }
     *slot = search;

@@ -1,5 +1,6 @@
 /* Finds generated files that the source no longer yields, which Dataform would still run. A file
  * is a leftover by its actions and not by its path, since people may move what we generated. */
+#include "compare/comparison.h"
 #include "stages.h"
 #include "verify/audit.h"
 #include "verify/files.h"
@@ -53,6 +54,15 @@ static bool is_generated(const graph_audit *audit, const s2x_map *manifest, s2x_
             is_signed(audit, path.data));
 }
 
+/* What --compare adds comes from no statement of the source, and is off in production. */
+static bool is_for_trials(const compiled_action *compiled) {
+    s2x_text tag = text_of(json_array_get(json_object_get(compiled->json, "tags"), 0));
+    s2x_text name = member_text(json_object_get(compiled->json, "target"), "name");
+    return (s2x_text_is(tag, COMPARE_TAG) &&
+            s2x_text_starts_with(name, s2x_text_from("compare_"))) ||
+           (s2x_text_is(tag, CLONE_TAG) && s2x_text_starts_with(name, s2x_text_from("clone_")));
+}
+
 /* Returns whether the action's file was not in `files` yet. */
 static bool add_file(s2x_context *context, s2x_map *files, compiled_action *compiled) {
     void **slot = s2x_map_slot(context, files, member_text(compiled->json, "fileName"));
@@ -73,7 +83,8 @@ void audit_leftovers(graph_audit *audit) {
     for (uint32_t index = 0; index < audit->compiled.count; index++) {
         compiled_action *compiled = audit->compiled.items[index];
         s2x_text path = member_text(compiled->json, "fileName");
-        if (add_file(context, &accounted, compiled) && is_generated(audit, &manifest, path)) {
+        if (add_file(context, &accounted, compiled) && !is_for_trials(compiled) &&
+            is_generated(audit, &manifest, path)) {
             report_difference(audit, "VERIFY_ACTION_STALE", s2x_at(NULL, 0), path.data,
                               "the source no longer yields the generated action %s",
                               compiled->target.data);
