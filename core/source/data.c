@@ -39,5 +39,19 @@ const s2x_value *data_read(s2x_context *context, const char *location, uint32_t 
         return NULL;
     }
     const s2x_document *in = position_add_document(context, name_document(context, location), text);
-    return format == S2X_DATA_CSV ? csv_read_rows(context, in) : json_read_values(context, in);
+    char first = in->text.data[strspn(in->text.data, " \t\r\n")];
+    if (format == S2X_DATA_CSV || (format == S2X_DATA_JSON_OR_CSV && !strchr("[{", first))) {
+        return csv_read_rows(context, in);
+    }
+    json_fault fault = {0};
+    const s2x_value *values = json_read_values(context, in, &fault);
+    return fault.message ? data_refuse(context, in, fault.offset, fault.message) : values;
+}
+
+const s2x_value *data_parse_json(s2x_context *context, s2x_text text, const char **problem) {
+    json_fault fault = {0};
+    const s2x_value *values =
+        json_read_values(context, position_add_document(context, "", text), &fault);
+    *problem = fault.message;
+    return values;
 }

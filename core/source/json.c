@@ -87,7 +87,18 @@ static s2x_status read_tree(s2x_context *context, void *data) {
     return S2X_OK;
 }
 
-const s2x_value *json_read_values(s2x_context *context, const s2x_document *in) {
+/* Jansson ends its message with the text at the fault, which in a Terraform state may be a secret.
+ */
+static const char *describe_error(s2x_context *context, const json_error_t *error) {
+    if (json_error_code(error) == json_error_premature_end_of_input) {
+        return "invalid JSON: it ends too soon, as if it had been cut short";
+    }
+    const char *near = strstr(error->text, " near ");
+    size_t size = near ? (size_t)(near - error->text) : strlen(error->text);
+    return s2x_format(context, "invalid JSON: %.*s", (int)size, error->text);
+}
+
+const s2x_value *json_read_values(s2x_context *context, const s2x_document *in, json_fault *fault) {
     enum { FLAGS = JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL };
     json_walk walk = {.context = context, .in = in};
     const s2x_value *first = NULL;
@@ -98,8 +109,8 @@ const s2x_value *json_read_values(s2x_context *context, const s2x_document *in) 
             json_loadb(in->text.data + walk.offset, in->text.size - walk.offset, FLAGS, &error);
         if (!walk.tree) {
             size_t offset = walk.offset + (size_t)(error.position > 0 ? error.position - 1 : 0);
-            return data_refuse(context, in, offset,
-                               s2x_format(context, "invalid JSON: %s", error.text));
+            *fault = (json_fault){describe_error(context, &error), offset};
+            return NULL;
         }
         s2x_status status = actor_protect(context, read_tree, &walk);
         json_decref(walk.tree);

@@ -42,12 +42,18 @@ s2x_status decode_task(s2x_context *context, s2x_sql_task *task);
 
 /* data.c, with json.c and csv.c for the formats. */
 const s2x_value *data_read(s2x_context *context, const char *location, uint32_t format);
+const s2x_value *data_parse_json(s2x_context *context, s2x_text text, const char **problem);
 /* Zeroed but for its place, which runs from `start` to `end`. */
 s2x_value *data_new_value(s2x_context *context, const s2x_document *in, size_t start, size_t end);
 /* Fails the run, and returns NULL. */
 const s2x_value *data_refuse(s2x_context *context, const s2x_document *in, size_t offset,
                              const char *message);
-const s2x_value *json_read_values(s2x_context *context, const s2x_document *in);
+/* Why a text is not JSON, and where. */
+typedef struct json_fault {
+    const char *message;
+    size_t offset;
+} json_fault;
+const s2x_value *json_read_values(s2x_context *context, const s2x_document *in, json_fault *fault);
 const s2x_value *csv_read_rows(s2x_context *context, const s2x_document *in);
 
 /* preprocess.c: what happens to `context->file->text` before it is lexed. */

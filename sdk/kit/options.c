@@ -1,3 +1,4 @@
+#include <sql2sqlx/kit/buffer.h>
 #include <sql2sqlx/kit/options.h>
 
 #include <string.h>
@@ -24,6 +25,15 @@ const s2x_value *s2x_value_find(const s2x_value *map, const char *key) {
         }
     }
     return NULL;
+}
+
+const char *s2x_value_path(s2x_context *context, const s2x_value *path) {
+    const char *slash = path->source && path->text[0] != '/' ? strrchr(path->source, '/') : NULL;
+    const char *folder = slash ? path->source : "";
+    const char *found =
+        s2x_format(context, "%.*s%s", slash ? (int)(slash + 1 - folder) : 0, folder, path->text);
+    /* A file named "-" is not standard input. */
+    return strcmp(found, "-") ? found : "./-";
 }
 
 s2x_value *s2x_copy_value(s2x_context *context, s2x_value *parent, const s2x_value *value) {

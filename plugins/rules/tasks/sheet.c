@@ -6,13 +6,7 @@
 #include "tasks/rule.h"
 
 const s2x_value *sheet_read(s2x_context *context, const s2x_value *name) {
-    const char *slash = name->source && name->text[0] != '/' ? strrchr(name->source, '/') : NULL;
-    const char *location =
-        s2x_format(context, "%.*s%s", slash ? (int)(slash + 1 - name->source) : 0,
-                   slash ? name->source : "", name->text);
-    /* A file named "-" is not standard input. */
-    return context->host->read_data(context, strcmp(location, "-") ? location : "./-",
-                                    S2X_DATA_CSV);
+    return context->host->read_data(context, s2x_value_path(context, name), S2X_DATA_CSV);
 }
 
 /* People head a column "Partition By" or partition_by. */

@@ -35,7 +35,12 @@ enum {
     S2X_TASK_FOLDER = 1 << 5,
     S2X_TASK_RAN_ALONE = 1 << 6, /* it is a task even if another file includes its file */
     /* `closing` goes right after the last token, in place of a final `;` and ahead of comments. */
-    S2X_TASK_CLOSES_AT_LAST_TOKEN = 1 << 7
+    S2X_TASK_CLOSES_AT_LAST_TOKEN = 1 << 7,
+    /* Its text is the SQL as the warehouse got it, and no template. It may have parameters. */
+    S2X_TASK_LITERAL = 1 << 8,
+    /* It has no SQL, but loads `table` from elsewhere; without one, any table of
+     * `default_dataset`. Such a task is also S2X_TASK_CATALOG_ONLY. */
+    S2X_TASK_LOADS = 1 << 9
 };
 
 /* What became of the rows of a task's last query. */
@@ -103,6 +108,11 @@ struct s2x_sql_task {
     uint32_t rank;         /* its place in an order that the user gave, from 1 */
     const char *schedule;  /* as cron, or else as its scheduler spells it */
     const char *time_zone; /* of the schedule: "Europe/Berlin" */
+    const char *region;    /* where the warehouse ran it: "EU" */
+
+    /* The pass that provides "timetables". Both are NULL for a task with no schedule. */
+    const char *schedule_tag; /* that its actions have, and those of no other schedule */
+    const char *cron;         /* five fields; NULL if cron cannot say the schedule */
 };
 
 /* Kinds of folder entries. */
@@ -123,7 +133,8 @@ typedef struct s2x_folder_entry {
 /* Formats of `read_data`. */
 enum {
     S2X_DATA_JSON = 0, /* several values in a row, as in JSON Lines, are linked through `next` */
-    S2X_DATA_CSV = 1   /* a list with a map for each row, whose keys are the header's */
+    S2X_DATA_CSV = 1,  /* a list with a map for each row, whose keys are the header's */
+    S2X_DATA_JSON_OR_CSV = 2 /* JSON if it starts with a bracket or a brace */
 };
 
 #endif
