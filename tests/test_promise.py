@@ -39,6 +39,10 @@ def warnings_of(result):
     return [each for each in result.report["warnings"] if each["severity"] != "note"]
 
 
+def folder_of(path):
+    return re.search(r"\be\d+\b", path)[0]
+
+
 def start_day(day, *warehouses):
     for warehouse in warehouses:
         warehouse.execute(arrive(day))
@@ -143,3 +147,71 @@ def test_a_check_that_fails(convert_in_order, rng):
         project.run_project(graph, rng, check=False)
         assert len(source.errors) == len(project.errors) == failures
         assert project.tables() == source.tables()
+
+
+def test_any_values(convert_in_order, rng):
+    """Some names spell their dataset with a variable, and some with what is its value today."""
+    files, today, other = {}, {}, {}
+    for program in programs(rng, 12):
+        dataset, variable = program.dataset, f"{program.dataset}_home"
+        today[variable], other[variable] = dataset, f"{dataset}_other"
+        share = rng.choice([1, 0.8, 0.2])
+
+        def respell(found, share=share, variable=variable):
+            return f"{{{{ {variable} }}}}." if rng.random() < share else found[0]
+
+        steps = [rng.choice([program.rebuild, program.load, program.change])() for _ in range(3)]
+        for number, step in enumerate(steps):
+            files[f"{dataset}/{number}.sql"] = re.sub(rf"\b{dataset}\.", respell, as_file(step))
+
+    def rendered(values, names):
+        return [re.sub(r"{{ (\w+) }}", lambda found: values[found[1]], files[n]) for n in names]
+
+    flags = [f"--var={name}={value}" for name, value in today.items()]
+    result = convert_in_order(files, "--templates", "jinja", *flags, *MIGRATE)
+    result.compile()
+    graph = result.compile(variables=other, check=False)
+    refused = {re.search(r"\b(e\d+)_home\b", error)[1] for error in graph.errors}
+    assert len(refused) <= 8
+    graph.actions = [each for each in graph.actions if folder_of(each.sql) not in refused]
+    kept = [name for name in files if folder_of(name) not in refused]
+
+    source, project = Warehouse(), Warehouse()
+    start_day(1, source, project)
+    for warehouse in (source, project):  # both datasets have all the tables
+        for values in (today, other):
+            warehouse.run_files(
+                re.sub(r"\b(e\d+)\.", lambda found, v=values: v[f"{found[1]}_home"] + ".", text)
+                for text in rendered(today, kept)
+            )
+    start_day(2, source, project)
+    source.run_files(rendered(other, kept))
+    project.run_project(graph, rng)
+    assert project.tables() == source.tables()
+
+
+def test_a_trial(convert_in_order, rng):
+    files = {}
+    for program in programs(rng, 10):
+        dataset = program.dataset
+        hazard = rng.choice(["", "", "", "dataset", "wildcard"])
+        start = [f"DROP SCHEMA IF EXISTS {dataset} CASCADE"] * (hazard == "dataset")
+        start += program.rebuild() + program.statements(3)
+        start += program.rebuild(f"`{dataset}.t1*`") if hazard == "wildcard" else []
+        files[f"{dataset}.sql"] = as_file(start)
+    result = convert_in_order(files, *MIGRATE)
+    warned = {folder_of(each["path"]) for each in warnings_of(result)}
+    assert len(warned) <= 6
+    files = {name: text for name, text in files.items() if folder_of(name) not in warned}
+    graph = result.compile(suffix="trial")
+    graph.actions = [each for each in graph.actions if folder_of(each.sql) not in warned]
+
+    fresh, shared = Warehouse(), Warehouse()
+    start_day(1, shared)
+    shared.run_files(files.values())
+    start_day(2, fresh, shared)
+    production = shared.tables()
+    fresh.run_files(files.values())
+    shared.run_project(graph, rng)
+    trial = {re.sub(r"(e\d+)\.", r"\1_trial.", name): rows for name, rows in fresh.tables().items()}
+    assert shared.tables() == production | trial
