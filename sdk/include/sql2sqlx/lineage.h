@@ -25,6 +25,16 @@ enum {
     S2X_FLOW_UNKNOWN = 3   /* something flows in that could not be resolved */
 };
 
+/* The ways in which a filter or an indirect source was used. Since 1.1. */
+enum {
+    S2X_CLAUSE_FILTER = 1 << 0, /* WHERE, HAVING, QUALIFY and the like */
+    S2X_CLAUSE_JOIN = 1 << 1,
+    S2X_CLAUSE_GROUP_BY = 1 << 2,
+    S2X_CLAUSE_SORT = 1 << 3,
+    S2X_CLAUSE_WINDOW = 1 << 4,
+    S2X_CLAUSE_CONDITIONAL = 1 << 5 /* the condition of a CASE or an IF */
+};
+
 /* One edge of column lineage. */
 typedef struct s2x_flow s2x_flow;
 struct s2x_flow {
@@ -35,11 +45,25 @@ struct s2x_flow {
     s2x_text source_column;         /* in an unknown flow, the name that was not resolved */
     const char *reason;             /* why an unknown flow is unknown */
     uint32_t kind;
+
+    /* Since 1.1. */
+    uint32_t clauses;      /* an unknown flow has them too, if it would be a filter or indirect */
+    s2x_text field;        /* the dotted path below `column`; empty for all of the column */
+    s2x_text source_field; /* likewise, below `source_column` */
+};
+
+/* Files in object storage that a statement loads, exports or makes a table of. Since 1.1. */
+typedef struct s2x_storage_use s2x_storage_use;
+struct s2x_storage_use {
+    s2x_storage_use *next;
+    s2x_text uri;
+    uint32_t role; /* S2X_ROLE_READ or S2X_ROLE_WRITE */
 };
 
 struct s2x_lineage {
     s2x_block *blocks; /* on top-level statements only */
     s2x_flow *flows;
+    s2x_storage_use *storage; /* Since 1.1 */
 };
 
 struct s2x_column {
