@@ -1,12 +1,12 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const viewer = "plugins/emit-lineage/viewer/**";
+const pages = ["sdk/web/**", "plugins/emit-lineage/viewer/**", "core/report/review/**"];
 
 export default [
     { ignores: ["build*/"] },
     js.configs.recommended,
     { rules: { curly: "error", eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
-    { files: [viewer], languageOptions: { globals: globals.browser } },
-    { ignores: [viewer], languageOptions: { globals: globals.node } },
+    { files: pages, languageOptions: { globals: globals.browser } },
+    { ignores: pages, languageOptions: { globals: globals.node } },
 ];

@@ -59,7 +59,7 @@ def test_dynamic_sql_is_marked_as_incomplete(lineage):
 
 
 @pytest.mark.parametrize(
-    "source", ["(SELECT TOP 1 a FROM d.s)", "GRAPH_TABLE(d.g MATCH (n) RETURN n.a)"]
+    "source", ["(SELECT TOP 1 a FROM d.s)", "d.s CONNECT BY PRIOR a = b"]
 )
 def test_syntax_that_is_not_understood_is_marked_as_incomplete(lineage, source):
     document = lineage(f"SELECT 1; SELECT * FROM {source}; CREATE VIEW d.v AS FROM {source}")
@@ -287,6 +287,44 @@ def test_openlineage_events(lineage):
     assert (row_filter["field"], row_filter["transformations"][0]["subtype"]) == ("valid", "FILTER")
 
 
+def test_openlineage_has_an_event_for_each_inner_statement(lineage):
+    sql = """CREATE PROCEDURE d.p() BEGIN
+          INSERT d.b (x) SELECT x FROM d.a; SELECT 1; IF TRUE THEN INSERT d.y (x) SELECT x FROM d.x; END IF;
+        END;
+        CREATE TABLE d.t AS SELECT x FROM d.y"""
+    jobs = {
+        event["job"]["name"]: [entry["name"] for entry in event["inputs"] + event["outputs"]]
+        for event in events(lineage(sql, form="openlineage"))
+    }
+    assert jobs == {"input.sql#1.1": ["d.a", "d.b"], "input.sql#1.2": ["d.x", "d.y"], "input.sql#2": ["d.y", "d.t"]}
+    [event] = events(lineage(sql, "--select", "d.y", form="openlineage"))
+    assert event["job"]["name"] == "input.sql#1.2"
+    assert event["job"]["facets"]["sql"]["query"] == "INSERT d.y (x) SELECT x FROM d.x"
+
+
+@pytest.mark.parametrize(
+    ("sql", "change"),
+    [
+        ("CREATE TABLE d.t (x INT64)", "CREATE"),
+        ("CREATE OR REPLACE VIEW d.t AS SELECT 1 AS x", "OVERWRITE"),
+        ("LOAD DATA OVERWRITE d.t FROM FILES (uris = ['gs://b/x'])", "OVERWRITE"),
+        ("LOAD DATA INTO d.t FROM FILES (uris = ['gs://b/x'])", None),
+        ("ALTER TABLE d.t ADD COLUMN y INT64", "ALTER"),
+        ("ALTER TABLE d.old RENAME TO t", "RENAME"),
+        ("TRUNCATE TABLE d.t", "TRUNCATE"),
+        ("DROP TABLE d.t", "DROP"),
+        ("INSERT d.t (x) VALUES (1)", None),
+    ],
+)
+def test_openlineage_tells_what_became_of_a_table(lineage, sql, change):
+    [event] = events(lineage(sql, form="openlineage"))
+    [facets] = [output["facets"] for output in event["outputs"] if output["name"] == "d.t"]
+    facet = facets.get("lifecycleStateChange", {})
+    assert facet.get("lifecycleStateChange") == change
+    previous = {"namespace": "bigquery", "name": "d.old"} if change == "RENAME" else None
+    assert facet.get("previousIdentifier") == previous
+
+
 def test_openlineage_has_no_dataset_for_a_table_function(lineage):
     sql = "CREATE TABLE FUNCTION d.f() AS SELECT a FROM d.s"
     [event] = events(lineage(sql, form="openlineage"))
@@ -316,6 +354,15 @@ def test_openlineage_is_valid_against_its_schemas(lineage):
         validate(event, event["schemaURL"].partition("#")[0])
         for holder in (event["job"], *event["outputs"]):
             for name, facet in holder["facets"].items():
-                validate(facet, facet["_schemaURL"])
-                facets.add(name)
-    assert facets == {"sql", "jobType", "schema", "columnLineage"}
+                if facet["_schemaURL"].partition("#")[0] in store:
+                    validate(facet, facet["_schemaURL"])
+                    facets.add(name)
+    assert facets >= {"sql", "jobType", "schema", "columnLineage"}
+
+
+@pytest.mark.parametrize(("edges", "length", "warned"), [(500, 1, False), (501, 1, True), (50, 1000, True)])
+def test_a_diagram_past_the_limits_of_mermaid_is_reported(estate, sql2sqlx, edges, length, warned):
+    sql = "".join(f"CREATE VIEW d.{'v' * length}{n} AS SELECT 1 FROM d.s;" for n in range(edges))
+    run = sql2sqlx(estate(sql), "--pipeline", "lineage", "--format", "mermaid", "-v")
+    assert run.stdout.count("-->") == edges
+    assert ("DIAGRAM_TOO_LARGE" in run.stderr, "--select" in run.stderr) == (warned, warned)

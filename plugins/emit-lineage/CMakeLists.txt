@@ -29,16 +29,24 @@ function(find_viewer_packages)
     endif()
 endfunction()
 
+# Joins the layout library and its licences into one script.
+function(write_layout_script path)
+    file(READ ${packages}/@dagrejs/dagre/LICENSE dagre_licence)
+    file(READ ${packages}/@dagrejs/graphlib/LICENSE graphlib_licence)
+    file(READ ${packages}/${layout_file} library)
+    string(REGEX REPLACE "//# sourceMappingURL=[^\n]*" "" library "${library}")
+    file(CONFIGURE OUTPUT ${path} @ONLY CONTENT
+        "/* dagre\n\n@dagre_licence@\ngraphlib\n\n@graphlib_licence@*/\n@library@")
+endfunction()
+
 if(SQL2SQLX_VIEWER)
     find_viewer_packages()
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${viewer}/package-lock.json)
 endif()
-file(GLOB viewer_files CONFIGURE_DEPENDS
-    ${viewer}/*.js ${viewer}/*.json ${viewer}/*.css ${viewer}/*.html)
-add_custom_command(OUTPUT page.c
-    COMMAND ${CMAKE_COMMAND} -DVIEWER=${viewer} -DPACKAGES=${packages} -DOUTPUT=page.c
-        -P ${CMAKE_CURRENT_SOURCE_DIR}/embed-viewer.cmake
-    DEPENDS embed-viewer.cmake ${viewer_files}
-    COMMENT "Embedding the lineage viewer"
-    VERBATIM)
-target_sources(emit-lineage PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page.c)
+include(${PROJECT_SOURCE_DIR}/sdk/web/embed-page.cmake)
+if(packages)
+    write_layout_script(${CMAKE_CURRENT_BINARY_DIR}/layout.js)
+    embed_page(emit-lineage viewer_page ${viewer} ${CMAKE_CURRENT_BINARY_DIR}/layout.js)
+else()
+    embed_page(emit-lineage viewer_page "")
+endif()

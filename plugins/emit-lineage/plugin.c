@@ -1,4 +1,4 @@
-/* The lineage plugin: one emitter that writes the estate's lineage in the format asked for. */
+/* The lineage plugin: one emitter that writes the lineage in the format asked for. */
 #include "formats/formats.h"
 #include "selection.h"
 
@@ -23,6 +23,18 @@ static const format formats[] = {
     {"html", "lineage.html", write_html},
 };
 
+static const s2x_code codes[] = {
+    {"DIAGRAM_TOO_LARGE", S2X_SEVERITY_WARNING, "diagram that Mermaid will not draw",
+     "Unless it is configured otherwise, Mermaid refuses a diagram of more than 500 edges or "
+     "50,000 "
+     "characters. The file is written whole all the same.",
+     "sql2sqlx sql/ --pipeline lineage --format mermaid",
+     "Draw a part with `--select`, as in `--select 2+mart.sales`, or use `--format html` or "
+     "`--format dot`.",
+     .option = "--select"},
+    {0},
+};
+
 static const s2x_option options[] = {
     {.name = "format",
      .type = S2X_OPTION_TEXT,
@@ -37,6 +49,11 @@ static const s2x_option options[] = {
      .group = "Lineage",
      .help =
          "Show only these tables or columns, in dbt's notation: +t, t+, 2+t, sales.*, +t.column."},
+    {.name = "through-filters",
+     .type = S2X_OPTION_SWITCH,
+     .group = "Lineage",
+     .help = "Follow a selected column through filters too: what picks a table's rows affects all "
+             "that reads the table."},
     {.name = "event-time",
      .type = S2X_OPTION_TEXT,
      .fallback = "1970-01-01T00:00:00Z",
@@ -88,7 +105,7 @@ static void add_figures(const graph *lineage) {
     uint64_t flows[2] = {0};
     for (uint32_t index = 0; index < lineage->tables.vertices.count; index++) {
         const vertex *table = lineage->tables.vertices.items[index];
-        tables += table->selected && table->object->kind == S2X_OBJECT_TABLE;
+        tables += table->selected && table->kind == S2X_OBJECT_TABLE;
     }
     for (uint32_t index = 0; index < lineage->flows.count; index++) {
         const column_flow *entry = &lineage->flows.items[index];
@@ -98,7 +115,7 @@ static void add_figures(const graph *lineage) {
     for (uint32_t index = 0; index < lineage->steps.count; index++) {
         const step *current = &lineage->steps.items[index];
         bare_queries += current->selected && current->statement->kind == S2X_STATEMENT_QUERY &&
-                        !current->writes.count;
+                        !current->statement->outer && !current->writes.count;
     }
     s2x_context *context = lineage->context;
     context->host->add_figure(context, "lineage_tables", "tables in the lineage", tables);
@@ -112,7 +129,9 @@ static void add_figures(const graph *lineage) {
 static s2x_status emit(s2x_context *context) {
     graph *lineage = graph_build(context);
     const s2x_value *selectors = s2x_option_items(context, "select");
-    s2x_status status = selectors ? graph_select(lineage, selectors) : S2X_OK;
+    bool through_filters =
+        s2x_option_on(context, "through-filters") || s2x_option_is(context, "format", "html");
+    s2x_status status = selectors ? graph_select(lineage, selectors, through_filters) : S2X_OK;
     if (status != S2X_OK) {
         return status;
     }
@@ -131,6 +150,7 @@ static const s2x_stage emit_stage = {
     .summary = "Writes the lineage of tables and columns.",
     .kind = S2X_STAGE_EMITTER,
     .options = options,
+    .codes = codes,
     .needs = "objects",
     .start = start,
     .run = emit,

@@ -7,9 +7,9 @@
  * A pattern names tables, or else columns. Backticks protect what they hold. */
 #include "selection.h"
 
-#include <fnmatch.h>
+#include "walk.h"
 
-#define ANY_DEPTH UINT32_MAX
+#include <fnmatch.h>
 
 typedef struct selector {
     const char *pattern;
@@ -25,6 +25,7 @@ typedef struct chooser {
     uint32_t part;      /* how many selectors of the current intersection came before it */
     bool looks[2];
     bool names_tables;
+    bool through_filters;
 } chooser;
 
 /* ---- Reading selectors ---------------------------------------------------------------------- */
@@ -116,13 +117,9 @@ static vertex_list find_tables(const chooser *choice, const char *pattern) {
     return found;
 }
 
-static vertex *star_of(const chooser *choice, const vertex *table) {
-    return s2x_map_get(&choice->lineage->column_names[table->index], s2x_text_from("*"));
-}
-
 /* Whether a `*` that could not be expanded leads to or from the table. */
 static bool has_unlisted_columns(const chooser *choice, const vertex *table) {
-    const vertex *star = star_of(choice, table);
+    const vertex *star = graph_find_column(choice->lineage, table, s2x_text_from("*"));
     for (direction way = UPSTREAM; star && way <= DOWNSTREAM; way++) {
         for (const arc *link = star->first[way]; link; link = link->next[way]) {
             if (link->kind == S2X_FLOW_UNKNOWN) {
@@ -133,12 +130,9 @@ static bool has_unlisted_columns(const chooser *choice, const vertex *table) {
     return false;
 }
 
-static vertex_list find_columns(const chooser *choice, const char *pattern) {
+/* The pattern names tables up to `dot`, and their columns or fields after it. */
+static vertex_list find_columns_after(const chooser *choice, const char *pattern, const char *dot) {
     vertex_list found = {0};
-    const char *dot = strrchr(pattern, '.');
-    if (!dot) {
-        return found;
-    }
     graph *lineage = choice->lineage;
     graph_add_columns(lineage);
     vertex_list tables =
@@ -150,11 +144,21 @@ static vertex_list find_columns(const chooser *choice, const char *pattern) {
             graph_column(lineage, tables.items[index], s2x_text_from(dot + 1));
         }
     }
-    for (uint32_t index = 0; index < lineage->columns.vertices.count; index++) {
+    for (uint32_t index = 0; tables.count && index < lineage->columns.vertices.count; index++) {
         vertex *column = lineage->columns.vertices.items[index];
         const char *name = column->name.data + column->table->name.size + 1;
         if (column->table->visit == visit && fnmatch(dot + 1, name, FNM_CASEFOLD) == 0) {
             S2X_PUSH(choice->context, found) = column;
+        }
+    }
+    return found;
+}
+
+static vertex_list find_columns(const chooser *choice, const char *pattern) {
+    vertex_list found = {0};
+    for (size_t size = strlen(pattern); size-- && !found.count;) {
+        if (pattern[size] == '.') {
+            found = find_columns_after(choice, pattern, pattern + size);
         }
     }
     return found;
@@ -178,68 +182,11 @@ static s2x_status reject_pattern(const chooser *choice, const char *pattern) {
                       nearest ? s2x_format(choice->context, "; did you mean '%s'?", nearest) : "");
 }
 
-/* ---- Walking -------------------------------------------------------------------------------- */
+/* ---- Picking -------------------------------------------------------------------------------- */
 
-static void reach(const chooser *choice, vertex_list *reached, vertex *found) {
-    if (found->visit != choice->lineage->visit) {
-        found->visit = choice->lineage->visit;
-        S2X_PUSH(choice->context, *reached) = found;
-    }
-}
-
-static bool has_own_sources(const chooser *choice, const vertex *table, s2x_text name) {
-    const vertex *column = s2x_map_get(&choice->lineage->column_names[table->index], name);
-    return column && column->first[UPSTREAM];
-}
-
-/* A column may be among those of a `*` that could not be expanded. It then goes wherever that `*`
- * goes, as into TO_JSON_STRING(s). With no sources of its own, it comes from those of that `*`.
- * From one `*` to another it keeps its name. */
-static void cross_stars(const chooser *choice, vertex_list *reached, const vertex *column,
-                        direction way) {
-    vertex *star = star_of(choice, column->table);
-    for (const arc *link = star ? star->first[way] : NULL; link; link = link->next[way]) {
-        vertex *other = link->end[way];
-        bool by_name = s2x_text_is(other->column, "*");
-        const vertex *filled = link->end[DOWNSTREAM];
-        if (link->kind != S2X_FLOW_UNKNOWN ||
-            (s2x_text_is(filled->column, "*") &&
-             has_own_sources(choice, filled->table, column->column))) {
-            continue;
-        }
-        reach(choice, reached, star);
-        reach(choice, reached, other);
-        if (by_name) {
-            reach(choice, reached, graph_column(choice->lineage, other->table, column->column));
-        }
-    }
-}
-
-/* Adds to `picked` all that lies within `depth` arcs of `seeds`. */
 static void walk(chooser *choice, vertex_list seeds, direction way, uint32_t depth) {
-    vertex_list reached = {0};
-    choice->lineage->visit++;
-    for (uint32_t index = 0; index < seeds.count; index++) {
-        reach(choice, &reached, seeds.items[index]);
-    }
-    for (uint32_t next = 0; depth && next < reached.count; depth--) {
-        for (uint32_t level_end = reached.count; next < level_end; next++) {
-            const vertex *from = reached.items[next];
-            /* `*` is all of a table's rows or unknown columns: no one value goes on from it. */
-            if (s2x_text_is(from->column, "*") && next >= seeds.count) {
-                continue;
-            }
-            for (const arc *link = from->first[way]; link; link = link->next[way]) {
-                reach(choice, &reached, link->end[way]);
-            }
-            if (from->table) {
-                cross_stars(choice, &reached, from, way);
-            }
-        }
-    }
-    for (uint32_t index = 0; index < reached.count; index++) {
-        S2X_PUSH(choice->context, choice->picked) = reached.items[index];
-    }
+    graph_walk(choice->lineage, seeds, (walk_plan){way, depth, choice->through_filters},
+               &choice->picked);
 }
 
 static s2x_status pick(chooser *choice, s2x_text text) {
@@ -296,39 +243,60 @@ static bool any_selected(const vertex_list *list) {
     return false;
 }
 
-static bool column_selected(const graph *lineage, const s2x_object *table, s2x_text name) {
-    const vertex *owner = graph_vertex(lineage, table);
-    const vertex *column = owner && lineage->column_names
-                               ? s2x_map_get(&lineage->column_names[owner->index], name)
-                               : NULL;
+static bool column_selected(const graph *lineage, const s2x_object *table, s2x_text name,
+                            s2x_text field) {
+    const vertex *column = graph_find_column(lineage, graph_vertex(lineage, table),
+                                             column_path(lineage->context, name, field));
     return column && column->selected;
 }
 
-/* A chosen table brings the statements that write it, with all of its flows, and those that
- * write nothing but read it. Chosen columns bring the flows between them, and their tables. */
+static bool flow_selected(const graph *lineage, const s2x_flow *flow) {
+    return graph_vertex(lineage, flow->table)->selected ||
+           (column_selected(lineage, flow->table, flow->column, flow->field) &&
+            (!graph_vertex(lineage, flow->source_table) ||
+             column_selected(lineage, flow->source_table, flow->source_column,
+                             flow->source_field)));
+}
+
+static void select_step(graph *lineage, uint32_t index) {
+    step *steps = lineage->steps.items;
+    steps[index].selected = steps[steps[index].top].selected = true;
+}
+
+/* A chosen table brings the statements that write it, and those that write nothing but read it. */
+static void select_steps(graph *lineage, uint32_t top) {
+    step *steps = lineage->steps.items;
+    bool block_writes = graph_whole_step(lineage, &steps[top]).writes.count;
+    for (uint32_t index = top; index < steps[top].end; index++) {
+        steps[index].selected = false;
+        if (any_selected(block_writes ? &steps[index].writes : &steps[index].reads)) {
+            select_step(lineage, index);
+        }
+    }
+}
+
+/* A chosen table brings all of its flows. Chosen columns bring the flows between them, and their
+ * tables. */
 static void select_the_rest(graph *lineage) {
-    for (uint32_t index = 0; index < lineage->steps.count; index++) {
-        step *current = &lineage->steps.items[index];
-        current->selected =
-            any_selected(current->writes.count ? &current->writes : &current->reads);
+    for (uint32_t top = 0; top < lineage->steps.count; top = lineage->steps.items[top].end) {
+        select_steps(lineage, top);
     }
     for (uint32_t index = 0; index < lineage->flows.count; index++) {
         column_flow *entry = &lineage->flows.items[index];
-        const s2x_flow *flow = entry->flow;
-        entry->selected = graph_vertex(lineage, flow->table)->selected ||
-                          (column_selected(lineage, flow->table, flow->column) &&
-                           (!flow->source_table ||
-                            column_selected(lineage, flow->source_table, flow->source_column)));
-        lineage->steps.items[entry->step].selected |= entry->selected;
+        entry->selected = flow_selected(lineage, entry->flow);
+        if (entry->selected) {
+            select_step(lineage, entry->step);
+        }
     }
     for (uint32_t index = 0; index < lineage->columns.vertices.count; index++) {
         const vertex *column = lineage->columns.vertices.items[index];
         column->table->selected |= column->selected;
     }
+    graph_join_selected_fields(lineage);
 }
 
-s2x_status graph_select(graph *lineage, const s2x_value *selectors) {
-    chooser choice = {.lineage = lineage, .context = lineage->context};
+s2x_status graph_select(graph *lineage, const s2x_value *selectors, bool through_filters) {
+    chooser choice = {lineage, lineage->context, .through_filters = through_filters};
     for (uint32_t index = 0; index < lineage->tables.vertices.count; index++) {
         lineage->tables.vertices.items[index]->selected = false;
     }

@@ -5,6 +5,6 @@
 #include "graph.h"
 
 /* Leaves selected only what the list from `selectors` picks. Rejects one that picks nothing. */
-s2x_status graph_select(graph *lineage, const s2x_value *selectors);
+s2x_status graph_select(graph *lineage, const s2x_value *selectors, bool through_filters);
 
 #endif

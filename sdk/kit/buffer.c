@@ -59,3 +59,13 @@ const char *s2x_format(s2x_context *context, const char *format, ...) {
     va_end(arguments);
     return s2x_buffer_text(&buffer).data;
 }
+
+void s2x_append_page_data(s2x_buffer *buffer, s2x_text json) {
+    for (const char *bracket; json.size && (bracket = memchr(json.data, '<', json.size));) {
+        size_t before = (size_t)(bracket - json.data);
+        s2x_append_text(buffer, (s2x_text){json.data, before});
+        s2x_append(buffer, "\\u003c");
+        json = (s2x_text){bracket + 1, json.size - before - 1};
+    }
+    s2x_append_text(buffer, json);
+}

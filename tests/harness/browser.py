@@ -9,13 +9,18 @@ import time
 from pathlib import Path
 from typing import Any
 
+import pytest
+
 PATIENCE = 60  # seconds
+# Browsers are heavy, so their tests run one after another, and not again under sanitizers.
+BROWSER_MARKS = [pytest.mark.unsanitized, pytest.mark.xdist_group("browser")]
+KEY_CODES = {"Tab": 9, "Enter": 13}
 
 
 class Browser:
     """One tab. `errors` collects what pages throw or log, and `requests` what they fetch."""
 
-    def __init__(self, folder: Path, width: int = 1440, height: int = 900) -> None:
+    def __init__(self, folder: Path, width: int = 1280, height: int = 720) -> None:
         program = shutil.which("chromium") or shutil.which("google-chrome")
         assert program, "Chromium is missing: run scripts/setup"
         flags = ["--headless", "--no-sandbox", "--remote-debugging-pipe", "--no-first-run"]
@@ -84,6 +89,13 @@ class Browser:
             self.wait_until(lambda: self.evaluate("document.readyState") == "complete")
         self.settle()
 
+    def check_quiet(self, url: str) -> None:
+        """Since the last check, the page raised no error and fetched nothing but itself."""
+        errors, requests = self.errors, self.requests
+        self.errors, self.requests = [], []
+        assert errors == []
+        assert {each for each in requests if not each.startswith(("data:", "blob:"))} == {url}
+
     def wait_until(self, condition: Any) -> None:
         deadline = time.monotonic() + PATIENCE
         while not condition():
@@ -94,25 +106,77 @@ class Browser:
         found = f"document.querySelectorAll({json.dumps(selector)})"
         return list(self.evaluate(f"[...{found}].map((element) => element.textContent)"))
 
+    def box(self, selector: str, text: str | None = None) -> dict[str, float]:
+        """Where the first match is on screen, or the one that has `text`."""
+        return dict(self.evaluate(f"{self.find(selector, text)}.getBoundingClientRect().toJSON()"))
+
+    def find(self, selector: str, text: str | None) -> str:
+        index = 0 if text is None else self.texts(selector).index(text)
+        return f"document.querySelectorAll({json.dumps(selector)})[{index}]"
+
+    def shows(self, selector: str, pane: str, text: str | None = None) -> bool:
+        """Whether all of an element is within the part of `pane` that is on screen."""
+        inner, outer = self.box(selector, text), self.box(pane)
+        starts = all(inner[side] >= outer[side] - 1 for side in ("left", "top"))
+        ends = all(inner[side] <= outer[side] + 1 for side in ("right", "bottom"))
+        return inner["height"] > 0 and starts and ends
+
+    def centre(self, selector: str, text: str | None = None) -> dict[str, float]:
+        box = self.box(selector, text)
+        return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+
+    def mouse(self, kind: str, **parameters: Any) -> None:
+        self.call("Input.dispatchMouseEvent", type=kind, **parameters)
+
     def click(self, selector: str, text: str | None = None) -> None:
         """Clicks with the mouse on the first match, or on the one that has `text`."""
-        index = 0 if text is None else self.texts(selector).index(text)
-        x, y = self.evaluate(f"""(() => {{
-            const element = document.querySelectorAll({json.dumps(selector)})[{index}];
-            element.scrollIntoView({{block: "nearest"}});
-            const box = element.getBoundingClientRect();
-            return [box.x + box.width / 2, box.y + box.height / 2];
-        }})()""")
+        self.evaluate(f"{self.find(selector, text)}.scrollIntoView({{block: 'nearest'}})")
+        self.click_at(self.centre(selector, text))
+
+    def click_at(self, point: dict[str, float], count: int = 1) -> None:
+        """A `count` of 2 is the second click of a double click."""
         for kind in ("mousePressed", "mouseReleased"):
-            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
+            self.mouse(kind, button="left", clickCount=count, **point)
         self.settle()
+
+    def drag(self, selector: str, right: float) -> None:
+        start = self.centre(selector)
+        end = {**start, "x": start["x"] + right}
+        self.mouse("mousePressed", button="left", clickCount=1, **start)
+        self.mouse("mouseMoved", button="left", buttons=1, **end)
+        self.mouse("mouseReleased", button="left", clickCount=1, **end)
+        self.settle()
+
+    def choose(self, menu: str, value: str) -> None:
+        """Picks an option of a select element."""
+        self.evaluate(f"""{{
+            const menu = {self.find(menu, None)};
+            menu.value = {json.dumps(value)};
+            menu.dispatchEvent(new Event("change"));
+        }}""")
+        self.settle()
+
+    def back(self) -> None:
+        self.evaluate("new Promise((done) => (addEventListener('popstate', done), history.back()))")
+        self.settle()
+
+    def save(self, button: str, name: str) -> Path:
+        """Clicks a button that downloads the file `name`."""
+        path = self.downloads / name
+        path.unlink(missing_ok=True)
+        self.click(button)
+        self.wait_until(lambda: path.exists() and path.stat().st_size)
+        return path
 
     def type(self, text: str) -> None:
         self.call("Input.insertText", text=text)
         self.settle()
 
-    def press(self, key: str) -> None:
-        self.call("Input.dispatchKeyEvent", type="keyDown", key=key)
+    def press(self, key: str, times: int = 1) -> None:
+        # The browser's own handling of a key goes by its code.
+        code = {"windowsVirtualKeyCode": KEY_CODES[key]} if key in KEY_CODES else {}
+        for _ in range(times):
+            self.call("Input.dispatchKeyEvent", type="keyDown", key=key, **code)
         self.settle()
 
     def screenshot(self, path: Path) -> None:

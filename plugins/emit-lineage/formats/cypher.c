@@ -7,17 +7,26 @@ static void append_node(s2x_buffer *out, const char *variable, const vertex *nod
     static const char *const labels[] = {[S2X_OBJECT_TABLE] = "Table",
                                          [S2X_OBJECT_ROUTINE] = "Routine",
                                          [S2X_OBJECT_MODEL] = "Model"};
-    s2x_append_format(out, "(%s:%s {name: ", variable,
-                      node->table ? "Column" : labels[node->object->kind]);
+    const char *label = node->kind == KIND_STORAGE ? "Storage" : labels[node->kind];
+    s2x_append_format(out, "(%s:%s {name: ", variable, node->table ? "Column" : label);
     append_quoted(out, node->name, '\'');
     s2x_append(out, "})");
 }
 
+/* A field has no node of its own: its column stands for it. */
+static vertex *node_at(const arc *link, direction end) {
+    vertex *node = link->end[end];
+    while (node->whole) {
+        node = node->whole;
+    }
+    return node;
+}
+
 static void append_match(s2x_buffer *out, const arc *link) {
     s2x_append(out, "MATCH ");
-    append_node(out, "a", link->end[UPSTREAM]);
+    append_node(out, "a", node_at(link, UPSTREAM));
     s2x_append(out, ", ");
-    append_node(out, "b", link->end[DOWNSTREAM]);
+    append_node(out, "b", node_at(link, DOWNSTREAM));
 }
 
 static void write_tables(const graph *lineage, s2x_buffer *out) {
@@ -56,9 +65,10 @@ void write_cypher(graph *lineage, s2x_buffer *out) {
     lineage->visit++;
     for (uint32_t index = 0; index < lineage->columns.arcs.count; index++) {
         const arc *link = lineage->columns.arcs.items[index];
-        if (lineage->flows.items[link->flow].selected && link->end[UPSTREAM]->table->selected) {
-            write_column_once(lineage, out, link->end[UPSTREAM]);
-            write_column_once(lineage, out, link->end[DOWNSTREAM]);
+        if (link->flow != NO_FLOW && lineage->flows.items[link->flow].selected &&
+            link->end[UPSTREAM]->table->selected) {
+            write_column_once(lineage, out, node_at(link, UPSTREAM));
+            write_column_once(lineage, out, node_at(link, DOWNSTREAM));
             append_match(out, link);
             s2x_append_format(out, " MERGE (a)-[:FLOWS_TO {kind: '%s'}]->(b);\n",
                               flow_kind_name(link->kind));

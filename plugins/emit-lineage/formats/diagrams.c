@@ -2,8 +2,12 @@
 #include "formats/formats.h"
 #include "formats/quoting.h"
 
+/* Mermaid's default `maxEdges` and `maxTextSize`. */
+#define MERMAID_EDGE_LIMIT 500
+#define MERMAID_TEXT_LIMIT 50000
+
 static bool is_table(const vertex *drawn) {
-    return drawn->object->kind == S2X_OBJECT_TABLE;
+    return drawn->kind == S2X_OBJECT_TABLE;
 }
 
 /* Routines and models have namespaces of their own, so a name alone could be two vertices. */
@@ -98,6 +102,26 @@ static void append_mermaid_label(s2x_buffer *out, s2x_text shown) {
     }
 }
 
+/* Mermaid counts as JavaScript does: a character of four bytes is two. */
+static uint64_t count_utf16_units(s2x_text text) {
+    uint64_t count = 0;
+    for (size_t index = 0; index < text.size; index++) {
+        unsigned char byte = (unsigned char)text.data[index];
+        count += ((byte & 0xc0) != 0x80) + (byte >= 0xf0);
+    }
+    return count;
+}
+
+static void check_mermaid_limits(s2x_buffer *out, uint32_t edges) {
+    unsigned long long characters = count_utf16_units(s2x_buffer_text(out));
+    if (edges > MERMAID_EDGE_LIMIT || characters > MERMAID_TEXT_LIMIT) {
+        s2x_warn(out->context, "DIAGRAM_TOO_LARGE", s2x_at(NULL, 0),
+                 "the diagram has %u edges and %llu characters, and Mermaid draws at most %d and "
+                 "%d; narrow it with --select",
+                 edges, characters, MERMAID_EDGE_LIMIT, MERMAID_TEXT_LIMIT);
+    }
+}
+
 void write_mermaid(graph *lineage, s2x_buffer *out) {
     const layer *drawn = graph_drawn_layer(lineage);
     s2x_buffer shown = {.context = lineage->context};
@@ -110,9 +134,11 @@ void write_mermaid(graph *lineage, s2x_buffer *out) {
             s2x_append(out, is_table(next) ? "\"]\n" : "\"])\n");
         }
     }
+    uint32_t edges = 0;
     for (uint32_t index = 0; index < drawn->arcs.count; index++) {
         const arc *link = drawn->arcs.items[index];
         if (arc_selected(lineage, link)) {
+            edges++;
             s2x_append_format(out, "  n%u ", link->end[UPSTREAM]->index);
             if (link->kind == S2X_FLOW_DIRECT) {
                 s2x_append(out, "-->");
@@ -122,4 +148,5 @@ void write_mermaid(graph *lineage, s2x_buffer *out) {
             s2x_append_format(out, " n%u\n", link->end[DOWNSTREAM]->index);
         }
     }
+    check_mermaid_limits(out, edges);
 }

@@ -12,7 +12,7 @@ static json_t *json_c_text(const graph *lineage, const char *string) {
 static json_t *names_of(const graph *lineage, const vertex_list *list, uint16_t kind) {
     json_t *names = json_array();
     for (uint32_t index = 0; index < list->count; index++) {
-        if (list->items[index]->object->kind == kind) {
+        if (list->items[index]->kind == kind) {
             json_array_append_new(names, json_text(lineage->context, list->items[index]->name));
         }
     }
@@ -39,23 +39,35 @@ static json_t *blocks_of(const graph *lineage, const s2x_statement *statement) {
     return rows;
 }
 
-static void write_statements(const graph *lineage, s2x_buffer *out) {
-    for (uint32_t index = 0; index < lineage->steps.count; index++) {
-        const step *current = &lineage->steps.items[index];
-        if (!current->selected) {
-            continue;
+/* NULL, which leaves the key out, for a statement that uses none. */
+static json_t *storage_of(const graph *lineage, const step *current) {
+    json_t *uses = uses_of(lineage, current, KIND_STORAGE);
+    if (json_array_size(json_object_get(uses, "reads")) ||
+        json_array_size(json_object_get(uses, "writes"))) {
+        return uses;
+    }
+    json_decref(uses);
+    return NULL;
+}
+
+static json_t *describe_statement(const graph *lineage, const step *whole) {
+    return json_pack("{so sI so sb so so so so so* so}", "path", json_c_text(lineage, whole->path),
+                     "line", (json_int_t)whole->line, "kind",
+                     json_c_text(lineage, whole->statement->label), "complete", whole->complete,
+                     "reads", names_of(lineage, &whole->reads, S2X_OBJECT_TABLE), "writes",
+                     names_of(lineage, &whole->writes, S2X_OBJECT_TABLE), "routines",
+                     uses_of(lineage, whole, S2X_OBJECT_ROUTINE), "models",
+                     uses_of(lineage, whole, S2X_OBJECT_MODEL), "storage",
+                     storage_of(lineage, whole), "blocks", blocks_of(lineage, whole->statement));
+}
+
+static void write_statements(graph *lineage, s2x_buffer *out) {
+    for (uint32_t top = 0; top < lineage->steps.count; top = lineage->steps.items[top].end) {
+        if (lineage->steps.items[top].selected) {
+            step whole = graph_whole_step(lineage, &lineage->steps.items[top]);
+            begin_json_row(out);
+            append_json(out, describe_statement(lineage, &whole));
         }
-        begin_json_row(out);
-        append_json(out, json_pack("{so sI so sb so so so so so}", "path",
-                                   json_c_text(lineage, current->file->path), "line",
-                                   (json_int_t)current->statement->line, "kind",
-                                   json_c_text(lineage, current->statement->label), "complete",
-                                   current->complete, "reads",
-                                   names_of(lineage, &current->reads, S2X_OBJECT_TABLE), "writes",
-                                   names_of(lineage, &current->writes, S2X_OBJECT_TABLE),
-                                   "routines", uses_of(lineage, current, S2X_OBJECT_ROUTINE),
-                                   "models", uses_of(lineage, current, S2X_OBJECT_MODEL), "blocks",
-                                   blocks_of(lineage, current->statement)));
     }
 }
 
@@ -76,6 +88,13 @@ static void append_repeated(s2x_buffer *out, const char *prefix, repeated *last,
     s2x_append_text(out, s2x_buffer_text(&last->encoded));
 }
 
+static void append_field(s2x_buffer *out, const char *prefix, s2x_text field) {
+    if (field.size) {
+        s2x_append(out, prefix);
+        append_json(out, json_text(out->context, field));
+    }
+}
+
 /* Flows are most of the output, and building an object for each would be half of the run. */
 static void write_flows(const graph *lineage, s2x_buffer *out, bool unknown) {
     repeated table = {0};
@@ -93,16 +112,18 @@ static void write_flows(const graph *lineage, s2x_buffer *out, bool unknown) {
         append_repeated(out, "{\"table\": ", &table, graph_vertex(lineage, flow->table)->name);
         s2x_append(out, ", \"column\": ");
         append_json(out, json_text(out->context, flow->column));
+        append_field(out, ", \"field\": ", flow->field);
         append_repeated(out, ", \"source_table\": ", &source_table,
                         source ? source->name : (s2x_text){0});
         s2x_append(out, ", \"source_column\": ");
         append_json(out, json_text(out->context, flow->source_column));
+        append_field(out, ", \"source_field\": ", flow->source_field);
         append_repeated(out, unknown ? ", \"reason\": " : ", \"kind\": ", &kind,
                         s2x_text_from(unknown ? flow->reason : flow_kind_name(flow->kind)));
         append_repeated(out, ", \"path\": ", &path,
-                        s2x_text_from(lineage->steps.items[entry->step].file->path));
+                        s2x_text_from(lineage->steps.items[entry->step].path));
         s2x_append(out, ", \"line\": ");
-        s2x_append_number(out, entry->line);
+        s2x_append_number(out, lineage->steps.items[entry->step].line);
         s2x_append_byte(out, '}');
     }
 }
@@ -121,18 +142,19 @@ static void write_objects(const graph *lineage, s2x_buffer *out) {
             }
         }
         begin_json_row(out);
-        append_json(out, json_pack("{so ss sb so so}", "name", json_text(context, table->name),
-                                   "type", table->type, "external", !table->written, "sources",
-                                   sources, "columns", json_columns(context, table->object)));
+        append_json(out,
+                    json_pack("{so ss sb so so}", "name", json_text(context, table->name), "type",
+                              table->type, "external", !table->written, "sources", sources,
+                              "columns", json_columns(context, defined_columns(table))));
     }
 }
 
-static void write_failed_files(const graph *lineage, s2x_buffer *out) {
-    const s2x_run *run = lineage->context->run;
+void write_failed_files(s2x_buffer *out) {
+    const s2x_run *run = out->context->run;
     for (uint32_t index = 0; index < run->file_count; index++) {
         if (run->files[index]->flags & S2X_FILE_FAILED) {
             begin_json_row(out);
-            append_json(out, json_c_text(lineage, run->files[index]->path));
+            append_json(out, json_text(out->context, s2x_text_from(run->files[index]->path)));
         }
     }
 }
@@ -147,6 +169,6 @@ void write_json(graph *lineage, s2x_buffer *out) {
     s2x_append(out, "],\n \"unknown_columns\": [");
     write_flows(lineage, out, true);
     s2x_append(out, "],\n \"failed_files\": [");
-    write_failed_files(lineage, out);
+    write_failed_files(out);
     s2x_append(out, "]}\n");
 }

@@ -42,9 +42,9 @@ json_t *json_text(s2x_context *context, s2x_text text) {
     return json_stringn(ascii, text.size);
 }
 
-json_t *json_columns(s2x_context *context, const s2x_object *table) {
+json_t *json_columns(s2x_context *context, const s2x_column *column) {
     json_t *columns = json_array();
-    for (const s2x_column *column = table->columns; column; column = column->next) {
+    for (; column; column = column->next) {
         json_t *type = column->type.size ? json_text(context, column->type) : NULL;
         json_array_append_new(
             columns, json_pack("{so so*}", "name", json_text(context, column->name), "type", type));

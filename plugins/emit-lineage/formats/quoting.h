@@ -16,7 +16,7 @@ void append_quoted(s2x_buffer *out, s2x_text text, char quote);
 json_t *json_text(s2x_context *context, s2x_text text);
 
 /* The known columns of a table: each has a name, and a type if DDL gives one. */
-json_t *json_columns(s2x_context *context, const s2x_object *table);
+json_t *json_columns(s2x_context *context, const s2x_column *column);
 
 /* Appends `value` on one line, and releases it. */
 void append_json(s2x_buffer *out, json_t *value);

@@ -119,8 +119,8 @@ void write_blocks(graph *lineage, s2x_buffer *out) {
             continue;
         }
         s2x_append(out, "-- ");
-        append_visible(out, s2x_text_from(current->file->path));
-        s2x_append_format(out, ":%u\n", current->statement->line);
+        append_visible(out, s2x_text_from(current->path));
+        s2x_append_format(out, ":%u\n", current->line);
         for (const s2x_block *block = found->blocks; block; block = block->next) {
             write_block(out, block);
         }

@@ -1,89 +1,135 @@
-// Starts the viewer, and shows the view that the link names.
-import { drawScene, exportDrawing, fitDrawing, watchPointer } from "./canvas.js";
-import { byId, html, visible } from "./dom.js";
-import { WAYS, findColumn, isRelation, loadEstate } from "./estate.js";
-import { datasetPanel, overviewPanel, tablePanel } from "./panel.js";
-import { columnScene, datasetScene, overviewScene, tableScene } from "./scenes.js";
+// Starts the viewer, and shows the view that the link names. A link has the parameters dataset,
+// table, type, column, up, down, list and sql.
+import { byId, html, visible } from "../../../sdk/web/dom.js";
+import { showTabs } from "../../../sdk/web/lists.js";
+import {
+    changedLink,
+    copyLinkWith,
+    linkParameters,
+    restoreScroll,
+    watchLinks,
+} from "../../../sdk/web/navigation.js";
+import { watchSplitter } from "../../../sdk/web/splitter.js";
+import { canvasRoom, fitDrawing, showLayout, watchCanvas } from "./camera.js";
+import { caution, lineageGaps } from "./gaps.js";
+import { drawKey } from "./key.js";
+import { READABLE_SCALE, fittingScale, layOutBest } from "./layout.js";
+import { WAYS, findColumn, hasAllColumns, isRelation, loadLineage } from "./model.js";
+import { linkToView } from "./names.js";
+import { savePicture } from "./picture.js";
 import { watchSearch } from "./search.js";
+import { offerStatements, widenWith } from "./sql-pane.js";
+import { columnView, datasetView, overview, tableView } from "./views.js";
+
+/** @typedef {import("./views.js").View} View */
 
 const DEPTHS = ["auto", "0", "1", "2", "3", "all"];
 
-const estate = loadEstate(JSON.parse(byId("data", HTMLScriptElement).text));
+const lineage = loadLineage(JSON.parse(byId("data", HTMLScriptElement).text));
 
-function linkParameters() {
-    return new URLSearchParams(location.hash.slice(1));
-}
-
-/** @param {import("./estate.js").Way} way */
+/** @param {import("./model.js").Way} way */
 function showDepth(way) {
     const depth = DEPTHS.find((choice) => choice === linkParameters().get(way)) ?? "auto";
     byId(way, HTMLSelectElement).value = depth;
     return depth === "auto" ? undefined : depth === "all" ? Infinity : Number(depth);
 }
 
+/**
+ * The view to show in place of one that a link names in vain.
+ * @param {View} view
+ * @param {string} why
+ */
+function instead(view, why) {
+    return { ...view, about: [...view.about, caution(why)] };
+}
+
+/** @returns {View} */
 function currentView() {
-    const parameters = linkParameters();
-    const [name, type, columnName] = ["table", "type", "column"].map((key) => parameters.get(key));
-    const table = estate.tables.find(
+    const [name, type, columnName, datasetName] = ["table", "type", "column", "dataset"].map(
+        (key) => linkParameters().get(key),
+    );
+    const table = lineage.tables.find(
         (t) => t.name === name && (type ? t.type === type : isRelation(t)),
     );
-    byId("depths", HTMLSpanElement).hidden = !table;
     const depths = { up: showDepth("up"), down: showDepth("down") };
+    byId("depths", HTMLSpanElement).hidden = !table;
     if (table && columnName !== null) {
         const column = findColumn(table, columnName);
-        const title = `${table.name}.${column.name}`;
-        return { title, scene: columnScene(column, depths), panel: tablePanel(table, column) };
+        const root = columnName.toLowerCase().split(".")[0];
+        const mayExist = root.startsWith("*") || table.columns.has(root) || !hasAllColumns(table);
+        return mayExist
+            ? columnView(column, depths)
+            : instead(tableView(table, depths), `${table.leaf} has no column ${columnName}.`);
     }
     if (table) {
-        return { title: table.name, scene: tableScene(table, depths), panel: tablePanel(table) };
+        return tableView(table, depths);
     }
-    const dataset = estate.datasets.find(
-        (candidate) => candidate.name === parameters.get("dataset"),
-    );
+    const dataset = lineage.datasets.find((candidate) => candidate.name === datasetName);
     if (dataset) {
-        return { title: dataset.name, scene: datasetScene(dataset), panel: datasetPanel(dataset) };
+        return datasetView(lineage, dataset);
     }
-    const scene = overviewScene(estate);
-    const missing = name ?? parameters.get("dataset");
-    if (missing !== null) {
-        scene.caption = `${missing} is not in this lineage. ${scene.caption}`;
-    }
-    return { title: "Overview", scene, panel: overviewPanel(estate) };
+    const missing = name ?? datasetName;
+    const view = overview(lineage);
+    return missing === null ? view : instead(view, `${missing} is not in this lineage.`);
+}
+
+/** @param {View} view */
+function showPanel({ heading, about, tabs, usualTab, offers, opensSql }) {
+    const list = byId("list", HTMLDivElement);
+    byId("heading", HTMLHeadingElement).textContent = visible(heading);
+    byId("about", HTMLDivElement).replaceChildren(...about);
+    showTabs(byId("tabs", HTMLElement), list, tabs, usualTab);
+    offerStatements(offers, opensSql);
+    restoreScroll(list);
+}
+
+/** @param {View} view */
+function showGraph({ title, scenes, gaps }) {
+    const layout = layOutBest(scenes, canvasRoom());
+    const cropped = fittingScale(layout, canvasRoom()) < READABLE_SCALE;
+    const advice = cropped ? " Drag to see the rest of the drawing, or press Fit." : "";
+    byId("caption", HTMLElement).textContent = layout.scene.caption + advice;
+    const key = byId("key", SVGSVGElement);
+    key.replaceChildren(drawKey(layout.scene, key.getBoundingClientRect().width).group);
+    showLayout(layout);
+    const remarks = [
+        ...gaps.flatMap(({ missing, unsure }) => [...missing, ...unsure]),
+        ...lineageGaps(lineage).map((gap) => `In all: ${gap}.`),
+    ];
+    byId("export", HTMLButtonElement).onclick = () => savePicture(layout, title, remarks);
 }
 
 function showView() {
-    const { title, scene, panel } = currentView();
-    document.title = `${visible(title)} · Lineage`;
-    byId("caption", HTMLParagraphElement).textContent = visible(scene.caption);
-    byId("panel", HTMLElement).replaceChildren(...panel);
-    byId("panel", HTMLElement).scrollTop = 0;
-    drawScene(scene);
+    const view = currentView();
+    document.title = `${visible(view.title)} · Lineage`;
+    byId("home", HTMLAnchorElement).href = linkToView({});
+    byId("gaps", HTMLAnchorElement).href = linkToView({ list: "gaps" });
+    showPanel(view);
+    showGraph(view);
 }
 
-async function copyLink() {
-    const button = byId("link", HTMLButtonElement);
-    try {
-        await navigator.clipboard.writeText(location.href);
-        button.textContent = "Copied";
-    } catch {
-        button.textContent = "Copy it from the address bar";
+function prepareHeader() {
+    for (const way of WAYS) {
+        const choices = byId(way, HTMLSelectElement);
+        choices.append(...DEPTHS.map((depth) => html("option", {}, [depth])));
+        choices.onchange = () => {
+            location.hash = changedLink({
+                [way]: choices.value === "auto" ? null : choices.value,
+                list: way,
+            });
+        };
     }
-    setTimeout(() => (button.textContent = "Copy link"), 2000);
+    const gaps = lineageGaps(lineage);
+    byId("gaps", HTMLAnchorElement).textContent = visible(`Gaps: ${gaps.join(", ")}`);
+    byId("gaps", HTMLAnchorElement).hidden = !gaps.length;
+    byId("fit", HTMLButtonElement).onclick = fitDrawing;
+    copyLinkWith(byId("link", HTMLButtonElement));
+    watchSearch(lineage);
 }
 
-for (const way of WAYS) {
-    const choices = byId(way, HTMLSelectElement);
-    choices.append(...DEPTHS.map((depth) => html("option", {}, [depth])));
-    choices.onchange = () => {
-        const parameters = linkParameters();
-        parameters.set(way, choices.value);
-        location.hash = parameters.toString();
-    };
-}
-byId("fit", HTMLButtonElement).onclick = () => fitDrawing();
-byId("link", HTMLButtonElement).onclick = copyLink;
-byId("export", HTMLButtonElement).onclick = exportDrawing;
-window.onhashchange = showView;
-watchPointer();
-watchSearch(estate);
-showView();
+prepareHeader();
+watchCanvas();
+widenWith(byId("widen", HTMLButtonElement));
+watchSplitter(byId("side-splitter", HTMLDivElement), "--side-width");
+watchSplitter(byId("sql-splitter", HTMLDivElement), "--sql-height");
+watchLinks(showView, () => byId("heading", HTMLHeadingElement));

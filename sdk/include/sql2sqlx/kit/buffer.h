@@ -40,6 +40,9 @@ void s2x_append_number(s2x_buffer *buffer, uint64_t number);
 void s2x_append_format(s2x_buffer *buffer, const char *format, ...) S2X_PRINTF(2);
 void s2x_append_format_list(s2x_buffer *buffer, const char *format, va_list arguments);
 
+/* JSON for a page's script element. It gets no `<`, which could end that or open a comment. */
+void s2x_append_page_data(s2x_buffer *buffer, s2x_text json);
+
 /* What was appended, followed by a NUL. It is valid until the next append. */
 s2x_text s2x_buffer_text(s2x_buffer *buffer);
 

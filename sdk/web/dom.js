@@ -61,19 +61,56 @@ export function visible(name) {
 }
 
 /**
+ * "2,000".
+ * @param {number} count
+ */
+export function figure(count) {
+    return count.toLocaleString("en");
+}
+
+/**
  * "1 table", "2,000 tables".
  * @param {number} count
  * @param {string} noun
  */
 export function counted(count, noun) {
-    return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+    return `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /**
- * The link to a view. All of a view's state is in its link, and links are kept, so the names of
- * these parameters do not change: dataset, table, type, column, up and down.
- * @param {Record<string, string>} parameters
+ * "37 of 213 columns", or "213 columns" if that is all of them.
+ * @param {number} part
+ * @param {number} whole
+ * @param {string} noun
  */
-export function linkTo(parameters) {
-    return `#${new URLSearchParams(parameters)}`;
+export function countedPart(part, whole, noun) {
+    return `${part < whole ? `${figure(part)} of ` : ""}${counted(whole, noun)}`;
+}
+
+/**
+ * @param {string} label
+ * @param {() => void} act
+ * @param {Attributes} attributes
+ */
+export function button(label, act, attributes = {}) {
+    const element = html("button", { type: "button", ...attributes }, [label]);
+    element.onclick = act;
+    return element;
+}
+
+/**
+ * The items that share each key, in the order in which the keys first appear.
+ * @template T, K
+ * @param {Iterable<T>} items
+ * @param {(item: T) => K} keyOf
+ */
+export function groupBy(items, keyOf) {
+    /** @type {Map<K, T[]>} */
+    const groups = new Map();
+    for (const item of items) {
+        const group = groups.get(keyOf(item)) ?? [];
+        groups.set(keyOf(item), group);
+        group.push(item);
+    }
+    return groups;
 }
