@@ -197,4 +197,5 @@ const s2x_stage compare_stage = {
     .needs = "owners edges bindings names",
     .start = start_if_asked,
     .run = write_comparisons,
+    .extension = ".sqlx",
 };
