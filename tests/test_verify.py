@@ -1,4 +1,4 @@
-"""--verify and --verify-only, with the real `dataform compile`."""
+"""--verify and --verify-only, with the real Dataform compiler."""
 
 import json
 import os
@@ -227,7 +227,7 @@ def test_converting_again_passes_only_once_leftovers_are_pruned(convert, sql2sql
     sql2sqlx(*again, "--prune", cwd=result.folder)
 
 
-def test_another_estates_actions_are_no_leftovers(convert, estate, sql2sqlx):
+def test_another_inputs_actions_are_no_leftovers(convert, estate, sql2sqlx):
     result = convert(ESTATE, *FLAGS)
     other = (estate("CREATE VIEW e.v AS SELECT 1"), "-o", result.definitions / "second")
     sql2sqlx(*other, "--verify", "--dataform", dataform_cli())
@@ -289,10 +289,13 @@ def test_rebuilt_statements_and_templates_are_counted_apart(convert):
     }
     flags = ("--insert-strategy", "incremental", "--templates", "jinja")
     result = convert(files, *flags, "--verify", "--dataform", dataform_cli())
-    assert [finding[:2] for finding in findings(result.report)] == [("VERIFY_REBUILT", "a.sql:1")]
+    assert [finding[:2] for finding in findings(result.report)] == [
+        ("VERIFY_REBUILT", "a.sql:1"),
+        ("VERIFY_EDITED", "a.sql:2"),
+    ]
     figures = result.report["figures"]
-    keys = ("verified_statements", "rebuilt_statements", "unrendered_files")
-    assert [figures[key] for key in keys] == [1, 1, 1]
+    keys = ("verified_statements", "edited_statements", "rebuilt_statements", "unrendered_files")
+    assert [figures[key] for key in keys] == [0, 1, 1, 1]
 
 
 def test_another_core_than_the_projects_is_noted(convert):

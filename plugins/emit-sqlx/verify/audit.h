@@ -3,8 +3,8 @@
 #ifndef DATAFORM_VERIFY_AUDIT_H
 #define DATAFORM_VERIFY_AUDIT_H
 
+#include "verify/alignment.h"
 #include "verify/copy.h"
-#include "verify/expected.h"
 
 #include <jansson.h>
 
@@ -13,21 +13,33 @@ typedef struct compiled_action {
     const json_t *json;
     const char *type; /* as in a config block */
     s2x_text target;  /* project.dataset.name, after any suffix or prefix */
+    bool has_probe_suffix;
     const s2x_action *needed_by;
 } compiled_action;
 
 typedef struct audit_totals {
     uint64_t equal;      /* statements */
+    uint64_t edited;     /* statements */
     uint64_t rebuilt;    /* statements */
     uint64_t unrendered; /* files */
     uint64_t edges;
     uint64_t differences;
 } audit_totals;
 
+/* Where earlier stages have raised one warning code. */
+typedef struct warned_places {
+    const s2x_place *places;
+    uint32_t count;
+} warned_places;
+
 typedef struct graph_audit {
     s2x_context *context;
     const project_copy *copy;
     const json_t *graph;
+    const s2x_variables *variables;
+    const compile_probe *probe; /* NULL for the project as it is */
+    warned_places inlined;      /* VARIABLE_INLINED */
+    warned_places unmoved;      /* SUFFIX_UNSAFE */
     S2X_ARRAY(compiled_action *) compiled;
     s2x_map by_name; /* before any suffix or prefix */
     s2x_map by_target;
@@ -38,7 +50,17 @@ typedef struct graph_audit {
     audit_totals totals;
 } graph_audit;
 
+/* ---- audit.c */
+
+/* Compares `audit->graph` with the source, and reports each difference. */
+void audit_graph(graph_audit *audit);
+
+/* Whether one of the places lies in a span of the file, its end included. */
+bool was_warned(const warned_places *warned, const s2x_file *file, s2x_span span);
+
 /* ---- compiled.c */
+
+const json_t *compile_errors(const json_t *graph);
 
 /* Indexes the compiler's actions, and matches ours with them. */
 void match_actions(graph_audit *audit);
@@ -85,6 +107,44 @@ const compiled_action *find_move(const graph_audit *audit, const s2x_object *obj
 /* Sets `moved_to` in the tokens of the action's setup or its body. */
 void mark_moved_names(const graph_audit *audit, const s2x_action *action, s2x_span span,
                       expected_tokens *tokens);
+
+/* In a probe of the suffix: why a name is wrongly moved or wrongly not, or NULL. It sets `at`. */
+const char *compare_moves(const graph_audit *audit, const s2x_action *action,
+                          const token_alignment *both, token_pair *at);
+
+/* ---- guards.c */
+
+/* A probe that gives each variable of the run another value than `graph` was compiled with. */
+compile_probe probe_of_variables(s2x_context *context, const s2x_variables *variables,
+                                 const json_t *graph);
+
+/* Holds the variables that the guards' errors in `graph` name. Returns how many are new. */
+uint32_t hold_guarded_variables(compile_probe *probe, const json_t *graph);
+
+void audit_guards(graph_audit *audit, const s2x_action *action, const compiled_action *compiled);
+
+/* ---- variables.c */
+
+/* Whether the probe gives this variable another value. */
+bool is_varied(const graph_audit *audit, const char *key);
+
+/* The first value that comes from the wrong variable, in words, or NULL. It sets `at`. */
+const char *compare_variables_in_sql(const graph_audit *audit, const token_alignment *both,
+                                     token_pair *at);
+
+void audit_variables_of_setting(graph_audit *audit, const s2x_action *action, const char *key,
+                                const s2x_setting *setting, const json_t *value);
+void audit_variables_of_name(graph_audit *audit, const s2x_action *action,
+                             const compiled_action *compiled);
+
+/* ---- counts.c */
+
+static inline s2x_text statement_key(const s2x_statement *statement) {
+    return (s2x_text){(const char *)&statement->span, sizeof statement->span};
+}
+
+/* `faulty` has the statements in which a difference lay, by their keys. They are not counted. */
+void count_statements(graph_audit *audit, const s2x_action *action, const s2x_map *faulty);
 
 /* ---- statements.c */
 

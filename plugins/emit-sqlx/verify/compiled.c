@@ -10,6 +10,10 @@ s2x_text member_text(const json_t *object, const char *key) {
     return text_of(json_object_get(object, key));
 }
 
+const json_t *compile_errors(const json_t *graph) {
+    return json_object_get(json_object_get(graph, "graphErrors"), "compilationErrors");
+}
+
 s2x_text target_text(s2x_context *context, const json_t *target) {
     s2x_name name = {member_text(target, "database"), member_text(target, "schema"),
                      member_text(target, "name")};
@@ -47,6 +51,9 @@ static void index_list(graph_audit *audit, const char *key, const char *type) {
         compiled->json = json;
         compiled->type = type ? type : member_text(json, "type").data;
         compiled->target = target_text(context, json_object_get(json, "target"));
+        const json_t *dataset = json_object_get(json_object_get(json, "target"), "schema");
+        compiled->has_probe_suffix =
+            audit->probe && audit->probe->has_suffix && marks_of(audit->probe, dataset).count;
         s2x_text name = target_text(context, json_object_get(json, "canonicalTarget"));
         *s2x_map_slot(context, &audit->by_name, name) = compiled;
         *s2x_map_slot(context, &audit->by_target, compiled->target) = compiled;

@@ -52,6 +52,8 @@ static void check_value(const config_check *check, const char *key, const s2x_se
                                                  : !s2x_text_equal(wanted, text)) {
         report(check, key, actual ? excerpt(context, text) : NULL,
                setting ? excerpt(context, wanted) : NULL);
+    } else if (setting && check->audit->probe) {
+        audit_variables_of_setting(check->audit, check->action, key, setting, actual);
     }
 }
 

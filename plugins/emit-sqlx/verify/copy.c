@@ -137,6 +137,7 @@ static bool copy_settings(s2x_context *context, const char *root, project_copy *
     if (!is_legacy) {
         copy->settings = adjust_core_version(context, copy->settings, copy);
     }
+    copy->has_json_settings = is_legacy;
     copy->settings_path = join_path(context, copy->project, name);
     return save_text(copy->settings_path, copy->settings);
 }

@@ -11,7 +11,8 @@ typedef struct project_copy {
     const char *pinned_core;  /* the version that the project asks for, or NULL */
     bool has_core;            /* an installed @dataform/core was copied in */
     const char *settings_path;
-    s2x_text settings; /* as they were first written there */
+    bool has_json_settings; /* the older dataform.json */
+    s2x_text settings;      /* as they were first written there */
 } project_copy;
 
 /* The installed @dataform/core in a node_modules at or above `path`, or NULL; scratch. */

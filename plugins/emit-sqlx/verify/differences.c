@@ -113,6 +113,10 @@ void report_difference(graph_audit *audit, const char *code, s2x_place source, c
                        const char *format, ...) {
     s2x_buffer message = {.context = audit->context};
     s2x_append_format(&message, "%s: ", where);
+    if (audit->probe) {
+        s2x_append(&message, audit->probe->has_suffix ? "with a dataset suffix, "
+                                                      : "with other values of the variables, ");
+    }
     va_list arguments;
     va_start(arguments, format);
     s2x_append_format_list(&message, format, arguments);

@@ -8,7 +8,9 @@ const compiled_action *find_move(const graph_audit *audit, const s2x_object *obj
     }
     s2x_text name = expected_name(audit, object->owner);
     const compiled_action *compiled = s2x_map_get(&audit->by_name, name);
-    return compiled && !s2x_text_equal(compiled->target, name) ? compiled : NULL;
+    return compiled && (compiled->has_probe_suffix || !s2x_text_equal(compiled->target, name))
+               ? compiled
+               : NULL;
 }
 
 void index_moves(graph_audit *audit) {
@@ -53,11 +55,58 @@ void mark_moved_names(const graph_audit *audit, const s2x_action *action, s2x_sp
                       expected_tokens *tokens) {
     for (const s2x_mention *mention = s2x_next_mention(action, NULL); mention && tokens->count;
          mention = s2x_next_mention(action, mention)) {
-        bool is_spelled = !s2x_span_empty(mention->span) && s2x_span_holds(span, mention->span);
+        bool is_spelled = !s2x_span_empty(mention->span) && s2x_span_holds(span, mention->span) &&
+                          mention->role != S2X_ROLE_NONE;
         const compiled_action *moved =
             is_spelled && mention->object ? find_move_of(audit, mention) : NULL;
         if (moved) {
-            token_at(tokens, mention->span.start)->moved_to = moved->target.data;
+            expected_token *first = token_at(tokens, mention->span.start);
+            first->moved_to = moved->target.data;
+            first->moved = mention;
         }
     }
+}
+
+/* By expected token, whether the probe's suffix stands in what it was compiled to. */
+static bool *find_suffixes(s2x_context *context, const token_alignment *both) {
+    bool *has_suffix = S2X_SCRATCH(context, bool, both->expected.count + 1);
+    for (uint32_t index = 0; index < both->marks.count; index++) {
+        uint32_t token = token_of_mark(both, both->marks.items[index]);
+        if (token != NO_TOKEN && both->actual_groups[token] < both->expected.count) {
+            has_suffix[both->actual_groups[token]] = true;
+        }
+    }
+    return has_suffix;
+}
+
+static bool has_suffix_in_name(const token_alignment *both, const bool *has_suffix,
+                               uint32_t first) {
+    uint32_t end = both->expected.items[first].moved->span.end;
+    for (uint32_t index = first;
+         index < both->expected.count && both->expected.items[index].offset < end; index++) {
+        if (has_suffix[index]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A name that could not be rewritten may stay behind, if the conversion has said so. */
+const char *compare_moves(const graph_audit *audit, const s2x_action *action,
+                          const token_alignment *both, token_pair *at) {
+    s2x_span extent = {action->first->extent.start, s2x_main_statement(action)->extent.end};
+    bool is_excused =
+        (action->flags & S2X_ACTION_DISABLED) || was_warned(&audit->unmoved, action->file, extent);
+    const bool *has_suffix = find_suffixes(audit->context, both);
+    for (uint32_t index = 0; index < both->expected.count; index++) {
+        const expected_token *token = &both->expected.items[index];
+        if (token->moved && !(is_excused && token->moved->binding == S2X_BINDING_LITERAL) &&
+            !has_suffix_in_name(both, has_suffix, index)) {
+            *at = (token_pair){index, first_actual_of(both, both->expected_groups[index])};
+            s2x_text name = s2x_file_slice(action->file, token->moved->span);
+            return s2x_format(audit->context, "%s still means production's %s",
+                              excerpt(audit->context, name), token->moved_to);
+        }
+    }
+    return NULL;
 }

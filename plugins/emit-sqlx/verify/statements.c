@@ -6,12 +6,6 @@
 /* How many statements in a row may be dropped or added before they count as changed. */
 enum { LOOKAHEAD = 16 };
 
-/* A position in both lists of tokens. */
-typedef struct token_pair {
-    uint32_t expected;
-    uint32_t actual;
-} token_pair;
-
 typedef struct sql_comparison {
     graph_audit *audit;
     const s2x_action *action;
@@ -20,6 +14,7 @@ typedef struct sql_comparison {
     expected_tokens expected;
     s2x_text sql;
     s2x_tokens actual;
+    token_alignment *alignment;     /* only in a probe */
     const s2x_statement *statement; /* the top-level one in which the last difference lay */
     s2x_map faulty;                 /* such statements, by the bytes of their spans */
 } sql_comparison;
@@ -101,12 +96,25 @@ static bool has_alias(const sql_comparison *state, uint32_t index, const char *a
            s2x_text_is(actual_text(state, index + 1), alias);
 }
 
+/* With other values, a name that was bound only for the present ones is its own spelling again. */
+static bool is_own_spelling(const sql_comparison *state, s2x_text token,
+                            const s2x_mention *mention) {
+    if (!state->audit->probe || !mention->coinciding_parts) {
+        return false;
+    }
+    s2x_context *context = state->audit->context;
+    s2x_name name = s2x_mention_name(mention);
+    return s2x_text_equal(
+        token, s2x_text_from(s2x_format(context, "`%s`", s2x_name_string(context, &name))));
+}
+
 /* Steps over a mention and its full spelling, with the alias that a rewrite must keep. */
 static bool match_mention(const sql_comparison *state, token_pair *at) {
     const expected_token *first = &state->expected.items[at->expected];
     const s2x_mention *mention = first->mention;
     s2x_text token = actual_text(state, at->actual);
-    if (!mention || !names_object(state, token, mention->object)) {
+    if (!mention ||
+        !(names_object(state, token, mention->object) || is_own_spelling(state, token, mention))) {
         return false;
     }
     bool aliased = mention->alias && has_alias(state, at->actual + 1, mention->alias);
@@ -124,15 +132,20 @@ static bool match_mention(const sql_comparison *state, token_pair *at) {
 /* Moves `at` to the end of both statements, or to their first difference. */
 static bool match_statement(const sql_comparison *state, token_pair *at) {
     while (!expected_ends(state, at->expected) && !actual_ends(state, at->actual)) {
+        token_pair first = *at;
         if (match_mention(state, at)) {
+            align_tokens(state->alignment, first, *at, true);
             continue;
         }
+        /* A probe's suffix is erased, so there compare_moves sees to the names that must move. */
         const expected_token *expected = &state->expected.items[at->expected];
-        if (expected->moved_to || !is_same_token(state, expected, actual_text(state, at->actual))) {
+        if ((expected->moved_to && !state->alignment) ||
+            !is_same_token(state, expected, actual_text(state, at->actual))) {
             return false;
         }
         at->expected++;
         at->actual++;
+        align_tokens(state->alignment, first, *at, false);
     }
     return expected_ends(state, at->expected) && actual_ends(state, at->actual);
 }
@@ -140,10 +153,6 @@ static bool match_statement(const sql_comparison *state, token_pair *at) {
 static bool statements_match(const sql_comparison *state, token_pair at) {
     return at.expected < state->expected.count && at.actual < state->actual.count &&
            match_statement(state, &at);
-}
-
-static s2x_text statement_key(const s2x_statement *statement) {
-    return (s2x_text){(const char *)&statement->span, sizeof statement->span};
 }
 
 static void blame_statement(sql_comparison *state, uint32_t offset) {
@@ -186,7 +195,7 @@ static const char *describe_change(const sql_comparison *state, token_pair at) {
         return s2x_format(context, "%s lacks the alias %s, which the query uses", actual,
                           mention->alias);
     }
-    if (expected->moved_to) {
+    if (expected->moved_to && !state->alignment) {
         return s2x_format(context, "the name at %s does not follow the suffix or prefix to %s",
                           actual, expected->moved_to);
     }
@@ -248,37 +257,68 @@ static void compare_tokens(sql_comparison *state) {
     }
 }
 
+static void append_string(const graph_audit *audit, s2x_buffer *script, const json_t *string,
+                          probe_marks *marks) {
+    probe_marks own = marks_of(audit->probe, string);
+    for (uint32_t index = 0; index < own.count; index++) {
+        S2X_PUSH(audit->context, *marks) =
+            (probe_mark){own.items[index].offset + (uint32_t)script->size, own.items[index].key};
+    }
+    s2x_append_text(script, text_of(string));
+}
+
 /* A query, or a list of statements. Dataform runs a list of pre_operations as one script. */
-static s2x_text compiled_sql(s2x_context *context, const json_t *json) {
+static s2x_text compiled_sql(const graph_audit *audit, const json_t *json, probe_marks *marks) {
     if (!json_is_array(json)) {
+        *marks = marks_of(audit->probe, json);
         return text_of(json);
     }
-    s2x_buffer script = {.context = context};
+    s2x_buffer script = {.context = audit->context};
     for (size_t index = 0; index < json_array_size(json); index++) {
         s2x_text before = s2x_text_trim(s2x_buffer_text(&script));
         if (before.size) {
             s2x_append(&script, before.data[before.size - 1] == ';' ? "\n" : "\n;");
         }
-        s2x_append_text(&script, text_of(json_array_get(json, index)));
+        append_string(audit, &script, json_array_get(json, index), marks);
     }
     return s2x_buffer_text(&script);
 }
 
 static void compare_part(sql_comparison *state, const char *key) {
-    s2x_context *context = state->audit->context;
-    state->sql = compiled_sql(context, json_object_get(state->compiled->json, key));
+    graph_audit *audit = state->audit;
+    s2x_context *context = audit->context;
+    probe_marks marks = {0};
+    state->sql = compiled_sql(audit, json_object_get(state->compiled->json, key), &marks);
     state->actual =
         context->host->lex(context, state->sql, (s2x_span){0, (uint32_t)state->sql.size}, false);
     state->statement = state->action->first;
+    state->alignment =
+        audit->probe ? begin_alignment(context, state->expected, state->sql, state->actual, marks)
+                     : NULL;
+    uint64_t differences = audit->totals.differences;
     compare_tokens(state);
+    if (!audit->probe || audit->totals.differences != differences) {
+        return;
+    }
+    finish_alignment(state->alignment);
+    token_pair at = {0};
+    const char *fault = audit->probe->has_suffix
+                            ? compare_moves(audit, state->action, state->alignment, &at)
+                            : compare_variables_in_sql(audit, state->alignment, &at);
+    if (fault) {
+        report(state, at, fault);
+    }
 }
 
 /* An incremental has each part twice: for its first run, and for later ones. */
 static void compare_both_runs(sql_comparison *state, const char *key, const char *later_key) {
     const json_t *json = state->compiled->json;
+    uint64_t differences = state->audit->totals.differences;
     compare_part(state, key);
     const json_t *later = json_object_get(json, later_key);
-    if (later && !json_equal(later, json_object_get(json, key))) {
+    /* Texts that are equal without a probe's markers may have had them in different places. */
+    bool may_differ = state->audit->probe && state->audit->totals.differences == differences;
+    if (later && (may_differ || !json_equal(later, json_object_get(json, key)))) {
         compare_part(state, later_key);
     }
 }
@@ -288,7 +328,8 @@ static void check_no_other_sql(sql_comparison *state) {
     const json_t *json = state->compiled->json;
     const char *fault = NULL;
     for (size_t index = 0; index < S2X_COUNT(keys); index++) {
-        if (compiled_sql(state->audit->context, json_object_get(json, keys[index])).size) {
+        if (compiled_sql(state->audit, json_object_get(json, keys[index]), &(probe_marks){0})
+                .size) {
             fault = "the action has post_operations or incremental_where, and the source has not";
         }
     }
@@ -298,43 +339,6 @@ static void check_no_other_sql(sql_comparison *state) {
     if (fault) {
         report_difference(state->audit, "VERIFY_SQL_DIFFERS", source_place(state->action),
                           locate_key(state->audit, state->compiled, "type"), "%s", fault);
-    }
-}
-
-/* Whether Dataform runs the statement itself, or the same CREATE around the same query. */
-static bool runs_as_written(const s2x_action *action, const s2x_statement *statement) {
-    if (action->type == S2X_ACTION_DECLARATION) {
-        return false;
-    }
-    if (s2x_span_holds(action->body, statement->span) ||
-        s2x_span_holds(action->setup, statement->span)) {
-        return true;
-    }
-    bool creates =
-        (statement->kind == S2X_STATEMENT_CREATE_TABLE && action->type == S2X_ACTION_TABLE) ||
-        (statement->kind == S2X_STATEMENT_CREATE_VIEW && action->type == S2X_ACTION_VIEW);
-    return statement == s2x_main_statement(action) &&
-           (statement->kind == S2X_STATEMENT_QUERY ||
-            (creates && !(statement->flags & S2X_STATEMENT_GUARDED)));
-}
-
-static void count_statements(sql_comparison *state) {
-    const s2x_action *action = state->action;
-    for (const s2x_statement *statement = action->first; statement;
-         statement = s2x_next_statement(action, statement)) {
-        if (statement->outer || s2x_map_get(&state->faulty, statement_key(statement))) {
-            continue;
-        }
-        if (runs_as_written(action, statement)) {
-            state->audit->totals.equal++;
-            continue;
-        }
-        state->audit->totals.rebuilt++;
-        s2x_warn(state->audit->context, "VERIFY_REBUILT",
-                 s2x_at(action->file, statement->span.start), "%s rebuilt this %s as the %s %s",
-                 action->strategy ? action->strategy : "a stage",
-                 statement->label ? statement->label : "statement",
-                 s2x_action_type_name(action->type), action->output_path);
     }
 }
 
@@ -365,7 +369,7 @@ void audit_statements(graph_audit *audit, const s2x_action *action,
     }
     if (unrendered) {
         audit->totals.unrendered++;
-    } else {
-        count_statements(&state);
+    } else if (!audit->probe) {
+        count_statements(audit, action, &state.faulty);
     }
 }
