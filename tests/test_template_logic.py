@@ -92,7 +92,7 @@ DECIDING = [
     "{% macro m() %}{{ env }}{% endmacro %}{% if m() %}1{% endif %}",
     "{% for letter in env %}{{ letter }}{% endfor %}",
     "{% set a, b, c, d = env %}{{ b }}",
-    "{{ [namespace(a=env)] | map(attribute='a') | join }}",
+    "{{ [namespace(a=env)] | map(attribute='a') | map('upper') | join }}",
     "{{ {'k': env} | tojson | length }}",
     "{{ env is string }}",
 ]
@@ -279,7 +279,7 @@ def test_go_templates(convert):
         "{{range $i, $k := .kinds}}{{if $i}}, {{end}}{{$.env}}_{{$k}}{{end}}": "dev_Buy, dev_Sell",
         '{{define "q"}}\'{{.}}\'{{end}}{{template "q" .env}}, {{template "part.tmpl" .}}': "'dev', x_dev",
         '{{$e := .env}}1  {{- if not .full -}}  2  {{- end}}, {{$e}}, {{index .params "shop"}}': "12, dev, north",
-        "{{with .params}}{{.shop}}{{end}}, {{or .absent 3}}, {{len .kinds}}, {{.kinds}}": "north, 3, 2, [Buy Sell]",
+        "{{with .params}}{{.shop}}{{end}}, {{or .absent 3}}, {{len .kinds}}, '{{.kinds}}'": "north, 3, 2, '[Buy Sell]'",
         '{{range .pairs}}{{printf "%s%02d" .name .size}}{{end}}': "a01b02",
     }
     options = {"templates": ["go"], "vars": VALUES}

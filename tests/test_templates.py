@@ -2,7 +2,7 @@
 
 import pytest
 
-VALUES = {"mart": "sales", "p.name": "acme", "suffix": "_v2", "empty": "", "path": "acme.sales"}
+VALUES = {"mart": "sales", "p.name": "acme", "suffix": "_v2", "empty": "", "path": "acme.sales", "_hidden": "h"}
 
 
 def compiled(convert, syntax, sql, **options):
@@ -19,6 +19,11 @@ def compiled(convert, syntax, sql, **options):
         ("jinja", "1 {# it's */ gone #}, 'a{# b #}c', a{# #}b", "1 /* it's * / gone */, 'ac', ab"),
         ("jinja", "'{% raw %}{{ mart }}{% endraw %}', '{{ \"{{\" }}'", "'{{ mart }}', '{{'"),
         ("jinja", "1 -- {{ mart }} {{ x | y }}\n, 2 /* {{ mart }} */", "1 -- {{ mart }} {{ x | y }}\n, 2 /* {{ mart }} */"),
+        ("jinja", "'{{ p['name'] }}', '{{ p[\"name\"] }}'", "'acme', 'acme'"),
+        ("jinja", "'1 {#- c -#} 2', 'x {%- raw -%} {{b}} {%- endraw -%} y', '{%+ raw %} a {% endraw +%} '", "'12', 'x{{b}}y', ' a  '"),
+        ("go", "'1 {{- /* c */ -}} 2'", "'12'"),
+        ("shell", "$_hidden.x, `t$__NULL__`", "h.x, `t$__NULL__`"),
+        ("format", "{p[name]}.x", "acme.x"),
         ("jinja", "x LIKE '{%' OR x LIKE '%}'", "x LIKE '{%' OR x LIKE '%}'"),
         ("go", "{{.mart}}.users{{ .suffix }} {{/* why */}}", "sales.users_v2 /* why */"),
         ("shell", "${mart}.x, '$${mart}', '${1 + 1}', '$.a'", "sales.x, '${mart}', '${1 + 1}', '$.a'"),
@@ -35,15 +40,15 @@ def test_rendering(convert, syntax, template, rendered):
     assert (sql.removesuffix("\n/**/"), codes) == (f"SELECT {rendered}", [])
 
 
-def test_two_spellings_with_one_value_are_one_table_that_follows_its_variable(convert):
+def test_two_spellings_with_one_value_are_one_table_while_the_values_agree(convert):
     files = {
         "a.sql": "CREATE OR REPLACE VIEW d.a AS FROM `{{ path }}.users_v2`",
         "b.sql": "CREATE OR REPLACE TABLE acme.{{ mart }}.users{{ suffix }} AS SELECT 1",
     }
     result = convert(files, options={"templates": ["jinja"], "vars": VALUES})
+    assert result.compile().edges == {("users_v2", "a")}
     graph = result.compile(variables={"mart": "test", "suffix": "_v3"})
-    assert graph["a"].sql.endswith("FROM `acme.test.users_v3`")
-    assert graph.edges == {("users_v3", "a")}
+    assert graph["a"].sql.endswith("FROM `acme.sales.users_v2`")
 
 
 def test_positions_are_those_of_the_file_as_saved(convert):
@@ -181,3 +186,37 @@ def test_a_parameter_may_not_comment_out_the_rest_of_a_line(convert):
 def test_the_logic_of_a_go_template_is_not_taken_for_jinja(convert):
     result = convert("SELECT {{or .days 3}} FROM {{.d}}.t {{if .a}}WHERE a{{else}}LIMIT 0{{end}}")
     assert result.warning("TEMPLATE_DETECTED")["message"].endswith("--templates go")
+
+
+OWN_SYNTAXES = [r"\[(?<name>[A-Z_]+)\]", r"<(?<name>\w+)>", r"%\((?<name>\w+)\)s", "%(?<text>%)"]
+
+
+@pytest.mark.parametrize(
+    ("template", "rendered", "codes"),
+    [
+        ("`[HOME].t`, <mart>.x, '%(mart)s %%Y' -- [HOME]\n", "`dev.t`, sales.x, 'sales %Y' -- [HOME]", []),
+        ("'100%%', ARRAY<STRING>[]", "'100%%', ARRAY<STRING>[]", []),
+        ("xs[N], '[ABC]'", "xs[N], '[ABC]'", ["PLACEHOLDER_UNSET", "PLACEHOLDER_IN_STRING"]),
+        ("1 FROM [OTHER].t", "1 FROM UNSET_OTHER.t", ["VARIABLE_UNSET"]),
+    ],
+)  # fmt: skip
+def test_a_syntax_of_the_users_own(convert, template, rendered, codes):
+    options = {"placeholders": OWN_SYNTAXES, "vars": {**VALUES, "HOME": "prod"}}
+    result = convert(f"CREATE OR REPLACE VIEW d.v AS SELECT {template}", options=options)
+    assert result.codes == codes
+    assert f"SELECT {rendered}" in result.compile(variables={"HOME": "dev"})["v"].sql
+
+
+def test_a_pattern_must_name_its_variable(convert):
+    assert "(?<name>" in convert("SELECT 1", "--placeholder", r"\[\w+\]", expect=2).stderr
+
+
+def test_suggest_proposes_patterns_that_then_work(estate, sql2sqlx, convert):
+    sql = "CREATE OR REPLACE VIEW d.v AS SELECT xs[N], ARRAY<DATE>[], %(days)s FROM `[HOME].d.t` JOIN <data_set>.u"
+    printed = sql2sqlx(estate(sql), "--suggest").stdout
+    names = {line.split()[1] for line in printed.splitlines() if ": VALUE" in line}
+    assert names == {"days:", "HOME:", "data_set:"}
+    values = ("--var", "days=1", "--var", "HOME=h", "--var", "data_set=s")
+    compiled = convert(sql, *values, pipeline=printed).compile()["v"].sql
+    assert compiled.endswith("xs[N], ARRAY<DATE>[], 1 FROM `h.d.t` JOIN s.u")
+    assert "placeholders:" not in sql2sqlx(estate("SELECT xs[N].a, '<b>'"), "--suggest").stdout

@@ -117,7 +117,8 @@ s2x_text s2x_stand_in(s2x_context *context, s2x_text variable) {
     s2x_buffer name = {.context = context};
     s2x_append(&name, S2X_STAND_IN_PREFIX);
     for (size_t index = 0; index < variable.size; index++) {
-        s2x_append_byte(&name, (char)(variable.data[index] == '.' ? '_' : variable.data[index]));
+        s2x_append_byte(
+            &name, (char)(s2x_is_word_part(variable.data[index]) ? variable.data[index] : '_'));
     }
     return s2x_buffer_text(&name);
 }

@@ -2,6 +2,7 @@
  * between two of them at each variable and each comment. */
 #include "walk.h"
 
+#include <sql2sqlx/kit/branches.h>
 #include <sql2sqlx/kit/references.h>
 #include <stdlib.h>
 
@@ -202,11 +203,7 @@ static void cut_edit(sql_cutter *cutter, const s2x_edit *edit) {
     cutter->position = edit->span.end;
 }
 
-void s2x_walk_sql(s2x_walk *walk, const s2x_action *action, s2x_span span) {
-    s2x_walk_start(walk);
-    if (walk->action != action) {
-        collect_replacements(walk, action);
-    }
+static void cut_span(s2x_walk *walk, const s2x_action *action, s2x_span span) {
     sql_cutter cutter = {.walk = walk,
                          .file = action->file,
                          .source = s2x_phrase_of_file(action->file),
@@ -227,4 +224,35 @@ void s2x_walk_sql(s2x_walk *walk, const s2x_action *action, s2x_span span) {
         }
     }
     cut_until(&cutter, span.end, true);
+}
+
+/* Cuts what later runs have of `rest` up to the end of a fork, and leaves the remainder in `rest`.
+ */
+static void cut_fork(s2x_walk *walk, const s2x_action *action, s2x_fork fork, s2x_span *rest) {
+    if (rest->end <= fork.whole.start || fork.whole.end <= rest->start ||
+        s2x_span_holds(fork.first, *rest) || s2x_span_holds(fork.later, *rest)) {
+        return;
+    }
+    if (rest->start < fork.whole.start) {
+        cut_span(walk, action, (s2x_span){rest->start, fork.whole.start});
+    }
+    s2x_span later = {rest->start > fork.later.start ? rest->start : fork.later.start,
+                      rest->end < fork.later.end ? rest->end : fork.later.end};
+    if (later.start < later.end) {
+        cut_span(walk, action, later);
+    }
+    rest->start = rest->end < fork.whole.end ? rest->end : fork.whole.end;
+}
+
+void s2x_walk_sql(s2x_walk *walk, const s2x_action *action, s2x_span span) {
+    s2x_walk_start(walk);
+    if (walk->action != action) {
+        collect_replacements(walk, action);
+    }
+    if (action->file->flags & S2X_FILE_BRANCHED) {
+        s2x_forks forks = s2x_find_forks(action->file);
+        cut_fork(walk, action, forks.setup, &span);
+        cut_fork(walk, action, forks.query, &span);
+    }
+    cut_span(walk, action, span);
 }

@@ -2,6 +2,7 @@
  * that is left, pre_operations, and the body. No comment of the action's extent is lost. */
 #include "sqlx/hazards.h"
 #include "sqlx/page.h"
+#include "sqlx/two_runs.h"
 
 static void write_provenance(sqlx_page *page) {
     const s2x_action *action = page->action;
@@ -132,9 +133,15 @@ static uint32_t write_setup(sqlx_page *page) {
         }
     }
     s2x_append(&page->out, "pre_operations {\n");
-    write_statements(page, action->setup, last);
-    /* The CLI adds a `;` unless the text ends in one, and would put it inside a comment. */
-    s2x_append(&page->out, "\n;\n}\n\n");
+    s2x_fork runs = s2x_find_forks(action->file).setup;
+    if (action->type == S2X_ACTION_INCREMENTAL && !s2x_span_empty(runs.whole)) {
+        write_setups_of_runs(page, runs);
+    } else {
+        write_statements(page, action->setup, last);
+        /* The CLI adds a `;` unless the text ends in one, and would put it inside a comment. */
+        s2x_append(&page->out, "\n;");
+    }
+    s2x_append(&page->out, "\n}\n\n");
     return last->extent.end;
 }
 
@@ -149,6 +156,12 @@ static bool write_rendered(sqlx_page *page) {
     }
     write_moved_comments(page, (s2x_span){header_start, action->body.start});
     write_moved_comments(page, (s2x_span){action->body.end, last->span.end});
+    s2x_fork runs = s2x_find_forks(action->file).query;
+    if (action->type == S2X_ACTION_INCREMENTAL && !s2x_span_empty(runs.whole)) {
+        write_queries_of_runs(page, runs);
+        return is_unsafe_ending(s2x_file_slice(action->file, runs.later)) ||
+               is_unsafe_ending(s2x_file_slice(action->file, runs.first));
+    }
     return write_statements(page, action->body, last);
 }
 

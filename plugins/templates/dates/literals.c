@@ -258,26 +258,32 @@ static uint32_t find_column_list(const statement_reader *reader) {
                : 0;
 }
 
+static const s2x_table *describe_target(const statement_reader *reader) {
+    static const s2x_table unknown = {0};
+    s2x_context *context = reader->context;
+    const s2x_mention *target = reader->statement->target;
+    return target && target->object ? context->host->describe_mention(context, target) : &unknown;
+}
+
+static const char *type_of_named_column(const statement_reader *reader, uint32_t token) {
+    s2x_text name = reader_text(reader, token);
+    if (reader_kind(reader, token) == S2X_TOKEN_QUOTED_NAME && name.size > 2) {
+        name = (s2x_text){name.data + 1, name.size - 2};
+    }
+    return type_of_field(s2x_find_field(describe_target(reader)->columns, name));
+}
+
 /* The type of the target's column that gets item number `item`. `names` opens a list, or is zero.
  */
 static const char *type_of_target_column(const statement_reader *reader, uint32_t names,
                                          uint32_t item) {
-    s2x_context *context = reader->context;
-    const s2x_mention *target = reader->statement->target;
-    if (!target || !target->object) {
-        return NULL;
+    if (names) {
+        uint32_t token = names + 1 + 2 * item;
+        return token < reader->partners[names] ? type_of_named_column(reader, token) : NULL;
     }
-    const s2x_table *table = context->host->describe_mention(context, target);
-    if (!names) {
-        bool is_known = (table->flags & S2X_TABLE_COMPLETE) && item < table->columns.count;
-        return is_known ? type_of_field(table->columns.items[item]) : NULL;
-    }
-    uint32_t token = names + 1 + 2 * item;
-    s2x_text name = token < reader->partners[names] ? reader_text(reader, token) : (s2x_text){0};
-    if (reader_kind(reader, token) == S2X_TOKEN_QUOTED_NAME && name.size > 2) {
-        name = (s2x_text){name.data + 1, name.size - 2};
-    }
-    return type_of_field(s2x_find_field(table->columns, name));
+    const s2x_table *table = describe_target(reader);
+    bool is_known = (table->flags & S2X_TABLE_COMPLETE) && item < table->columns.count;
+    return is_known ? type_of_field(table->columns.items[item]) : NULL;
 }
 
 /* A literal in a select list is a STRING, unless a column or another query gives it a type. */
@@ -293,7 +299,7 @@ static const char *type_of_selected(const statement_reader *reader, const bracke
         return "STRING";
     }
     /* The two runs of an incremental are only written as a union. */
-    bool is_branch = depth == 1 && (reader->statement->action->file->flags & S2X_FILE_BRANCHED);
+    bool is_branch = depth == 1 && (reader->file->flags & S2X_FILE_BRANCHED);
     if (depth && !is_branch && reader->unites[reader->brackets.items[depth - 1].open]) {
         return NULL;
     }
@@ -311,6 +317,40 @@ static const char *type_of_row_item(const statement_reader *reader, const bracke
                                     uint32_t values) {
     uint32_t names = reader_is(reader, values - 1, ")") ? reader->partners[values - 1] : 0;
     return type_of_target_column(reader, names, row->item);
+}
+
+/* In UPDATE's `SET day = '...'`, the name is a column of the target, whatever else is in scope. */
+static bool is_assigned(const statement_reader *reader, const bracket *inner, uint32_t token) {
+    uint16_t kind = reader->statement->kind;
+    return (kind == S2X_STATEMENT_UPDATE || kind == S2X_STATEMENT_MERGE) &&
+           reader_is(reader, inner->clause - 1, "SET") && reader_is(reader, token - 1, "=") &&
+           reader_is(reader, token - 3, "SET ,");
+}
+
+/* DECLARE name {"," name} [type] [DEFAULT ...] */
+static void note_declaration(const statement_reader *reader, s2x_map *declared) {
+    uint32_t last = 1;
+    while (reader_is(reader, last + 1, ",")) {
+        last += 2;
+    }
+    const char *type = type_named(reader_text(reader, last + 1));
+    for (uint32_t token = 1; token <= last; token += 2) {
+        void **slot = s2x_map_slot(reader->context, declared, reader_text(reader, token));
+        /* Two blocks may give one name two types. */
+        *slot = (void *)(type && (!*slot || *slot == type) ? type : "");
+    }
+}
+
+s2x_map find_declared_types(s2x_context *context, const s2x_file *file) {
+    s2x_map declared = {.folded = true};
+    for (const s2x_statement *statement = file->statements; statement;
+         statement = statement->next) {
+        if (statement->kind == S2X_STATEMENT_DECLARE) {
+            statement_reader reader = reader_start(context, file, statement);
+            note_declaration(&reader, &declared);
+        }
+    }
+    return declared;
 }
 
 /* ---- The literal ---------------------------------------------------------------------------- */
@@ -351,7 +391,8 @@ static const char *type_by_keyword(const statement_reader *reader, const bracket
     return NULL;
 }
 
-const char *literal_type(statement_reader *reader, uint32_t token, literal_shape shape) {
+const char *literal_type(statement_reader *reader, const s2x_map *declared, uint32_t token,
+                         literal_shape shape) {
     const bracket *inner = reader_advance(reader, token);
     if (literal_prefix(reader, token)) {
         return literal_prefix(reader, token);
@@ -362,6 +403,12 @@ const char *literal_type(statement_reader *reader, uint32_t token, literal_shape
     }
     if (reader_is(reader, token - 1, ARITHMETIC) || reader_is(reader, token + 1, ARITHMETIC)) {
         return NULL;
+    }
+    if (reader->statement->kind == S2X_STATEMENT_SET && token == 3 && reader->tokens.count == 4) {
+        return type_named(s2x_text_from(s2x_map_get(declared, reader_text(reader, 1))));
+    }
+    if (is_assigned(reader, inner, token)) {
+        return type_of_named_column(reader, token - 2);
     }
     if (reader_is(reader, token - 1, COMPARISONS " BETWEEN")) {
         return type_before(reader, token - 1);

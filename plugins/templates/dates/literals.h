@@ -18,7 +18,11 @@ bool literal_is_required(statement_reader *reader, uint32_t token);
 /* The DATE of DATE '...', and the like; or NULL. */
 const char *literal_prefix(const statement_reader *reader, uint32_t token);
 
+/* The type of each script variable that a file declares with one, by name; scratch. */
+s2x_map find_declared_types(s2x_context *context, const s2x_file *file);
+
 /* "DATE", "DATETIME", "TIME", "TIMESTAMP" or "STRING"; NULL if nothing shows which. */
-const char *literal_type(statement_reader *reader, uint32_t token, literal_shape shape);
+const char *literal_type(statement_reader *reader, const s2x_map *declared, uint32_t token,
+                         literal_shape shape);
 
 #endif

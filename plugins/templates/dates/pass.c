@@ -17,7 +17,8 @@ typedef struct date_rewriter {
     statement_reader reader;
     bool *is_taken;         /* by token: a name or an edit of an earlier stage has it */
     uint32_t earlier_edits; /* how many of those the action has */
-    s2x_map *said;          /* the file's warnings, so that each is given once */
+    s2x_map declared;
+    s2x_map *said; /* the file's warnings, so that each is given once */
 } date_rewriter;
 
 /* The substitutions in one token. */
@@ -244,7 +245,7 @@ static const char *write_string(date_rewriter *rewriter, s2x_phrase_builder *out
         return NEEDS_CONSTANT;
     }
     literal_shape shape = shape_of(sample_of(rewriter, uses, string.content));
-    const char *type = literal_type(&rewriter->reader, uses->token, shape);
+    const char *type = literal_type(&rewriter->reader, &rewriter->declared, uses->token, shape);
     if (!type) {
         return "nothing shows whether this is a DATE, a TIMESTAMP or a STRING";
     }
@@ -302,6 +303,9 @@ static void mark_taken(date_rewriter *rewriter, s2x_span span) {
 }
 
 static void start_statement(date_rewriter *rewriter, const s2x_statement *statement) {
+    if (!rewriter->action) {
+        rewriter->declared = find_declared_types(rewriter->context, rewriter->file);
+    }
     if (rewriter->action != statement->action) {
         rewriter->action = statement->action;
         rewriter->earlier_edits = 0;
@@ -309,7 +313,7 @@ static void start_statement(date_rewriter *rewriter, const s2x_statement *statem
             rewriter->earlier_edits++;
         }
     }
-    rewriter->reader = reader_start(rewriter->context, statement);
+    rewriter->reader = reader_start(rewriter->context, rewriter->file, statement);
     rewriter->is_taken = S2X_SCRATCH(rewriter->context, bool, rewriter->reader.tokens.count + 1);
     for (const s2x_mention *mention = statement->mentions; mention; mention = mention->next) {
         mark_taken(rewriter, mention->span);

@@ -1,8 +1,9 @@
 #include "dates/reader.h"
 
 s2x_text reader_text(const statement_reader *reader, uint32_t token) {
-    return token < reader->tokens.count ? s2x_token_text(reader->text, &reader->tokens.items[token])
-                                        : (s2x_text){0};
+    return token < reader->tokens.count
+               ? s2x_token_text(reader->file->text, &reader->tokens.items[token])
+               : (s2x_text){0};
 }
 
 uint16_t reader_kind(const statement_reader *reader, uint32_t token) {
@@ -21,10 +22,12 @@ bool reader_is(const statement_reader *reader, uint32_t token, const char *words
     return false;
 }
 
-statement_reader reader_start(s2x_context *context, const s2x_statement *statement) {
-    s2x_text text = statement->action->file->text;
-    statement_reader reader = {context, statement, text,
-                               .tokens = context->host->lex(context, text, statement->span, false)};
+statement_reader reader_start(s2x_context *context, const s2x_file *file,
+                              const s2x_statement *statement) {
+
+    statement_reader reader = {context, statement, file,
+                               .tokens =
+                                   context->host->lex(context, file->text, statement->span, false)};
     reader.partners = S2X_SCRATCH(context, uint32_t, reader.tokens.count + 1);
     reader.unites = S2X_SCRATCH(context, bool, reader.tokens.count + 1);
     S2X_ARRAY(uint32_t) open = {0};
@@ -62,7 +65,8 @@ static void read_token(statement_reader *reader, uint32_t token) {
         inner->upper_bound = 0;
     } else if (reader_is(reader, token, "AND") && inner->between && !inner->upper_bound) {
         inner->upper_bound = token + 1;
-    } else if (reader_is(reader, token, "SELECT FROM WHERE GROUP HAVING QUALIFY ORDER VALUES |>") &&
+    } else if (reader_is(reader, token,
+                         "SELECT FROM WHERE GROUP HAVING QUALIFY ORDER VALUES SET |>") &&
                !reader_is(reader, token - 1, ". DISTINCT")) {
         *inner =
             (bracket){inner->open, .clause = token + 1, .needs_constants = inner->needs_constants};

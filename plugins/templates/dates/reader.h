@@ -20,7 +20,7 @@ typedef struct bracket {
 typedef struct statement_reader {
     s2x_context *context;
     const s2x_statement *statement;
-    s2x_text text;
+    const s2x_file *file;
     s2x_tokens tokens;
     uint32_t *partners; /* by token: the other bracket of its pair */
     bool *unites;       /* by opening token: a set operator stands directly in the brackets */
@@ -28,7 +28,8 @@ typedef struct statement_reader {
     S2X_ARRAY(bracket) brackets;
 } statement_reader;
 
-statement_reader reader_start(s2x_context *context, const s2x_statement *statement);
+statement_reader reader_start(s2x_context *context, const s2x_file *file,
+                              const s2x_statement *statement);
 
 /* Reads on up to a token, and returns the innermost bracket around it. */
 const bracket *reader_advance(statement_reader *reader, uint32_t token);

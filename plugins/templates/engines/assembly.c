@@ -27,6 +27,49 @@ void rendering_append(rendering *out, s2x_text text, s2x_origin origin) {
     }
 }
 
+/* The index of the origin that holds `offset`, or of the last. There must be one. */
+static uint32_t find_origin(const rendering *made, uint32_t offset) {
+    uint32_t low = 0;
+    for (uint32_t high = made->origins.count - 1; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (made->origins.items[middle].span.end <= offset) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+s2x_origin rendering_origin_at(const rendering *made, uint32_t offset) {
+    s2x_origin origin = made->origins.items[find_origin(made, offset)];
+    origin.from.start += origin.flags & S2X_ORIGIN_COPIED ? offset - origin.span.start : 0;
+    return (s2x_origin){.from = {origin.from.start, origin.from.start},
+                        .document = origin.document};
+}
+
+void rendering_copy(rendering *out, const rendering *from, s2x_span span) {
+    uint32_t start = (uint32_t)out->text.size;
+    for (uint32_t index = 0; index < from->marks.count; index++) {
+        placeholder_mark mark = from->marks.items[index];
+        if (s2x_span_holds(span, mark.span)) {
+            mark.span.start += start - span.start;
+            mark.span.end += start - span.start;
+            S2X_PUSH(out->text.context, out->marks) = mark;
+        }
+    }
+    for (uint32_t index = find_origin(from, span.start); span.start < span.end; index++) {
+        s2x_origin origin = from->origins.items[index];
+        uint32_t size = (span.end < origin.span.end ? span.end : origin.span.end) - span.start;
+        if (origin.flags & S2X_ORIGIN_COPIED) {
+            origin.from.start += span.start - origin.span.start;
+            origin.from.end = origin.from.start + size;
+        }
+        rendering_append(out, (s2x_text){from->text.data + span.start, size}, origin);
+        span.start += size;
+    }
+}
+
 uint32_t rendering_add_landmark(rendering *out, s2x_origin origin) {
     rendering_append(out, s2x_text_from(" "), origin);
     return (uint32_t)out->text.size - 1;

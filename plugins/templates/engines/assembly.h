@@ -23,6 +23,12 @@ rendering assemble(const document_set *documents, s2x_syntax language, const jso
 
 void rendering_append(rendering *out, s2x_text text, s2x_origin origin);
 
+/* Appends a span of another rendering, with its origins and its marks. */
+void rendering_copy(rendering *out, const rendering *from, s2x_span span);
+
+/* An empty origin at the place that a byte came from. */
+s2x_origin rendering_origin_at(const rendering *made, uint32_t offset);
+
 /* Adds a space at the end that comes from `origin`, and returns its offset. A warning there can so
  * point at logic that left no text, in any document. */
 uint32_t rendering_add_landmark(rendering *out, s2x_origin origin);

@@ -2,7 +2,9 @@
 
 #include "engines/assembly.h"
 #include "engines/request.h"
+#include "engines/two_runs.h"
 #include "placeholders/verdicts.h"
+#include "stages.h"
 
 #include <inttypes.h>
 #include <sql2sqlx/kit/places.h>
@@ -279,56 +281,82 @@ static void guard_variable(const consultation *job, s2x_text name) {
     }
 }
 
-static s2x_status take_rendering(consultation *job, mark_list *marks) {
+/* A warning about logic that left no text. */
+typedef struct remark {
+    uint32_t offset;
+    const char *date; /* that logic needed as a constant; NULL for an ignored first run */
+} remark;
+
+static s2x_status take_rendering(consultation *job, rendering *out, bool ignores_first_run) {
     s2x_context *context = job->context;
-    rendering out =
-        assemble(&job->documents, job->language, json_object_get(job->answer, "pieces"));
-    const json_t *first_run = json_object_get(job->answer, "first_run");
-    uint32_t asked =
-        first_run ? rendering_add_landmark(&out, origin_of(&job->documents, first_run)) : 0;
+    S2X_ARRAY(remark) remarks = {0};
+    if (ignores_first_run) {
+        s2x_origin asked = origin_of(&job->documents, json_object_get(job->answer, "first_run"));
+        S2X_PUSH(context, remarks) = (remark){rendering_add_landmark(out, asked), NULL};
+    }
     const json_t *decided = json_object_get(job->answer, "decided");
-    uint32_t *dates = S2X_SCRATCH(context, uint32_t, json_array_size(decided));
     for (size_t index = 0; index < json_array_size(decided); index++) {
         const json_t *entry = json_array_get(decided, index);
         s2x_text name = s2x_text_from(name_in(entry));
         guard_variable(job, name);
         if (changes_with_each_run(name) && s2x_map_get(&job->options->variables, name)) {
-            dates[index] = 1 + rendering_add_landmark(&out, origin_of(&job->documents, entry));
+            S2X_PUSH(context, remarks) =
+                (remark){rendering_add_landmark(out, origin_of(&job->documents, entry)), name.data};
         }
     }
     if (job->engines->is_survey) {
-        note_need(job, &out, NULL);
+        note_need(job, out, NULL);
     }
-    if (apply_rendering(&out)) {
+    if (apply_rendering(out)) {
         return S2X_FAILED;
     }
-    for (size_t index = 0; index < json_array_size(decided); index++) {
-        if (dates[index]) {
-            s2x_warn(context, "RUN_DATE_VARIABLE", s2x_at(context->file, dates[index] - 1),
+    for (uint32_t index = 0; index < remarks.count; index++) {
+        s2x_place place = s2x_at(context->file, remarks.items[index].offset);
+        if (remarks.items[index].date) {
+            s2x_warn(context, "RUN_DATE_VARIABLE", place,
                      "Airflow set %s for each run, and logic here needs it as a constant; this SQL "
                      "is right for that one value only",
-                     name_in(json_array_get(decided, index)));
+                     remarks.items[index].date);
+        } else {
+            warn_of_ignored_first_run(context, place);
         }
     }
-    if (first_run) {
-        s2x_warn(context, "FIRST_RUN_IGNORED", s2x_at(context->file, asked),
-                 "this file builds no incremental, so %s is taken to be false",
-                 job->engines->first_run);
+    return S2X_OK;
+}
+
+static s2x_status take_answer(consultation *job, const filling *guess, mark_list *marks) {
+    const json_t *first_pieces = json_object_get(job->answer, "first_pieces");
+    rendering out =
+        assemble(&job->documents, job->language, json_object_get(job->answer, "pieces"));
+    bool ignores_first_run = json_object_get(job->answer, "first_run");
+    if (first_pieces && ends_in_query(&out)) {
+        rendering first = assemble(&job->documents, job->language, first_pieces);
+        if (!ends_in_query(&first)) {
+            return keep_whole(
+                job, guess, "an incremental needs a query, and its first run does not end in one");
+        }
+        ignores_first_run = false;
+        if (!s2x_text_equal(s2x_buffer_text(&out.text), s2x_buffer_text(&first.text))) {
+            out = join_runs(&out, &first);
+            job->context->file->flags |= S2X_FILE_BRANCHED;
+        }
     }
     *marks = out.marks;
-    return S2X_OK;
+    return take_rendering(job, &out, ignores_first_run);
 }
 
 s2x_status render_logic(s2x_context *context, template_engines *engines,
                         const template_options *options, const filling *guess, mark_list *marks) {
+    uint32_t result = context->file->task->result;
+    bool is_incremental = result == S2X_RESULT_APPEND || result == S2X_RESULT_PARTITION;
     consultation job = {context, engines, options,
-                        .request = describe_request(context, options, false)};
+                        .request = describe_request(context, options, is_incremental)};
     needs_engine(engines, guess, &job.language);
     documents_start(context, &engines->library, &job.documents);
     const char *problem = consult(&job);
     s2x_status status = problem || json_object_get(job.answer, "failure")
                             ? keep_whole(&job, guess, problem)
-                            : take_rendering(&job, marks);
+                            : take_answer(&job, guess, marks);
     json_decref(job.request);
     json_decref(job.answer);
     return status;
