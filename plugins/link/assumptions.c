@@ -69,34 +69,33 @@ static const s2x_mention *find_last_change(const mention_list *effects) {
     return last;
 }
 
-/* One warning for each object is enough, and it stands at the last change. */
-static bool review_last_change(s2x_context *context, const program *whole,
+/* Where only ranks give an order, any guess shows at the last change, since files with no rank run
+ * last. One warning for each object is enough. */
+static void review_last_change(s2x_context *context, const program *whole,
                                const mention_list *effects, const s2x_mention *last) {
-    if (whole->moves[file_of(last)->index].guessed.object == last->object) {
-        return true; /* the warning for the move says so */
-    }
     for (uint32_t index = 0; index < effects->count; index++) {
         const s2x_mention *earlier = effects->items[index];
         if (action_of(earlier)->position < action_of(last)->position &&
             warn_if_guessed(context, whole, earlier, last)) {
-            return true;
+            return;
         }
     }
-    return false;
 }
 
-/* The last change may be known to follow two others whose own order is still a guess. */
-static void review_earlier_changes(s2x_context *context, const program *whole,
-                                   const mention_list *in_run_order) {
+/* With `after`, the last change may be known to follow two others whose own order is a guess. So
+ * each change is checked against the one before it, and the reads in between. */
+static bool review_each_change(s2x_context *context, const program *whole,
+                               const mention_list *in_run_order) {
     uint32_t previous = 0;
     for (uint32_t index = 0; index < in_run_order->count; index++) {
         const s2x_mention *change = in_run_order->items[index];
         for (; s2x_mention_changes(change) && previous < index; previous++) {
             if (warn_if_guessed(context, whole, in_run_order->items[previous], change)) {
-                return;
+                return true;
             }
         }
     }
+    return false;
 }
 
 /* ---- Numbered files ------------------------------------------------------------------------- */
@@ -138,7 +137,7 @@ static bool is_missorted(s2x_context *context, const program *whole, const s2x_m
            has_higher_number(earlier, later) && is_guess(context, whole, earlier, later);
 }
 
-static bool warn_of_numbers(s2x_context *context, program *whole, const s2x_mention *earlier,
+static void warn_of_numbers(s2x_context *context, program *whole, const s2x_mention *earlier,
                             const s2x_mention *later) {
     s2x_warn(context, "ORDER_ASSUMED", s2x_at(file_of(earlier), earlier->span.start),
              "paths are sorted as text, so %s runs before %s although its number is higher, and "
@@ -149,10 +148,11 @@ static bool warn_of_numbers(s2x_context *context, program *whole, const s2x_ment
     if (move->guessed.object == earlier->object) {
         move->reported = true;
     }
-    return true;
 }
 
-static bool review_numbers(s2x_context *context, program *whole, const mention_list *in_run_order) {
+/* A change conflicts with any earlier use. A read conflicts with an earlier change, unless only one
+ * file has built the table. */
+static void review_numbers(s2x_context *context, program *whole, const mention_list *in_run_order) {
     const s2x_mention *highest = NULL;
     const s2x_mention *highest_change = NULL;
     bool several_builders = false;
@@ -161,7 +161,8 @@ static bool review_numbers(s2x_context *context, program *whole, const mention_l
         bool changes = s2x_mention_changes(mention);
         const s2x_mention *rival = changes ? highest : several_builders ? highest_change : NULL;
         if (is_missorted(context, whole, rival, mention)) {
-            return warn_of_numbers(context, whole, rival, mention);
+            warn_of_numbers(context, whole, rival, mention);
+            return;
         }
         highest = !highest || has_higher_number(mention, highest) ? mention : highest;
         if (changes) {
@@ -171,7 +172,6 @@ static bool review_numbers(s2x_context *context, program *whole, const mention_l
                                  : highest_change;
         }
     }
-    return false;
 }
 
 /* ---- All objects, and the files that moved -------------------------------------------------- */
@@ -185,22 +185,29 @@ static int compare_run_order(const void *left, const void *right) {
     return (one->span.start > other->span.start) - (one->span.start < other->span.start);
 }
 
-static s2x_status review_objects(s2x_context *context, uint32_t first, uint32_t end, void *data) {
-    program *whole = data;
+static void review_object(s2x_context *context, program *whole, mention_list *effects) {
+    const s2x_mention *last = find_last_change(effects);
+    if (!last) {
+        return;
+    }
+    bool has_predecessors = whole->predecessors.by_file != NULL;
+    bool move_says_so = whole->moves[file_of(last)->index].guessed.object == last->object;
+    if (!move_says_so && !has_predecessors) {
+        review_last_change(context, whole, effects, last);
+    }
+    qsort(effects->items, effects->count, sizeof effects->items[0], compare_run_order);
+    if (move_says_so || !has_predecessors || review_each_change(context, whole, effects)) {
+        review_numbers(context, whole, effects);
+    }
+}
+
+static s2x_status review_objects(s2x_context *context, uint32_t first, uint32_t end, void *whole) {
     mention_list effects = {0};
     for (uint32_t index = first; index < end; index++) {
         const s2x_object *object = context->run->objects[index];
-        bool matters = (object->flags & S2X_OBJECT_CHANGED) && object->kind != S2X_OBJECT_DATASET &&
-                       list_effects(context, object, &effects);
-        const s2x_mention *last = matters ? find_last_change(&effects) : NULL;
-        if (!last) {
-            continue;
-        }
-        bool warned = review_last_change(context, whole, &effects, last);
-        qsort(effects.items, effects.count, sizeof effects.items[0], compare_run_order);
-        warned |= review_numbers(context, whole, &effects);
-        if (!warned && whole->predecessors.by_file) {
-            review_earlier_changes(context, whole, &effects);
+        if ((object->flags & S2X_OBJECT_CHANGED) && object->kind != S2X_OBJECT_DATASET &&
+            list_effects(context, object, &effects)) {
+            review_object(context, whole, &effects);
         }
     }
     return S2X_OK;

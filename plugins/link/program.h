@@ -32,7 +32,7 @@ typedef struct program {
 typedef struct constraint {
     uint32_t before;
     uint32_t after;
-    bool firm;
+    bool firm; /* one that is not firm is dropped where it would cause a cycle */
     /* Where `after` needs what `before` creates; NULL if the constraint only keeps an order. */
     const s2x_mention *cause;
     uint32_t resource;

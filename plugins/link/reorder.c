@@ -1,5 +1,8 @@
-/* One stable topological sort of the program. Its unit is the file, except that files which need
- * each other's tables are sorted by action. A cycle that remains keeps its sorted order. */
+/* Sorts the program to meet its constraints, and moves nothing that need not move.
+ *
+ * What is sorted is a unit: a whole file, as a rule. But if a.sql needs a table of b.sql, and b.sql
+ * needs another of a.sql, no order of files will do, so each of their actions becomes a unit. Units
+ * that still need each other keep the order that they had. */
 #include "graph.h"
 #include "program.h"
 
@@ -21,7 +24,7 @@ static unit_map make_units(const program *whole, const bool *split) {
     return units;
 }
 
-/* Nothing holds a pinned action back, so the sort leaves all of those first. */
+/* Actions whose order the user gave take no constraints, so the sort leaves them first. */
 static bool applies(const program *whole, const constraint *rule) {
     return rule->after >= whole->pinned_count;
 }
@@ -54,7 +57,7 @@ static bool *find_files_on_cycles(const program *whole, const constraint_list *c
     return split;
 }
 
-/* Replaces the arcs within each firm cycle by one chain, in sorted order. */
+/* A cycle of firm arcs can't be met. Its arcs are replaced by a chain, in the order of paths. */
 static void straighten_cycles(order_graph *order) {
     const uint32_t *component = graph_components(order, true);
     uint32_t kept = 0;
@@ -74,8 +77,9 @@ static void straighten_cycles(order_graph *order) {
     }
 }
 
-/* An arc that agrees with sorted order is less of a guess than one that reverses it. So it gives
- * way only on a cycle that no reversing guess closes: a cleanup stays after what it cleans up. */
+/* When a cycle forces a guess to be dropped, one that reverses the order of paths goes first. So an
+ * arc that agrees with that order becomes firm, unless it is on a cycle even without the reversing
+ * guesses. This keeps `9_cleanup.sql` after the files whose tables it drops. */
 static void stiffen_sorted_arcs(order_graph *order) {
     order_graph surer = {.context = order->context, .node_count = order->node_count};
     for (uint32_t index = 0; index < order->arcs.count; index++) {

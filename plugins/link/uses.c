@@ -171,7 +171,7 @@ static void add_use(use_finder *finder, resource_use used, const s2x_mention *me
         add_matches(finder, used, object->name, object->name.leaf.size - 1, uses);
         return;
     }
-    /* A dataset's catalogue tells of whichever of its tables exist by then. */
+    /* INFORMATION_SCHEMA tells of whichever of the dataset's tables exist by then. */
     if ((mention->flags & S2X_MENTION_METADATA) && !use_changes(&used)) {
         used.flags |= USE_UNSURE | USE_OPTIONAL | USE_SURVEY;
         add_matches(finder, used, object->name, 0, uses);

@@ -13,18 +13,20 @@
 #include "twins.h"
 
 enum {
-    USE_UNSURE = 1 << 0,      /* it may not be real, so it gives way rather than close a cycle */
+    USE_UNSURE = 1 << 0,      /* it may not be real, so it is ignored if it would cause a cycle */
     USE_OPTIONAL = 1 << 1,    /* it does not need the resource to exist: a DROP, or IF EXISTS */
     USE_IN_BODY = 1 << 2,     /* a read by a view or a function, which its readers will repeat */
     USE_HAS_BODY = 1 << 3,    /* creates that view or function; it follows the reads of its body */
     USE_CONDITIONAL = 1 << 4, /* its statement may do nothing: it is guarded, or in a block */
     USE_REMOVES = 1 << 5,     /* it drops the resource, or renames it */
     USE_STARTS_STATEMENT = 1 << 6,
-    USE_SURVEY = 1 << 7 /* a read of a catalogue: it has edges, but no say in the order of files */
+    USE_SURVEY = 1 << 7 /* a read of INFORMATION_SCHEMA: it gets edges, but moves no file */
 };
 
-/* A resource is an object, by its index. After those come one for each file, which only a
- * statement that is not understood changes: that keeps it in its place among the others. */
+/* A resource is what actions can conflict over. The first ones are the objects, by their indexes.
+ * After those comes one for each file. A statement that is not understood counts as changing its
+ * file's resource, and the file's other statements as needing it, so it keeps its place among them.
+ */
 typedef struct resource_use {
     const s2x_mention *mention; /* where it comes from; NULL for the resource of a file */
     uint32_t resource;

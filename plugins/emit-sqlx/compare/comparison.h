@@ -14,7 +14,7 @@ typedef struct column_tolerance {
     s2x_text number;
 } column_tolerance;
 
-typedef struct comparison {
+typedef struct table_comparison {
     const s2x_object *table;
     const s2x_table *facts; /* of the catalogue */
     bool skipped;           /* by a rule, or since it is a view */
@@ -28,16 +28,16 @@ typedef struct comparison {
     S2X_ARRAY(column_tolerance) tolerances; /* a later one wins */
     s2x_text recent_days;
     s2x_text where;
-} comparison;
+} table_comparison;
 
 /* plan.c: false, with a warning where one is due, if the table can't be compared. */
-bool comparison_plan(s2x_context *context, const s2x_object *table, comparison *plan);
+bool comparison_plan(s2x_context *context, const s2x_object *table, table_comparison *plan);
 
 /* filter.c: the SQL condition for the rows to compare; empty for all rows. */
-s2x_text comparison_filter(s2x_context *context, const comparison *plan);
+s2x_text comparison_filter(s2x_context *context, const table_comparison *plan);
 
 /* query.c: a query that gives a row for each difference. It uses the JavaScript constants `trial`
  * and `production`, which have a `dataset` and a `name`. */
-void write_comparison_query(sqlx_page *page, const comparison *plan);
+void write_comparison_query(sqlx_page *page, const table_comparison *plan);
 
 #endif

@@ -38,7 +38,7 @@ static bool demands_filter(s2x_text option, s2x_text value) {
 }
 
 /* A destination's partitioning is a setting, and that of DDL or an export is in the catalogue. */
-static partitioning find_partitioning(s2x_context *context, const comparison *plan) {
+static partitioning find_partitioning(s2x_context *context, const table_comparison *plan) {
     partitioning found = {0};
     for (const s2x_property *fact = plan->facts->properties; fact; fact = fact->next) {
         if (fact->key == S2X_PROPERTY_PARTITION_BY) {
@@ -72,7 +72,7 @@ static void append_all_partitions(s2x_buffer *out, partitioning by) {
                       S2X_TEXT_ARGUMENTS(by.column));
 }
 
-s2x_text comparison_filter(s2x_context *context, const comparison *plan) {
+s2x_text comparison_filter(s2x_context *context, const table_comparison *plan) {
     partitioning by = find_partitioning(context, plan);
     bool has_dates = by.kind == PARTITION_DATE || by.kind == PARTITION_TIME;
     s2x_buffer filter = {.context = context};

@@ -61,7 +61,7 @@ static const char *find_obstacle(const s2x_run *run, const s2x_object *table, s2
 
 typedef struct writer_search {
     s2x_context *context;
-    comparison *plan;
+    table_comparison *plan;
     s2x_map seen; /* statements of procedures, and actions */
     S2X_ARRAY(const s2x_statement *) pending;
 } writer_search;
@@ -97,7 +97,7 @@ static void add_writer(writer_search *search, const s2x_statement *statement) {
 }
 
 /* The writers of a table wait for each other, so the last one stands for all but the procedures. */
-static void find_last_writers(s2x_context *context, comparison *plan) {
+static void find_last_writers(s2x_context *context, table_comparison *plan) {
     writer_search search = {.context = context, .plan = plan};
     const s2x_mention *last = NULL;
     is_new(&search, &plan->table->owner->index); /* ref() gives that edge */
@@ -141,7 +141,8 @@ static bool keeps_rows(const s2x_run *run, const s2x_object *table) {
 
 /* ---- Rules ---------------------------------------------------------------------------------- */
 
-static void read_setting(s2x_context *context, comparison *plan, s2x_text key, s2x_text value) {
+static void read_setting(s2x_context *context, table_comparison *plan, s2x_text key,
+                         s2x_text value) {
     s2x_text tolerance = s2x_text_from("tolerance.");
     if (s2x_text_is(key, "ignore")) {
         S2X_PUSH(context, plan->ignored) = value;
@@ -164,7 +165,7 @@ static void read_setting(s2x_context *context, comparison *plan, s2x_text key, s
 }
 
 /* Without a rule's key, an incremental's own key tells which rows belong together. */
-static void read_settings(s2x_context *context, comparison *plan) {
+static void read_settings(s2x_context *context, table_comparison *plan) {
     const s2x_action *owner = plan->table->owner;
     s2x_text prefix = s2x_text_from("compare.");
     column_names own_key = {0};
@@ -182,14 +183,14 @@ static void read_settings(s2x_context *context, comparison *plan) {
     plan->key = plan->key.count ? plan->key : own_key;
 }
 
-bool comparison_plan(s2x_context *context, const s2x_object *table, comparison *plan) {
+bool comparison_plan(s2x_context *context, const s2x_object *table, table_comparison *plan) {
     const s2x_run *run = context->run;
     const s2x_mention *last = table->kind == S2X_OBJECT_TABLE ? find_last_write(run, table) : NULL;
     if (!last || (table->owner && table->owner->type == S2X_ACTION_ASSERTION)) {
         return false;
     }
-    *plan =
-        (comparison){.table = table, .skipped = last->statement->kind == S2X_STATEMENT_CREATE_VIEW};
+    *plan = (table_comparison){.table = table,
+                               .skipped = last->statement->kind == S2X_STATEMENT_CREATE_VIEW};
     if (table->owner) {
         read_settings(context, plan);
     }

@@ -27,7 +27,7 @@ static void write_name_test(sqlx_page *page, column_names names) {
 }
 
 /* The tolerance of one column wins over that of all floats, and a later rule over an earlier. */
-static void write_tolerance(sqlx_page *page, const comparison *plan) {
+static void write_tolerance(sqlx_page *page, const table_comparison *plan) {
     s2x_buffer cases = {.context = page->context};
     s2x_text of_floats = {0};
     for (uint32_t left = plan->tolerances.count; left; left--) {
@@ -57,7 +57,7 @@ static void write_schema_of(sqlx_page *page, const char *table, const char *side
                       side, table, table);
 }
 
-static void write_columns(sqlx_page *page, const comparison *plan) {
+static void write_columns(sqlx_page *page, const table_comparison *plan) {
     s2x_buffer *out = &page->out;
     s2x_append(out, "  -- Side 1 is the trial, and side -1 is production.\n"
                     "  both_schemas AS (\n");
@@ -129,7 +129,7 @@ static void append_replacements(s2x_buffer *out, s2x_field_list columns) {
     s2x_append(out, any ? ")" : "");
 }
 
-static void write_rows_of(sqlx_page *page, const comparison *plan, s2x_text filter,
+static void write_rows_of(sqlx_page *page, const table_comparison *plan, s2x_text filter,
                           const char *table, const char *side) {
     bool removes = plan->ignored.count || plan->unrepeatable.count;
     s2x_buffer sql = {.context = page->context};
@@ -149,7 +149,7 @@ static void write_rows_of(sqlx_page *page, const comparison *plan, s2x_text filt
     s2x_append(&page->out, ") AS whole_row\n");
 }
 
-static void write_unmatched_rows(sqlx_page *page, const comparison *plan) {
+static void write_unmatched_rows(sqlx_page *page, const table_comparison *plan) {
     s2x_text filter = comparison_filter(page->context, plan);
     s2x_append(&page->out, "  -- The rows that one side has more often than the other.\n"
                            "  unmatched AS (\n"
@@ -182,7 +182,7 @@ static const char cells[] =
     "    )\n"
     "  ),\n";
 
-static void write_pairs(sqlx_page *page, const comparison *plan) {
+static void write_pairs(sqlx_page *page, const table_comparison *plan) {
     s2x_append_format(
         &page->out,
         "  -- Each row is paired with one of the other side that has the same %s.\n"
@@ -214,7 +214,7 @@ static void write_pairs(sqlx_page *page, const comparison *plan) {
 
 /* With a key, a column differs in the rows that have a partner. Without one, no changed row has a
  * partner, and a column differs if the two sides hold other values in it. */
-static void write_differences(sqlx_page *page, const comparison *plan) {
+static void write_differences(sqlx_page *page, const table_comparison *plan) {
     s2x_append_format(
         &page->out,
         "SELECT 'schema' AS difference, column_name, 1 AS occurrences, in_trial, in_production\n"
@@ -246,7 +246,7 @@ static void write_differences(sqlx_page *page, const comparison *plan) {
         plan->key.count ? " AND sides = 2" : "", plan->key.count ? ", pair_key, pair_number" : "");
 }
 
-void write_comparison_query(sqlx_page *page, const comparison *plan) {
+void write_comparison_query(sqlx_page *page, const table_comparison *plan) {
     s2x_append(&page->out, "WITH\n");
     write_columns(page, plan);
     write_unmatched_rows(page, plan);

@@ -71,7 +71,7 @@ static s2x_status save_page(compare_writer *writer, const char *name) {
     return context->host->write(context, path, s2x_buffer_text(&writer->page.out), NULL, 0);
 }
 
-static s2x_status write_assertion(compare_writer *writer, const comparison *plan) {
+static s2x_status write_assertion(compare_writer *writer, const table_comparison *plan) {
     sqlx_page *page = &writer->page;
     const char *name = choose_name(writer, "compare", &plan->table->name);
     page->out.size = 0;
@@ -96,7 +96,7 @@ static s2x_status write_assertion(compare_writer *writer, const comparison *plan
 
 /* Dataform looks once, before it runs anything, at which tables exist. In the same run it would
  * take an incremental for new and replace the clone. So a variable turns the clones on. */
-static s2x_status write_clone(compare_writer *writer, const comparison *plan) {
+static s2x_status write_clone(compare_writer *writer, const table_comparison *plan) {
     sqlx_page *page = &writer->page;
     const char *name = choose_name(writer, "clone", &plan->table->name);
     page->out.size = 0;
@@ -119,7 +119,7 @@ static s2x_status write_clone(compare_writer *writer, const comparison *plan) {
 
 static s2x_status write_files_of(compare_writer *writer, const s2x_object *object) {
     s2x_context *context = writer->page.context;
-    comparison plan;
+    table_comparison plan;
     if (!comparison_plan(context, object, &plan)) {
         return S2X_OK;
     }
