@@ -158,15 +158,15 @@ void file_remove_tree(const char *path) {
     (void)nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
-typedef struct walk {
+typedef struct tree_walk {
     FTS *tree;
     const char *root;
     file_visitor visit;
     void *data;
-} walk;
+} tree_walk;
 
 static s2x_status walk_tree(s2x_context *context, void *data) {
-    const walk *state = data;
+    const tree_walk *state = data;
     s2x_status status = S2X_OK;
     for (FTSENT *entry; status == S2X_OK && (entry = fts_read(state->tree));) {
         bool readable = entry->fts_info == FTS_D || entry->fts_info == FTS_DP;
@@ -191,8 +191,8 @@ static s2x_status walk_tree(s2x_context *context, void *data) {
 
 s2x_status file_walk(s2x_context *context, const char *root, file_visitor visit, void *data) {
     char *roots[] = {(char *)root, NULL};
-    walk state = {fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL), root, visit,
-                  data};
+    tree_walk state = {fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL), root,
+                       visit, data};
     if (!state.tree) {
         return fail(context, "cannot read %s: %s", root, strerror(errno));
     }

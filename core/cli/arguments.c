@@ -61,11 +61,11 @@ size_t arguments_list(const s2x_session *session, bool all, const s2x_option *ro
     return count;
 }
 
-typedef struct cursor {
+typedef struct argument_reader {
     command *wanted;
     char *const *next;
     char *const *end;
-} cursor;
+} argument_reader;
 
 static bool is_named(const s2x_option *option, s2x_text name) {
     return s2x_text_equal(name, s2x_text_from(option->name)) ||
@@ -88,7 +88,7 @@ static const s2x_option *find_option(const s2x_session *session, s2x_text name) 
 }
 
 /* The next argument, unless it is a flag: `-o --overwrite` has lost its folder. */
-static const char *take_value(cursor *at) {
+static const char *take_value(argument_reader *at) {
     bool there = at->next < at->end && strncmp(*at->next, "--", 2) != 0;
     return there ? *at->next++ : NULL;
 }
@@ -118,7 +118,7 @@ static bool refuse_unknown(s2x_session *session, s2x_text name) {
 }
 
 /* `value` is what was attached to the flag, or NULL. */
-static bool apply_flag(cursor *at, s2x_text name, const char *value) {
+static bool apply_flag(argument_reader *at, s2x_text name, const char *value) {
     s2x_session *session = at->wanted->session;
     const s2x_option *option = find_option(session, name);
     if (!option) {
@@ -140,7 +140,7 @@ static bool apply_flag(cursor *at, s2x_text name, const char *value) {
 }
 
 /* "-qv", "-j4", "-o DIR". */
-static bool apply_letters(cursor *at, const char *letters) {
+static bool apply_letters(argument_reader *at, const char *letters) {
     for (; *letters; letters++) {
         size_t index = 0;
         while (index < S2X_COUNT(short_flags) && short_flags[index][0] != *letters) {
@@ -160,7 +160,7 @@ static bool apply_letters(cursor *at, const char *letters) {
     return true;
 }
 
-static bool apply_arguments(cursor at) {
+static bool apply_arguments(argument_reader at) {
     bool good = true;
     for (bool flags = true; good && at.next < at.end;) {
         const char *argument = *at.next++;
@@ -184,7 +184,7 @@ static bool apply_arguments(cursor at) {
 }
 
 /* Puts each value of `flag` into `values`. */
-static void collect(cursor at, const char *flag, const char **values) {
+static void collect(argument_reader at, const char *flag, const char **values) {
     size_t size = strlen(flag);
     while (at.next < at.end && strcmp(*at.next, "--") != 0) {
         const char *argument = *at.next++;
@@ -196,7 +196,7 @@ static void collect(cursor at, const char *flag, const char **values) {
 }
 
 bool arguments_read(command *wanted, char *const *arguments, size_t count) {
-    cursor at = {wanted, arguments, arguments + count};
+    argument_reader at = {wanted, arguments, arguments + count};
     const char **pipelines = calloc(2 * (count + 1), sizeof *pipelines);
     if (pipelines) {
         const char **folders = pipelines + count + 1;

@@ -7,10 +7,10 @@
 
 enum { DEEPEST_EXTENDS = 32 };
 
-typedef struct layer {
+typedef struct pipeline_layer {
     bool applied; /* until then, it is waiting for what it extends */
     const char *path;
-} layer;
+} pipeline_layer;
 
 typedef struct loader {
     s2x_context *context;
@@ -140,10 +140,10 @@ static s2x_status apply_layer(loader *state, const s2x_value *root) {
 }
 
 /* What is known of the pipeline file at `path`; it has no `path` yet if it is new. */
-static layer *layer_at(loader *state, const char *path) {
+static pipeline_layer *layer_at(loader *state, const char *path) {
     const char *real = path_real(state->context, path);
     void **held = s2x_map_slot(state->context, &state->layers, s2x_text_from(real ? real : path));
-    *held = *held ? *held : S2X_SCRATCH(state->context, layer, 1);
+    *held = *held ? *held : S2X_SCRATCH(state->context, pipeline_layer, 1);
     return *held;
 }
 
@@ -157,11 +157,11 @@ static s2x_status displace_layers(loader *state, const s2x_value *names) {
         if (!path) {
             return S2X_FAILED;
         }
-        layer *displaced = layer_at(state, path);
+        pipeline_layer *displaced = layer_at(state, path);
         if (displaced->path) {
             stages_withdraw(session_of(state->context), displaced->path);
         }
-        *displaced = (layer){.applied = true, .path = path};
+        *displaced = (pipeline_layer){.applied = true, .path = path};
     }
     return S2X_OK;
 }
@@ -189,7 +189,7 @@ static s2x_status load_layer(loader *state, const s2x_value *name, uint32_t dept
     if (!path) {
         return S2X_FAILED;
     }
-    layer *own = layer_at(state, path);
+    pipeline_layer *own = layer_at(state, path);
     if (own->path) {
         return own->applied
                    ? S2X_OK

@@ -105,7 +105,7 @@ static void add_storage(builder *build, const s2x_statement *statement, uint32_t
     }
 }
 
-static void add_reads(builder *build, step *current) {
+static void add_reads(builder *build, lineage_step *current) {
     const s2x_statement *statement = current->statement;
     for (const s2x_mention *mention = statement->mentions; mention; mention = mention->next) {
         vertex *source = graph_vertex(build->lineage, mention->object);
@@ -118,7 +118,7 @@ static void add_reads(builder *build, step *current) {
     temporaries_read(&build->scripts, statement, &current->reads);
 }
 
-static void add_writes(builder *build, step *current) {
+static void add_writes(builder *build, lineage_step *current) {
     const s2x_statement *statement = current->statement;
     for (const s2x_mention *mention = statement->mentions; mention; mention = mention->next) {
         vertex *target = graph_vertex(build->lineage, mention->object);
@@ -132,7 +132,7 @@ static void add_writes(builder *build, step *current) {
     vertex_list_drop_repeats(build->lineage, &current->writes);
 }
 
-static void connect_inputs(builder *build, step *current) {
+static void connect_inputs(builder *build, lineage_step *current) {
     if (!current->writes.count) {
         vertex_list_append(build->context, &current->inputs, &current->reads);
         return;
@@ -162,7 +162,7 @@ static const s2x_flow *respelled(graph *lineage, const s2x_flow *flow, vertex *s
     return copy;
 }
 
-static void add_flows(builder *build, step *current) {
+static void add_flows(builder *build, lineage_step *current) {
     graph *lineage = build->lineage;
     const s2x_statement *statement = current->statement;
     const s2x_flow *flow = statement->lineage ? statement->lineage->flows : NULL;
@@ -189,17 +189,17 @@ static void add_step(builder *build, const s2x_file *file, const s2x_statement *
     uint32_t index = lineage->steps.count;
     uint32_t top = statement->outer ? lineage->steps.items[index - 1].top : index;
     s2x_location place = build->context->host->trace(build->context, file, statement->span.start);
-    step *current = &S2X_PUSH(build->context, lineage->steps);
-    *current = (step){.file = file,
-                      .statement = statement,
-                      .path = place.path,
-                      .line = place.position.line,
-                      .top = top,
-                      .first_flow = lineage->flows.count,
-                      .complete = !(file->flags & S2X_FILE_UNRENDERED) &&
-                                  !(statement->flags & S2X_STATEMENT_OPAQUE) &&
-                                  statement->kind != S2X_STATEMENT_EXECUTE,
-                      .selected = true};
+    lineage_step *current = &S2X_PUSH(build->context, lineage->steps);
+    *current = (lineage_step){.file = file,
+                              .statement = statement,
+                              .path = place.path,
+                              .line = place.position.line,
+                              .top = top,
+                              .first_flow = lineage->flows.count,
+                              .complete = !(file->flags & S2X_FILE_UNRENDERED) &&
+                                          !(statement->flags & S2X_STATEMENT_OPAQUE) &&
+                                          statement->kind != S2X_STATEMENT_EXECUTE,
+                              .selected = true};
     lineage->steps.items[top].end = index + 1;
     add_reads(build, current);
     add_writes(build, current);

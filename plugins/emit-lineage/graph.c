@@ -48,13 +48,13 @@ void vertex_list_drop_repeats(graph *lineage, vertex_list *list) {
     list->count = kept;
 }
 
-step graph_whole_step(graph *lineage, const step *top) {
-    step whole = *top;
+lineage_step graph_whole_step(graph *lineage, const lineage_step *top) {
+    lineage_step whole = *top;
     if (top->end == top->top + 1) {
         return whole;
     }
     whole.reads = whole.writes = (vertex_list){0};
-    for (const step *part = top; part < lineage->steps.items + top->end; part++) {
+    for (const lineage_step *part = top; part < lineage->steps.items + top->end; part++) {
         vertex_list_append(lineage->context, &whole.reads, &part->reads);
         vertex_list_append(lineage->context, &whole.writes, &part->writes);
         whole.complete &= part->complete;

@@ -63,7 +63,7 @@ typedef struct layer {
 } layer;
 
 /* One statement, at any depth, without those that it holds. No list names a vertex twice. */
-typedef struct step {
+typedef struct lineage_step {
     const s2x_file *file;
     const s2x_statement *statement;
     const char *path; /* of the file where its text stands, which may be an included one */
@@ -77,7 +77,7 @@ typedef struct step {
     uint32_t flow_count;
     bool complete; /* all of it was understood */
     bool selected; /* a top-level step is selected if any step that it holds is */
-} step;
+} lineage_step;
 
 typedef struct column_flow {
     const s2x_flow *flow;
@@ -92,7 +92,7 @@ typedef struct graph {
     layer columns;      /* empty until `graph_add_columns` */
     s2x_map table_arcs; /* by the bytes of their two ends */
     s2x_map *column_names;
-    S2X_ARRAY(step) steps;
+    S2X_ARRAY(lineage_step) steps;
     S2X_ARRAY(column_flow) flows;
     uint32_t visit;
     bool columns_chosen;   /* the selection names columns only */
@@ -121,7 +121,7 @@ void vertex_list_append(s2x_context *context, vertex_list *list, const vertex_li
 void vertex_list_drop_repeats(graph *lineage, vertex_list *list);
 
 /* A top-level step, with the reads and writes of all that it holds. It is complete if they are. */
-step graph_whole_step(graph *lineage, const step *top);
+lineage_step graph_whole_step(graph *lineage, const lineage_step *top);
 
 bool arc_selected(const graph *lineage, const arc *link);
 

@@ -113,7 +113,7 @@ static void add_figures(const graph *lineage) {
     }
     uint64_t bare_queries = 0;
     for (uint32_t index = 0; index < lineage->steps.count; index++) {
-        const step *current = &lineage->steps.items[index];
+        const lineage_step *current = &lineage->steps.items[index];
         bare_queries += current->selected && current->statement->kind == S2X_STATEMENT_QUERY &&
                         !current->statement->outer && !current->writes.count;
     }

@@ -259,13 +259,13 @@ static bool flow_selected(const graph *lineage, const s2x_flow *flow) {
 }
 
 static void select_step(graph *lineage, uint32_t index) {
-    step *steps = lineage->steps.items;
+    lineage_step *steps = lineage->steps.items;
     steps[index].selected = steps[steps[index].top].selected = true;
 }
 
 /* A chosen table brings the statements that write it, and those that write nothing but read it. */
 static void select_steps(graph *lineage, uint32_t top) {
-    step *steps = lineage->steps.items;
+    lineage_step *steps = lineage->steps.items;
     bool block_writes = graph_whole_step(lineage, &steps[top]).writes.count;
     for (uint32_t index = top; index < steps[top].end; index++) {
         steps[index].selected = false;

@@ -57,9 +57,9 @@ static void write_tables(page *view) {
 }
 
 static void write_statements(page *view, const page_place *places) {
-    const step *steps = view->lineage->steps.items;
+    const lineage_step *steps = view->lineage->steps.items;
     for (uint32_t index = 0, count = 0; index < view->lineage->steps.count; index++) {
-        const step *current = &steps[index];
+        const lineage_step *current = &steps[index];
         bool tells = !current->complete || current->reads.count || current->writes.count ||
                      current->flow_count;
         if (!steps[current->top].selected || !tells) {

@@ -19,7 +19,7 @@ static json_t *names_of(const graph *lineage, const vertex_list *list, uint16_t 
     return names;
 }
 
-static json_t *uses_of(const graph *lineage, const step *current, uint16_t kind) {
+static json_t *uses_of(const graph *lineage, const lineage_step *current, uint16_t kind) {
     return json_pack("{so so}", "reads", names_of(lineage, &current->reads, kind), "writes",
                      names_of(lineage, &current->writes, kind));
 }
@@ -40,7 +40,7 @@ static json_t *blocks_of(const graph *lineage, const s2x_statement *statement) {
 }
 
 /* NULL, which leaves the key out, for a statement that uses none. */
-static json_t *storage_of(const graph *lineage, const step *current) {
+static json_t *storage_of(const graph *lineage, const lineage_step *current) {
     json_t *uses = uses_of(lineage, current, KIND_STORAGE);
     if (json_array_size(json_object_get(uses, "reads")) ||
         json_array_size(json_object_get(uses, "writes"))) {
@@ -50,7 +50,7 @@ static json_t *storage_of(const graph *lineage, const step *current) {
     return NULL;
 }
 
-static json_t *describe_statement(const graph *lineage, const step *whole) {
+static json_t *describe_statement(const graph *lineage, const lineage_step *whole) {
     return json_pack("{so sI so sb so so so so so* so}", "path", json_c_text(lineage, whole->path),
                      "line", (json_int_t)whole->line, "kind",
                      json_c_text(lineage, whole->statement->label), "complete", whole->complete,
@@ -64,7 +64,7 @@ static json_t *describe_statement(const graph *lineage, const step *whole) {
 static void write_statements(graph *lineage, s2x_buffer *out) {
     for (uint32_t top = 0; top < lineage->steps.count; top = lineage->steps.items[top].end) {
         if (lineage->steps.items[top].selected) {
-            step whole = graph_whole_step(lineage, &lineage->steps.items[top]);
+            lineage_step whole = graph_whole_step(lineage, &lineage->steps.items[top]);
             begin_json_row(out);
             append_json(out, describe_statement(lineage, &whole));
         }

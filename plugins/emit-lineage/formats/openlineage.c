@@ -98,7 +98,7 @@ static json_t *inputs_of(const graph *lineage, json_t *facet, const s2x_flow *fl
 }
 
 /* Leaves in `facets`, by vertex, the columnLineage facet of each table that the step fills. */
-static void gather_flows(const graph *lineage, const step *current, json_t **facets) {
+static void gather_flows(const graph *lineage, const lineage_step *current, json_t **facets) {
     for (uint32_t index = 0; index < current->flow_count; index++) {
         const column_flow *entry = &lineage->flows.items[current->first_flow + index];
         if (!entry->selected || entry->flow->kind == S2X_FLOW_UNKNOWN ||
@@ -115,14 +115,14 @@ static void gather_flows(const graph *lineage, const step *current, json_t **fac
 }
 
 /* LOAD DATA OVERWRITE ... */
-static bool load_overwrites(s2x_context *context, const step *current) {
+static bool load_overwrites(s2x_context *context, const lineage_step *current) {
     s2x_text text = current->file->text;
     s2x_tokens tokens = context->host->lex(context, text, current->statement->span, false);
     return tokens.count > 2 && s2x_text_is(s2x_token_text(text, &tokens.items[2]), "OVERWRITE");
 }
 
 /* NULL for a statement that only adds, changes or deletes some rows. */
-static const char *lifecycle_change(s2x_context *context, const step *current,
+static const char *lifecycle_change(s2x_context *context, const lineage_step *current,
                                     const s2x_mention *mention) {
     const s2x_statement *statement = current->statement;
     if (mention->role == S2X_ROLE_CREATE && statement->kind == S2X_STATEMENT_ALTER) {
@@ -145,7 +145,8 @@ static const char *lifecycle_change(s2x_context *context, const step *current,
                                                        : NULL;
 }
 
-static json_t *lifecycle_facet(const graph *lineage, const step *current, const vertex *table) {
+static json_t *lifecycle_facet(const graph *lineage, const lineage_step *current,
+                               const vertex *table) {
     const s2x_mention *mention = current->statement->mentions;
     while (mention &&
            !(s2x_mention_changes(mention) && mention->object && mention->object == table->object)) {
@@ -166,7 +167,7 @@ static json_t *lifecycle_facet(const graph *lineage, const step *current, const 
 
 /* With `facets`, the datasets are outputs and take their column lineage from there. An input has
  * no schema: the event of the statement that writes it gives that once. */
-static json_t *datasets(const graph *lineage, const step *current, json_t **facets) {
+static json_t *datasets(const graph *lineage, const lineage_step *current, json_t **facets) {
     const vertex_list *tables = facets ? &current->writes : &current->inputs;
     json_t *list = json_array();
     for (uint32_t index = 0; index < tables->count; index++) {
@@ -197,7 +198,7 @@ static bool has_dataset(const vertex_list *list) {
     return false;
 }
 
-static json_t *job_of(s2x_context *context, const step *current, const char *name) {
+static json_t *job_of(s2x_context *context, const lineage_step *current, const char *name) {
     const s2x_statement *statement = current->statement;
     json_t *sql = json_pack("{so ss}", "query",
                             json_text(context, s2x_file_slice(current->file, statement->span)),
@@ -211,8 +212,8 @@ static json_t *job_of(s2x_context *context, const step *current, const char *nam
                      as_facet(type, "2-0-4", "JobTypeJobFacet"));
 }
 
-static void write_event(const graph *lineage, const step *current, const char *job, json_t **facets,
-                        s2x_buffer *out) {
+static void write_event(const graph *lineage, const lineage_step *current, const char *job,
+                        json_t **facets, s2x_buffer *out) {
     gather_flows(lineage, current, facets);
     append_json(out, json_pack("{ss ss ss so so so}", "eventTime",
                                s2x_option_text(out->context, "event-time"), "producer", PRODUCER,
@@ -232,8 +233,8 @@ static void write_event(const graph *lineage, const step *current, const char *j
 
 /* A job is named by its file and its place among that file's jobs, which an edit to a comment does
  * not change as it would a line number: load.sql#2, and in a block load.sql#2.1. */
-static const char *job_name(s2x_context *context, const step *current, uint32_t outer_number,
-                            uint32_t inner_number) {
+static const char *job_name(s2x_context *context, const lineage_step *current,
+                            uint32_t outer_number, uint32_t inner_number) {
     const char *variant = current->file->task->variant;
     s2x_buffer name = {.context = context};
     s2x_append(&name, current->file->path);
@@ -253,7 +254,7 @@ void write_openlineage(graph *lineage, s2x_buffer *out) {
     uint32_t inner_number = 0;
     bool numbered = false; /* the current top-level statement has its number */
     for (uint32_t index = 0; index < lineage->steps.count; index++) {
-        const step *current = &lineage->steps.items[index];
+        const lineage_step *current = &lineage->steps.items[index];
         if (!current->statement->outer) {
             outer_number = current->statement == current->file->statements ? 0 : outer_number;
             inner_number = 0;

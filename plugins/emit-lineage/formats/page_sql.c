@@ -71,7 +71,7 @@ const page_place *write_page_files(const graph *lineage, s2x_buffer *out) {
     excerpt shown = {context, .text.context = context, .jumps.context = context};
     uint32_t file_count = 0;
     for (uint32_t index = 0; index < lineage->steps.count; index++) {
-        const step *current = &lineage->steps.items[index];
+        const lineage_step *current = &lineage->steps.items[index];
         if (!lineage->steps.items[current->top].selected) {
             continue;
         }

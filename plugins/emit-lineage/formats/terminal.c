@@ -113,7 +113,7 @@ static void write_block(s2x_buffer *out, const s2x_block *block) {
 
 void write_blocks(graph *lineage, s2x_buffer *out) {
     for (uint32_t index = 0; index < lineage->steps.count; index++) {
-        const step *current = &lineage->steps.items[index];
+        const lineage_step *current = &lineage->steps.items[index];
         const s2x_lineage *found = current->statement->lineage;
         if (!current->selected || !found || !found->blocks) {
             continue;

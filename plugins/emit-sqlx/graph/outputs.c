@@ -20,15 +20,15 @@ static bool lacks_self(const s2x_action *action) {
 }
 
 /* What can be told of an owner without a look at the others. */
-typedef struct verdict {
+typedef struct output_review {
     const char *name_fault;
     bool lacks_self;
     bool may_clash; /* roster_add can tell too, but only by a visit to the object on one thread */
-} verdict;
+} output_review;
 
 typedef struct review {
     s2x_text default_project;
-    verdict *verdicts; /* by action */
+    output_review *verdicts; /* by action */
 } review;
 
 static s2x_status review_owners(s2x_context *context, uint32_t first, uint32_t end, void *data) {
@@ -41,15 +41,15 @@ static s2x_status review_owners(s2x_context *context, uint32_t first, uint32_t e
             bool project_may_hold_dot = action->type == S2X_ACTION_DECLARATION ||
                                         s2x_text_equal(object->name.project, all->default_project);
             all->verdicts[index] =
-                (verdict){.name_fault = find_name_fault(&object->name, project_may_hold_dot),
-                          .lacks_self = lacks_self(action),
-                          .may_clash = !(object->flags & S2X_OBJECT_UNIQUE_LEAF)};
+                (output_review){.name_fault = find_name_fault(&object->name, project_may_hold_dot),
+                                .lacks_self = lacks_self(action),
+                                .may_clash = !(object->flags & S2X_OBJECT_UNIQUE_LEAF)};
         }
     }
     return S2X_OK;
 }
 
-static void apply_verdict(name_roster *roster, s2x_action *action, verdict found) {
+static void apply_verdict(name_roster *roster, s2x_action *action, output_review found) {
     s2x_context *context = roster->context;
     if (found.lacks_self) {
         action->target->object->owner = NULL;
@@ -86,7 +86,7 @@ static void review_declarations(name_roster *roster) {
 static s2x_status check_outputs(s2x_context *context) {
     const s2x_run *run = context->run;
     review all = {s2x_text_from(s2x_option_text(context, "default-project")),
-                  S2X_SCRATCH(context, verdict, run->action_count)};
+                  S2X_SCRATCH(context, output_review, run->action_count)};
     s2x_status status = s2x_run_ranges(context, run->action_count, review_owners, &all);
     name_roster roster = roster_create(context);
     for (uint32_t index = 0; status == S2X_OK && index < run->action_count; index++) {

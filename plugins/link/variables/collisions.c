@@ -40,9 +40,9 @@ static symbol_list stem_of(const spelling *name) {
 }
 
 /* Of spellings with one stem, those that can meet more come first. */
-typedef enum reach { MEETS_LONGER_STEMS, MEETS_ITS_STEM, MEETS_NOTHING } reach;
+typedef enum spelling_reach { MEETS_LONGER_STEMS, MEETS_ITS_STEM, MEETS_NOTHING } spelling_reach;
 
-static reach reach_of(const spelling *name) {
+static spelling_reach reach_of(const spelling *name) {
     if (is_pattern(name) || stem_of(name).count < leaf_of(name).count) {
         return MEETS_LONGER_STEMS;
     }
