@@ -19,10 +19,10 @@ static answer read_truth(form *sheet, const char *key, hook **hooks) {
     return read_answer(sheet, s2x_value_find(sheet->map, key), HOOK_FOR_TRUTH, hooks);
 }
 
-static void read_pattern(form *sheet, const char *key, pattern *compiled) {
+static void read_pattern(form *sheet, const char *key, s2x_pattern *compiled) {
     const s2x_value *value = form_text(sheet, key);
     if (value && !sheet->failed) {
-        sheet->failed = pattern_load(sheet->context, value, compiled) != S2X_OK;
+        sheet->failed = s2x_pattern_load(sheet->context, value, compiled) != S2X_OK;
     }
 }
 

@@ -13,8 +13,8 @@ typedef struct answer {
 
 typedef struct action_rule {
     const s2x_value *map;
-    pattern path; /* each without code when the rule has none */
-    pattern table;
+    s2x_pattern path; /* each without code when the rule has none */
+    s2x_pattern table;
     answer when;
 
     answer *tags;

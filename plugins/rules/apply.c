@@ -10,9 +10,9 @@ typedef struct application {
     const action_rules *rules;
     bool *used; /* for each rule */
     /* A matcher each, because a tag takes its groups from a match after a hook has run. */
-    matcher paths;
-    matcher tables;
-    matcher results;
+    s2x_matcher paths;
+    s2x_matcher tables;
+    s2x_matcher results;
     s2x_buffer name;
     /* A rule is filed under its `match-path`, or if it has only that, under its `match-table`. */
     pattern_index by_path;
@@ -31,7 +31,7 @@ typedef struct verdict {
 /* ---- Which rules fit ------------------------------------------------------------------------ */
 
 static s2x_status match_path(application *job, const action_rule *rule, const s2x_file *file) {
-    return rule->path.code ? matcher_search(&job->paths, &rule->path, s2x_text_from(file->path))
+    return rule->path.code ? s2x_matcher_search(&job->paths, &rule->path, s2x_text_from(file->path))
                            : S2X_OK;
 }
 
@@ -42,7 +42,7 @@ static s2x_text spell_name(application *job, const s2x_object *table) {
 }
 
 static s2x_status match_table(application *job, const action_rule *rule, const s2x_object *table) {
-    return rule->table.code ? matcher_search(&job->tables, &rule->table, spell_name(job, table))
+    return rule->table.code ? s2x_matcher_search(&job->tables, &rule->table, spell_name(job, table))
                             : S2X_OK;
 }
 
@@ -134,12 +134,12 @@ static s2x_status match_rule(application *job, uint32_t index, rule_subject *sub
 
 /* A written text takes the groups of `groups`, when that is not NULL. */
 static s2x_status ask_text(application *job, const answer *question, rule_subject subject,
-                           matcher *groups, s2x_text *text) {
+                           s2x_matcher *groups, s2x_text *text) {
     if (question->hook) {
         return hook_call_for_text(&job->results, question->hook, subject, text);
     }
     if (groups) {
-        return matcher_expand(groups, question->given->text, question->given, text);
+        return s2x_matcher_expand(groups, question->given->text, question->given, text);
     }
     *text = s2x_keep(job->context, s2x_text_from(question->given->text));
     return S2X_OK;
@@ -149,7 +149,7 @@ static s2x_status consult(application *job, const action_rule *rule, rule_subjec
                           verdict *decided) {
     decided->disable = ask(job, &rule->disable, subject, decided->disable);
     decided->keep_operation = ask(job, &rule->keep_operation, subject, decided->keep_operation);
-    matcher *groups = rule->path.code ? &job->paths : rule->table.code ? &job->tables : NULL;
+    s2x_matcher *groups = rule->path.code ? &job->paths : rule->table.code ? &job->tables : NULL;
     s2x_text text = {0};
     for (uint32_t index = 0; index < rule->tag_count; index++) {
         if (ask_text(job, &rule->tags[index], subject, groups, &text) != S2X_OK) {
@@ -262,8 +262,8 @@ static void report_unused_rule(s2x_context *context, const action_rule *rule) {
 
 static void index_rules(application *job) {
     const action_rules *rules = job->rules;
-    const pattern **paths = S2X_SCRATCH(job->context, const pattern *, rules->count);
-    const pattern **tables = S2X_SCRATCH(job->context, const pattern *, rules->count);
+    const s2x_pattern **paths = S2X_SCRATCH(job->context, const s2x_pattern *, rules->count);
+    const s2x_pattern **tables = S2X_SCRATCH(job->context, const s2x_pattern *, rules->count);
     for (uint32_t index = 0; index < rules->count; index++) {
         const action_rule *rule = &rules->items[index];
         if (rule->table.code && !rule->path.code) {
@@ -281,9 +281,9 @@ static s2x_status apply_action_rules(s2x_context *context, const action_rules *r
     application job = {.context = context,
                        .rules = rules,
                        .used = S2X_SCRATCH(context, bool, rules->count),
-                       .paths = matcher_create(context),
-                       .tables = matcher_create(context),
-                       .results = matcher_create(context),
+                       .paths = s2x_matcher_create(context),
+                       .tables = s2x_matcher_create(context),
+                       .results = s2x_matcher_create(context),
                        .name = {.context = context}};
     index_rules(&job);
     for (uint32_t index = 0; index < run->action_count; index++) {

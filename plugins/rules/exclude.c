@@ -1,16 +1,16 @@
 /* rules.exclude: leaves out the files whose paths match a pattern. */
-#include "pattern.h"
 #include "stages.h"
+#include <sql2sqlx/kit.h>
 
 typedef struct exclusion {
     const struct exclusion *next;
-    pattern path;
+    s2x_pattern path;
 } exclusion;
 
 static s2x_status load_exclusions(s2x_context *context) {
     for (const s2x_value *item = s2x_option_items(context, "exclude"); item; item = item->next) {
         exclusion *added = S2X_NEW(context, exclusion, 1);
-        if (pattern_load(context, item, &added->path) != S2X_OK) {
+        if (s2x_pattern_load(context, item, &added->path) != S2X_OK) {
             return S2X_FAILED;
         }
         added->next = context->state;
@@ -20,9 +20,10 @@ static s2x_status load_exclusions(s2x_context *context) {
 }
 
 static s2x_status filter_file(s2x_context *context) {
-    matcher search = matcher_create(context);
+    s2x_matcher search = s2x_matcher_create(context);
     for (const exclusion *rule = context->state; rule; rule = rule->next) {
-        s2x_status found = matcher_search(&search, &rule->path, s2x_text_from(context->file->path));
+        s2x_status found =
+            s2x_matcher_search(&search, &rule->path, s2x_text_from(context->file->path));
         if (found != S2X_DECLINED) {
             return found == S2X_OK ? S2X_DECLINED : found;
         }

@@ -46,7 +46,7 @@ struct hook {
     void *library;
     symbol callee;
     symbol releaser; /* NULL when the library keeps its string */
-    pattern utf8;
+    s2x_pattern utf8;
     ffi_cif signature;
     c_type returns;
     uint32_t count;
@@ -184,7 +184,7 @@ hook *hook_load(form *outer, const s2x_value *declaration, hook_use use, hook **
     hook *callee = S2X_NEW(outer->context, hook, 1);
     callee->next = *all;
     *all = callee;
-    callee->utf8 = pattern_of(outer->context, ".*");
+    callee->utf8 = s2x_pattern_of(outer->context, ".*");
     form sheet = form_open(outer->context, declaration, "a hook", keys);
     read_signature(&sheet, callee, use);
     open_library(&sheet, callee);
@@ -270,7 +270,7 @@ static const char *spell(s2x_context *context, c_type type, c_value value) {
     }
 }
 
-s2x_status hook_call_for_text(matcher *search, hook *callee, rule_subject subject,
+s2x_status hook_call_for_text(s2x_matcher *search, hook *callee, rule_subject subject,
                               s2x_text *result) {
     s2x_context *context = search->context;
     c_value value = call(context, callee, subject);
@@ -278,7 +278,7 @@ s2x_status hook_call_for_text(matcher *search, hook *callee, rule_subject subjec
     if (callee->releaser.address && value.string) {
         callee->releaser.release(value.string);
     }
-    if (!matcher_covers(search, &callee->utf8, *result)) {
+    if (!s2x_matcher_covers(search, &callee->utf8, *result)) {
         return s2x_reject(context, callee->name, "'%s' returned text that is not UTF-8",
                           callee->name->text);
     }

@@ -4,7 +4,7 @@
 #define RULES_HOOK_H
 
 #include "form.h"
-#include "pattern.h"
+#include <sql2sqlx/kit.h>
 
 typedef struct hook hook;
 
@@ -26,7 +26,7 @@ void hook_close_all(hook *all);
 bool hook_call_for_truth(s2x_context *context, hook *callee, rule_subject subject);
 
 /* The result lasts for the run. It is empty when the function returns NULL. `search` is used up. */
-s2x_status hook_call_for_text(matcher *search, hook *callee, rule_subject subject,
+s2x_status hook_call_for_text(s2x_matcher *search, hook *callee, rule_subject subject,
                               s2x_text *result);
 
 #endif

@@ -94,7 +94,7 @@ static s2x_text choose_rarest(const s2x_map *holders, text_list texts) {
     return best;
 }
 
-pattern_index pattern_index_create(s2x_context *context, const pattern *const *patterns,
+pattern_index pattern_index_create(s2x_context *context, const s2x_pattern *const *patterns,
                                    uint32_t count) {
     pattern_index index = {0};
     s2x_map holders = {0};

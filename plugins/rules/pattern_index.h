@@ -3,7 +3,7 @@
 #ifndef RULES_PATTERN_INDEX_H
 #define RULES_PATTERN_INDEX_H
 
-#include "pattern.h"
+#include <sql2sqlx/kit.h>
 
 typedef S2X_ARRAY(uint32_t) number_list;
 
@@ -16,7 +16,7 @@ typedef struct pattern_index {
 
 /* A pattern's number is its place in `patterns`. NULL is left out, and one without code matches
  * everything. */
-pattern_index pattern_index_create(s2x_context *context, const pattern *const *patterns,
+pattern_index pattern_index_create(s2x_context *context, const s2x_pattern *const *patterns,
                                    uint32_t count);
 
 /* Adds the numbers of the patterns that could match, in no order and perhaps more than once. */

@@ -142,6 +142,11 @@ template_options options_for_file(s2x_context *context, const template_options *
     s2x_index_values(context, &options.constants, task->values);
     s2x_index_values(context, &options.constant_parameters, task->parameters);
     options.is_dated |= (task->flags & S2X_TASK_DATED) != 0;
+    if (task->flags & S2X_TASK_LITERAL) {
+        options.is_literal = true;
+        options.enabled = 0;
+        options.patterns = NULL;
+    }
     return options;
 }
 

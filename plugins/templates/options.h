@@ -3,9 +3,6 @@
 #define TEMPLATES_OPTIONS_H
 
 #include <sql2sqlx/kit.h>
-#include <sql2sqlx/kit/placeholders.h>
-#include <sql2sqlx/kit/run_dates.h>
-#include <sql2sqlx/kit/values.h>
 
 /* The run has one of these. Each file gets a copy, with what its task adds. */
 typedef struct template_options {
@@ -18,6 +15,7 @@ typedef struct template_options {
     s2x_map constants;
     s2x_map constant_parameters;
     bool is_dated;
+    bool is_literal; /* it is no template, and only its parameters are filled in */
 } template_options;
 
 extern const s2x_option template_option_rows[];

@@ -1,5 +1,4 @@
 #include <sql2sqlx/kit.h>
-#include <sql2sqlx/kit/branches.h>
 
 s2x_forks s2x_find_forks(const s2x_file *file) {
     s2x_forks forks = {0};

@@ -1,5 +1,4 @@
 #include <sql2sqlx/kit.h>
-#include <sql2sqlx/kit/patterns.h>
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>

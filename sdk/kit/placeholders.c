@@ -1,5 +1,4 @@
 #include <sql2sqlx/kit.h>
-#include <sql2sqlx/kit/placeholders.h>
 
 const char *s2x_syntax_name(s2x_syntax language) {
     static const char *const names[S2X_SYNTAX_COUNT] = {"jinja",  "go", "shell",

@@ -1,5 +1,4 @@
 #include <sql2sqlx/kit.h>
-#include <sql2sqlx/kit/run_dates.h>
 
 #include <stdlib.h>
 

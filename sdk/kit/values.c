@@ -1,5 +1,4 @@
 #include <sql2sqlx/kit.h>
-#include <sql2sqlx/kit/values.h>
 
 s2x_text s2x_value_name(const s2x_value *item) {
     return s2x_text_from(item->key + (item->key[0] == '@' || item->key[0] == '.'));

@@ -6,6 +6,7 @@ Each time is the least of several runs. It exits with 1 when a ratio misses its 
 
 import argparse
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -21,6 +22,7 @@ from shapes import PIPELINE, SHAPES, Files, added_columns, pattern_rules, wide_v
 HERE = Path(__file__).resolve().parent
 CONVERT = ("--dry-run", "-q", "-j", "1")
 LINEAGE = ("--pipeline", str(HERE / "lineage.yaml"), "--format", "json", "-q", "-j", "1")
+LOGIC = re.compile(rb"\{%|\{\{[^}]*[(|]")
 MEGABYTE = 1e6
 # Ten times the input takes a quadratic program 100 times as long. A linear one takes a little
 # over 10, since the larger input fits no cache.
@@ -179,8 +181,30 @@ class Bench:
                         at_least=100 if job == "lineage" else None,
                     )
 
+    def logic(self) -> Iterator[Row]:
+        """Rendering may cost half again as much as the engine and the rest of the work do apart."""
+        if not self.options.logic:
+            return
+        folder, pipeline = self.options.logic
+        command = self.command(folder, "--pipeline", pipeline, *CONVERT)
+        paths = [path for path in sorted(folder.rglob("*.sql")) if LOGIC.search(path.read_bytes())]
+        ours, unrendered, engine = best_times(
+            ["env", f"SQL2SQLX_PYTHON={sys.executable}", *command],
+            ["env", "SQL2SQLX_PYTHON=/bin/false", *command],
+            [sys.executable, HERE / "time_jinja.py", *paths],
+            rounds=self.options.rounds,
+            accepted=(0, 1),
+        )
+        yield Row(
+            f"{folder} with its logic, against Jinja2 alone on those {len(paths)} files "
+            f"({engine:.3f} s) plus converting without it ({unrendered:.3f} s)",
+            ours,
+            engine + unrendered,
+            at_most=1.5,
+        )
 
-PARTS = ("speed", "count", "writing", "start", "scale", "columns", "rules", "growth", "real")
+
+PARTS = ("speed", "count", "writing", "start", "scale", "columns", "rules", "growth", "real", "logic")
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -196,6 +220,7 @@ def parse_arguments() -> argparse.Namespace:
     )
     add("--tmpfs", type=Path, default="/dev/shm", help="where to write; it takes 800 MB")
     add("--real", type=Path, nargs="+", default=[], metavar="FOLDER", help="folders of real SQL")
+    add("--logic", type=Path, nargs=2, metavar=("FOLDER", "PIPELINE"), help="Jinja with logic")
     add("--sqlglot", metavar="PYTHON", help="a Python with sqlglot 28 or later, for --real")
     return parser.parse_args()
 

@@ -1,7 +1,7 @@
 /* Spells guesses as destination rules, each under a comment that gives its evidence. */
-#include "pattern.h"
 #include "suggest/sections.h"
 #include "variables.h"
+#include <sql2sqlx/kit.h>
 
 static void append_quoted(s2x_buffer *out, s2x_text text) {
     s2x_append_byte(out, '\'');
@@ -24,13 +24,13 @@ static s2x_text spell_pattern(s2x_context *context, const guess *rule) {
     }
     s2x_buffer match = {.context = context};
     s2x_append(&match, reads_scope ? "^(?=" : "^");
-    pattern_append_literal(&match, rule->scope);
+    s2x_pattern_append_literal(&match, rule->scope);
     s2x_append(&match, reads_scope ? ")" : "");
     s2x_append(&match, skips_folders || reads_scope ? "(?:.*/)?" : "");
     s2x_append(&match, rule->project_is_folder ? "(?<project>[^/]+)/" : "");
     s2x_append(&match, path_readings[rule->reading].pattern);
     if (rule->file_name.size) {
-        pattern_append_literal(&match, rule->file_name);
+        s2x_pattern_append_literal(&match, rule->file_name);
         s2x_append_byte(&match, '$');
     }
     return s2x_buffer_text(&match);

@@ -1,9 +1,9 @@
 #include "suggest/evidence.h"
 
 #include "destinations.h"
-#include "pattern.h"
 #include "suggest/paths.h"
 #include "variables.h"
+#include <sql2sqlx/kit.h>
 
 #define DATASET "(?<dataset>\\w+)"
 #define TABLE "(?<table>[^/.]+)"
@@ -31,8 +31,8 @@ typedef struct investigation {
     s2x_map by_name; /* dataset.leaf */
     s2x_map by_leaf;
     s2x_map stand_ins;
-    pattern readings[READING_COUNT];
-    matcher search;
+    s2x_pattern readings[READING_COUNT];
+    s2x_matcher search;
 } investigation;
 
 bool is_plain_name(s2x_text name) {
@@ -182,12 +182,12 @@ static void note_own_sources(investigation *work, bare_query *query, uint32_t re
 
 static void try_reading(investigation *work, bare_query *query, uint32_t reading) {
     query->starts[reading] = READING_MISFITS;
-    if (matcher_search(&work->search, &work->readings[reading], query->path) != S2X_OK) {
+    if (s2x_matcher_search(&work->search, &work->readings[reading], query->path) != S2X_OK) {
         return;
     }
-    query->starts[reading] = (uint32_t)matcher_group(&work->search, "before").size;
-    s2x_text leaf = matcher_group(&work->search, "table");
-    s2x_text folder = matcher_group(&work->search, "dataset");
+    query->starts[reading] = (uint32_t)s2x_matcher_group(&work->search, "before").size;
+    s2x_text leaf = s2x_matcher_group(&work->search, "table");
+    s2x_text folder = s2x_matcher_group(&work->search, "dataset");
     note_own_sources(work, query, reading, folder, leaf);
     if (folder.size) {
         missing_table *exact = s2x_map_get(&work->by_name, short_name(work->context, folder, leaf));
@@ -231,23 +231,23 @@ static bare_query *examine(investigation *work, const s2x_file *file) {
 query_list gather_evidence(s2x_context *context) {
     investigation work = {.context = context,
                           .stand_ins = index_stand_ins(context),
-                          .search = matcher_create(context)};
+                          .search = s2x_matcher_create(context)};
     for (uint32_t index = 0; index < READING_COUNT; index++) {
         const path_reading *reading = &path_readings[index];
         work.readings[index] =
-            pattern_of(context, s2x_format(context, "^(?<before>.*/)?%s%s", reading->pattern,
-                                           reading->by_folder ? "[^/]+$" : ""));
+            s2x_pattern_of(context, s2x_format(context, "^(?<before>.*/)?%s%s", reading->pattern,
+                                               reading->by_folder ? "[^/]+$" : ""));
     }
     find_missing_tables(&work);
 
     /* Parts of paths go into YAML and its comments, which hold only printable text. */
-    pattern printable = pattern_of(context, "[^\\p{C}\\p{Zl}\\p{Zp}]+");
+    s2x_pattern printable = s2x_pattern_of(context, "[^\\p{C}\\p{Zl}\\p{Zp}]+");
     query_list queries = {0};
     for (uint32_t index = 0; index < context->run->file_count; index++) {
         const s2x_file *file = context->run->files[index];
         const s2x_statement *last = final_query(file);
         if (last && !find_obstacle_in_file(last->action) &&
-            matcher_covers(&work.search, &printable, s2x_text_from(file->path))) {
+            s2x_matcher_covers(&work.search, &printable, s2x_text_from(file->path))) {
             bare_query *query = examine(&work, file);
             S2X_PUSH(context, queries) = query;
         }

@@ -2,8 +2,6 @@
 
 #include "suggest/sections.h"
 
-#include <sql2sqlx/kit/patterns.h>
-
 typedef struct own_syntax {
     const char *pattern;
     const char *escape; /* a second pattern that goes with it, or NULL */

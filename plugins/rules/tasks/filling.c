@@ -8,7 +8,7 @@
 
 static const char *expand_groups(filling *job, const s2x_value *value, const char *text) {
     s2x_text expanded = {"", 0};
-    if (!job->sheet.failed && matcher_expand(job->search, text, value, &expanded)) {
+    if (!job->sheet.failed && s2x_matcher_expand(job->search, text, value, &expanded)) {
         job->sheet.failed = true;
     }
     return expanded.data;
@@ -22,8 +22,8 @@ static bool names_group(const filling *job, const char *text) {
         while (s2x_is_word_part(name[size])) {
             size++;
         }
-        if (pattern_has_group(&job->rule->match,
-                              s2x_format(job->sheet.context, "%.*s", (int)size, name))) {
+        if (s2x_pattern_has_group(&job->rule->match,
+                                  s2x_format(job->sheet.context, "%.*s", (int)size, name))) {
             return true;
         }
     }

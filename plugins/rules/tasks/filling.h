@@ -9,7 +9,7 @@
 typedef struct filling {
     form sheet;
     const task_rule *rule;
-    matcher *search; /* holds the match of the rule's pattern, if it has one */
+    s2x_matcher *search; /* holds the match of the rule's pattern, if it has one */
     s2x_sql_task *task;
 } filling;
 

@@ -42,7 +42,7 @@ static s2x_status add_sheet(s2x_context *context, const s2x_value *name, bool is
 }
 
 static void index_rules(s2x_context *context, task_rules *rules) {
-    const pattern **patterns = S2X_SCRATCH(context, const pattern *, rules->items.count);
+    const s2x_pattern **patterns = S2X_SCRATCH(context, const s2x_pattern *, rules->items.count);
     for (uint32_t number = rules->items.count; number--;) {
         task_rule **place = &rules->items.items[number];
         if ((*place)->match.code) {
@@ -78,7 +78,7 @@ s2x_status task_rules_load(s2x_context *context, const char *option, task_rules 
     return S2X_OK;
 }
 
-s2x_status task_rules_find(const task_rules *rules, matcher *search, const char *path,
+s2x_status task_rules_find(const task_rules *rules, s2x_matcher *search, const char *path,
                            task_rule **found) {
     task_rule **exact = s2x_map_get(&rules->by_path, s2x_text_from(path));
     number_list candidates = {0};
@@ -89,7 +89,7 @@ s2x_status task_rules_find(const task_rules *rules, matcher *search, const char 
         if (exact && exact < place) {
             break;
         }
-        s2x_status status = matcher_search(search, &(*place)->match, s2x_text_from(path));
+        s2x_status status = s2x_matcher_search(search, &(*place)->match, s2x_text_from(path));
         if (status != S2X_DECLINED) {
             *found = *place;
             return status;

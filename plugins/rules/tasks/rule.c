@@ -234,7 +234,7 @@ s2x_status task_rule_read(s2x_context *context, const s2x_value *map, bool is_de
         form_reject(&sheet, map, "%s needs either 'match' or 'path'", sheet.noun);
     }
     *rule = (task_rule){.map = map, .selector = match ? match : path};
-    if (sheet.failed || (match && pattern_load(context, match, &rule->match))) {
+    if (sheet.failed || (match && s2x_pattern_load(context, match, &rule->match))) {
         return S2X_FAILED;
     }
     const char *type = read_type(&sheet, rule, is_destination);

@@ -14,7 +14,7 @@ typedef struct task_rule task_rule;
 struct task_rule {
     const s2x_value *map;
     const s2x_value *selector; /* its `match` or its `path` */
-    pattern match;             /* without code for an exact path */
+    s2x_pattern match;         /* without code for an exact path */
     uint32_t result;
     routine_kind routine;
     const s2x_value *for_each; /* a list of maps, or NULL */
@@ -47,7 +47,7 @@ const char *find_decorator(const char *table);
 
 /* list.c: all entries of an option, and the first that fits a path, or S2X_DECLINED. */
 s2x_status task_rules_load(s2x_context *context, const char *option, task_rules *rules);
-s2x_status task_rules_find(const task_rules *rules, matcher *search, const char *path,
+s2x_status task_rules_find(const task_rules *rules, s2x_matcher *search, const char *path,
                            task_rule **found);
 /* "a.sql" for "./a.sql". */
 const char *without_dot_folders(const char *path);

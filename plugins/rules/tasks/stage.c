@@ -134,7 +134,7 @@ static bool makes_many_tasks(const task_rule *rule) {
 }
 
 /* Each item of `for-each`, and each further row of a CSV file, gets a copy of the task. */
-static s2x_status apply_rule(s2x_context *context, const task_rule *first, matcher *search,
+static s2x_status apply_rule(s2x_context *context, const task_rule *first, s2x_matcher *search,
                              s2x_sql_task *task, task_list *described) {
     uint32_t count = 0;
     for (const task_rule *rule = first; rule; rule = rule->same_file) {
@@ -177,7 +177,7 @@ static s2x_status apply_option(s2x_context *context, const char *option, task_li
         return S2X_FAILED;
     }
     bool are_destinations = !strcmp(option, "destinations");
-    matcher search = matcher_create(context);
+    s2x_matcher search = s2x_matcher_create(context);
     task_list described = {0};
     for (uint32_t index = 0; index < tasks->count; index++) {
         s2x_sql_task *task = tasks->items[index];

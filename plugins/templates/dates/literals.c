@@ -1,7 +1,5 @@
 #include "dates/literals.h"
 
-#include <sql2sqlx/kit/nodes.h>
-
 static const char *const TYPES[] = {"DATE", "DATETIME", "TIME", "TIMESTAMP", "STRING"};
 #define COMPARISONS "= != <> < > <= >="
 #define ARITHMETIC "+ - * / . [ & | ^ ~"

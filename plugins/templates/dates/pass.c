@@ -7,8 +7,6 @@
 #include "options.h"
 #include "stages.h"
 
-#include <sql2sqlx/kit/phrases.h>
-
 /* One action's run dates. */
 typedef struct date_rewriter {
     s2x_context *context;

@@ -10,7 +10,6 @@
 
 #include <jansson.h>
 #include <pthread.h>
-#include <sql2sqlx/kit/process.h>
 
 typedef enum helper_outcome {
     HELPER_ANSWERED,

@@ -7,7 +7,6 @@
 #include "stages.h"
 
 #include <inttypes.h>
-#include <sql2sqlx/kit/places.h>
 #include <stdlib.h>
 
 enum { MOST_ROUNDS = 50, MOST_NAMED = 12 };
@@ -39,7 +38,7 @@ s2x_status engines_start(s2x_context *context, template_engines *engines) {
     engines->is_survey = s2x_option_on(context, "suggest");
     engines->jinja.setup = engines->go.setup = describe_setup(context);
     if (!engines->jinja.setup) {
-        return s2x_fail(context, "the values of `vars` must be UTF-8");
+        return s2x_fail(context, "there is no memory for the values of `vars`");
     }
     return library_load(context, &engines->library);
 }

@@ -351,6 +351,11 @@ static const char *fill_at_sign(filler *state, const char *start) {
     }
     s2x_construct found = {S2X_CONSTRUCT_VARIABLE, S2X_SYNTAX_AT, end,
                            .text = {first, (size_t)(end - first)}};
+    if (state->options->is_literal) {
+        return state->place.region == IN_CODE
+                   ? fill_parameter(state, start, end + quoted, found.text)
+                   : NULL;
+    }
     bool given = s2x_syntax_is_on(state->options->enabled, S2X_SYNTAX_AT) &&
                  construct_has_value(state->options, &found);
     if (!quoted && (given || state->place.region == IN_STRING ||
@@ -370,7 +375,8 @@ static const char *fill_next(filler *state, const char *at) {
         end = fill_mark(state, at);
     } else if (*at == '@') {
         end = fill_at_sign(state, at);
-    } else if (*at == '{' || *at == '}' || *at == '$' || *at == '%') {
+    } else if (!state->options->is_literal &&
+               (*at == '{' || *at == '}' || *at == '$' || *at == '%')) {
         end = fill_construct(state, at);
     }
     if (end) {

@@ -1,6 +1,5 @@
 #include "placeholders/patterns.h"
 
-#include <sql2sqlx/kit/patterns.h>
 #include <stdlib.h>
 
 struct placeholder_pattern {

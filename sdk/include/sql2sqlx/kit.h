@@ -8,6 +8,7 @@
 extern "C" {
 #endif
 
+#include "kit/branches.h"
 #include "kit/buffer.h"
 #include "kit/guards.h"
 #include "kit/map.h"
@@ -15,14 +16,19 @@ extern "C" {
 #include "kit/messages.h"
 #include "kit/nodes.h"
 #include "kit/options.h"
+#include "kit/patterns.h"
 #include "kit/phrases.h"
 #include "kit/pieces.h"
+#include "kit/placeholders.h"
+#include "kit/places.h"
 #include "kit/process.h"
 #include "kit/ranges.h"
 #include "kit/records.h"
 #include "kit/references.h"
+#include "kit/run_dates.h"
 #include "kit/tasks.h"
 #include "kit/text.h"
+#include "kit/values.h"
 #include "kit/variables.h"
 #include "kit/words.h"
 
