@@ -116,3 +116,16 @@ def test_the_dag_runs_each_statement_as_written_and_in_order(sql2sqlx, estate, e
     tasks, edges = load_dag(sql2sqlx(source, *example("airflow"), binary=example.binary).stdout)
     assert tasks == {"step_1_t": create, "step_2_my_view": view}
     assert edges == {("step_1_t", "step_2_my_view")}
+
+
+def test_joins_without_a_condition_are_found_and_array_joins_left_alone(convert, example):
+    sql = """CREATE TABLE IF NOT EXISTS d.s (payload STRUCT<items ARRAY<INT64>>);
+    SELECT 1 FROM d.a, d.b;
+    SELECT 1 FROM d.a CROSS JOIN (SELECT 1 FROM d.b JOIN d.c);
+    WITH x AS (SELECT 1), y AS (SELECT 2) SELECT 1 FROM x, y;
+    SELECT 1 FROM d.a, UNNEST(items), a.tags CROSS JOIN a.rows[0].cells LEFT JOIN a.more;
+    SELECT 1 FROM d.s, payload.items;
+    SELECT 1 FROM d.a JOIN d.b JOIN d.c ON b.x = c.x USING (y) NATURAL JOIN d.e;
+    FROM d.a |> CROSS JOIN d.b"""
+    result = convert(sql, *example("joins"), binary=example.binary)
+    assert [warning["line"] for warning in result.warnings("JOINS_NO_CONDITION")] == [2, 3, 3, 4, 8]

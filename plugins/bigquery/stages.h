@@ -4,6 +4,7 @@
 
 #include <sql2sqlx/kit.h>
 
+extern const s2x_stage legacy_sql_stage;
 extern const s2x_stage lexer_stage;
 extern const s2x_stage splitter_stage;
 extern const s2x_stage classifier_stage;

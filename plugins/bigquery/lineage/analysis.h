@@ -254,7 +254,7 @@ const s2x_field *type_of_call(analysis *state, s2x_text name, const s2x_node *ca
 origin *origin_with_type(analysis *state, origin *value, const s2x_field *type);
 origin *trace_constant(analysis *state, const s2x_node *constant);
 
-/* Keep for the catalogue what a COLUMN node means, and what the statement's query gives. */
+/* Keep for the catalogue what a COLUMN or an array's PATH means, and what the statement's query gives. */
 void note_column(analysis *state, const s2x_node *column, const origin *value);
 void note_query(analysis *state, const shape *columns);
 

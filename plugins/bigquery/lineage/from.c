@@ -47,9 +47,7 @@ static relation trace_array_path(analysis *state, const scope *names, const s2x_
     origin *array = scope_resolve_qualifier(state, names, segment_name(&rest, take_segment(&rest)));
     while (!at_end(&rest)) {
         array = origin_member(&state->work, array, segment_name(&rest, take_segment(&rest)));
-        array->proven = true;
-    }
-    return elements_of(state, array);
+        array->proven = true; } note_column(state, path, array); return elements_of(state, array);
 }
 
 static relation unknown_table(analysis *state, const s2x_node *path) {

@@ -6,7 +6,7 @@
 
 typedef struct {
     s2x_context *context;
-    s2x_map functions; /* a bare name, to the mention that creates it */
+    s2x_map functions; /* by bare name and by `function_key`: the mention that creates it */
     s2x_map temporary; /* the names that the file in hand defines for itself */
     parser parser;
     s2x_statement *statement;
@@ -16,25 +16,45 @@ static bool is_temporary(const s2x_statement *statement) {
     return statement->flags & S2X_STATEMENT_TEMPORARY;
 }
 
-static void index_functions(call_finder *state, const s2x_file *file, s2x_text default_dataset) {
+static s2x_text default_dataset_of(s2x_context *context, const s2x_file *file) {
+    s2x_text own = file->task->default_dataset.text;
+    return own.size ? own : s2x_text_from(s2x_option_text(context, "default-dataset"));
+}
+
+/* A function is known by "dataset.name", and by ".name" if its CREATE gives no dataset. */
+static s2x_text function_key(s2x_context *context, s2x_text dataset, s2x_text name) {
+    return s2x_text_from(s2x_format(context, "%.*s.%.*s", S2X_TEXT_ARGUMENTS(dataset), S2X_TEXT_ARGUMENTS(name)));
+}
+
+static void index_functions(call_finder *state, const s2x_file *file, const s2x_map *default_datasets) {
     for (s2x_statement *statement = file->statements; statement; statement = statement->next) {
         if (statement->kind != S2X_STATEMENT_CREATE_FUNCTION || !statement->target ||
             is_temporary(statement)) {
             continue;
         }
         const s2x_name *name = &statement->target->name;
-        if (!name->dataset.size || s2x_text_equal(name->dataset, default_dataset)) {
+        if (!name->dataset.size || s2x_map_get(default_datasets, name->dataset)) {
             *s2x_map_slot(state->context, &state->functions, name->leaf) = statement->target;
+*s2x_map_slot(state->context, &state->functions, function_key(state->context, name->dataset, name->leaf)) = statement->target;
         }
     }
 }
 
+static const s2x_mention *find_function(const call_finder *state, s2x_text name) {
+    if (!s2x_map_get(&state->functions, name)) {
+        return NULL;
+    }
+    s2x_context *context = state->context;
+    s2x_text dataset = default_dataset_of(context, state->statement->action->file);
+    const s2x_mention *creation = s2x_map_get(&state->functions, function_key(context, dataset, name));
+    return creation ? creation : s2x_map_get(&state->functions, function_key(context, (s2x_text){0}, name));
+}
+
 static void add_call(call_finder *state, s2x_token_range path) {
     const cursor *at = &state->parser.at;
-    s2x_text name = cursor_name(at, path.first);
-    const s2x_mention *creation = s2x_map_get(&state->functions, name);
-    if (!creation || path.end != path.first + 1 || at->tokens[path.first - 1].code == '.' ||
-        at->tokens[path.first - 1].code == KEYWORD_CALL || s2x_map_get(&state->temporary, name)) {
+    s2x_text name = cursor_name(at, path.first); const s2x_mention *creation = find_function(state, name);
+    uint32_t previous = at->tokens[path.first - 1].code;
+if (!creation || path.end != path.first + 1 || (previous == KEYWORD_CALL && state->statement->kind == S2X_STATEMENT_CALL) || s2x_map_get(&state->temporary, name)) {
         return;
     }
     s2x_mention *call = state->context->host->add_mention(state->context, state->statement);
@@ -43,9 +63,10 @@ static void add_call(call_finder *state, s2x_token_range path) {
     call->role = S2X_ROLE_READ;
     call->kind = S2X_OBJECT_ROUTINE;
     /* `stats.sum` may well be named like a built-in function, which a bare call then means. And
-     * in a script, SET @@dataset_id may have changed the default. */
+     * in a script, SET @@dataset_id may have changed the default. A chained call, as in
+     * (name).tidy(), takes no longer name without more brackets. */
     const s2x_action *action = state->statement->action;
-    if (creation->name.dataset.size || state->parser.unknown ||
+    if (creation->name.dataset.size || state->parser.unknown || previous == '.' ||
         (action->flags & (S2X_ACTION_SCRIPT | S2X_ACTION_DISABLED))) {
         call->flags = S2X_MENTION_FIXED;
     }
@@ -87,9 +108,12 @@ static s2x_status search_task(s2x_context *context, uint32_t index, void *functi
 
 static s2x_status find_bare_calls(s2x_context *context) {
     call_finder state = {.context = context};
-    s2x_text default_dataset = s2x_text_from(s2x_option_text(context, "default-dataset"));
+    s2x_map default_datasets = {0};
+for (uint32_t index = 0; index < context->run->file_count; index++) {
+    *s2x_map_slot(context, &default_datasets, default_dataset_of(context, context->run->files[index])) = &state;
+}
     for (uint32_t index = 0; index < context->run->file_count; index++) {
-        index_functions(&state, context->run->files[index], default_dataset);
+        index_functions(&state, context->run->files[index], &default_datasets);
     }
     uint32_t searched = state.functions.count ? context->run->file_count : 0;
     return context->host->run_tasks(context, searched, search_task, &state.functions);

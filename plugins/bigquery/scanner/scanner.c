@@ -112,7 +112,7 @@ static s2x_status scan_statement(scanner *state, s2x_statement *statement) {
                              "queries and expressions are nested more than %d deep", NESTING_LIMIT);
     }
     find_mentions(state, tree);
-    keep_implicit_aliases(state);
+    keep_implicit_aliases(state); note_case_insensitivity(state, tree); if (is_rendered(state->context->file)) { check_names(state); }
     const s2x_node *second = s2x_node_child(tree, S2X_NODE_STATEMENT);
     if (second) {
         handle_missing_semicolon(state, second);

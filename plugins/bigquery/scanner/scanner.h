@@ -17,6 +17,7 @@ typedef struct scanner {
     resolver names;
     s2x_statement *statement;
     S2X_ARRAY(unaliased_table) unaliased; /* in that statement */
+ s2x_map impossible; /* the parts of names that have been reported */
 } scanner;
 
 /* mentions.c: adds a mention for each object that a statement's tree names. */
@@ -24,6 +25,10 @@ void find_mentions(scanner *state, const s2x_node *statement);
 
 /* aliases.c: says which of the unaliased tables must keep their implicit aliases. */
 void keep_implicit_aliases(scanner *state);
+
+/* spellings.c: these look at the mentions of the current statement. */
+void check_names(scanner *state);
+void note_case_insensitivity(scanner *state, const s2x_node *statement);
 
 /* session.c: corrects the mentions of a script for what it does to its own session. */
 bool affects_session(const s2x_statement *statement);

@@ -224,7 +224,16 @@ static uint16_t pair_code(char first, char second) {
     return comparison || doubled ? SYMBOL_OPERATOR : CODE_NONE;
 }
 
-static lexeme scan_paired(const char *at) {
+/* A graph pattern negates a label with it: (n:!Account), (n:Person&!(Clerk|Owner)). Anywhere else a
+ * lone `!` is a mistake. */
+static bool is_label_negation(const char *at, const char *text_start) {
+    while (at > text_start && (class_of(at[-1]) == CLASS_SPACE || at[-1] == '(')) {
+        at--;
+    }
+    return at > text_start && (at[-1] == ':' || at[-1] == '&' || at[-1] == '|');
+}
+
+static lexeme scan_paired(const char *at, const char *text_start) {
     if (at[0] == '-' && at[1] == '-') {
         return scan_line_comment(at);
     }
@@ -235,7 +244,7 @@ static lexeme scan_paired(const char *at) {
     if (code != CODE_NONE) {
         return (lexeme){at + 2, S2X_TOKEN_SYMBOL, code};
     }
-    return *at == '!' ? scan_invalid_character(at)
+    return *at == '!' && !is_label_negation(at, text_start) ? scan_invalid_character(at)
                       : (lexeme){at + 1, S2X_TOKEN_SYMBOL, (unsigned char)*at};
 }
 
@@ -258,7 +267,7 @@ static lexeme scan_token(const char *at, const char *text_start, bool after_dot)
     case CLASS_SYMBOL:
         return (lexeme){at + 1, S2X_TOKEN_SYMBOL, (unsigned char)*at};
     case CLASS_PAIRED:
-        return scan_paired(at);
+        return scan_paired(at, text_start);
     case CLASS_DOT:
         return scan_dot(at, text_start);
     case CLASS_DIGIT:

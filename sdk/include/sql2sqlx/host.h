@@ -256,7 +256,8 @@ struct s2x_host {
     /* The columns of the query that a statement runs, stores or inserts, or of MERGE's source. One
      * that has no name of its own has an empty name. */
     const s2x_table *(*describe_query)(s2x_context *context, const s2x_statement *statement);
-    /* A field that has the type of the COLUMN node which starts at `offset`; or NULL. */
+    /* A field that has the type of the COLUMN node, or of the PATH into an array, which starts at
+     * `offset`; NULL if that type is not known. */
     const s2x_field *(*describe_column)(s2x_context *context, const s2x_statement *statement,
                                         uint32_t offset);
 };
