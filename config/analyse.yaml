@@ -13,6 +13,7 @@ stages:
   - rules.exclude
   - link.order
   # Each file, in parallel.
+  - bigquery.legacy-sql
   - templates.render
   - bigquery.lexer
   - bigquery.splitter
@@ -20,6 +21,7 @@ stages:
   - bigquery.scanner
   - rules.destinations
   # All files together.
+  - bigquery.shared-tables
   - bigquery.bare-calls
   - link.identity
   - rules.apply

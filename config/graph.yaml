@@ -13,7 +13,9 @@ stages:
   - link.owners
   - link.edges
   - link.declarations
+  - templates.run-dates
   - link.bindings
   - link.guards
   - link.tags
   - bigquery.exports
+  - bigquery.check-columns

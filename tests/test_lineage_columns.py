@@ -77,7 +77,7 @@ SELECT a, b FROM d.k, d.s => a: k.a; b: s.b
 SELECT x FROM d.s, d.u => x: ?s.x ?u.x
 SELECT x FROM d.s JOIN d.u ON u.x = 1 => x: u.x; *: !u.x
 SELECT nothing FROM d.k, d.j => nothing: ?nothing
-SELECT added FROM d.k => added: k.added
+SELECT added FROM d.k => added: ?added
 SELECT * EXCEPT (home, items) FROM d.k RIGHT JOIN d.j USING (id) => id: j.id; a: k.a; *: !j.id !k.id
 SELECT id FROM d.s FULL JOIN d.u USING (id) LEFT JOIN d.v USING (id)
     => id: s.id u.id; *: !s.id !u.id !v.id

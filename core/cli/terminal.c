@@ -103,6 +103,7 @@ static s2x_status show_progress(uint32_t phase, uint32_t done, uint32_t total, v
 
 s2x_result *convert_watched(s2x_session *session, const char *input) {
     watch state = {is_terminal() && !is_on(session, "quiet"), .drawn_at = milliseconds_now()};
+    s2x_session_forgo_model(session);
     s2x_session_watch(session, show_progress, &state);
     s2x_result *result = s2x_convert(session, input);
     s2x_session_watch(session, NULL, NULL);

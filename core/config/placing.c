@@ -8,14 +8,17 @@ s2x_text stage_next_name(const char **list) {
     return (s2x_text){start, (size_t)(*list - start)};
 }
 
-bool stage_provides(const s2x_stage *stage, s2x_text name) {
-    const char *list = stage->kind == S2X_STAGE_PASS ? stage->provides : "";
-    for (s2x_text provided; (provided = stage_next_name(&list)).size;) {
-        if (s2x_text_equal(provided, name)) {
+bool names_include(const char *list, s2x_text name) {
+    for (s2x_text listed; (listed = stage_next_name(&list)).size;) {
+        if (s2x_text_equal(listed, name)) {
             return true;
         }
     }
     return false;
+}
+
+bool stage_provides(const s2x_stage *stage, s2x_text name) {
+    return stage->kind == S2X_STAGE_PASS && names_include(stage->provides, name);
 }
 
 static s2x_status refuse_need(s2x_context *context, const slot *needy, s2x_text need) {

@@ -125,6 +125,12 @@ const s2x_value *s2x_session_get(const s2x_session *session, const char *name) {
     return option ? option->value : NULL;
 }
 
+void s2x_session_forgo_model(s2x_session *session) {
+    if (session) {
+        session->model_forgone = true;
+    }
+}
+
 void s2x_session_watch(s2x_session *session, s2x_progress progress, void *data) {
     if (session) {
         session->progress = progress;

@@ -46,6 +46,7 @@ struct s2x_session {
     S2X_ARRAY(slot) slots; /* once the session is open, in the order in which they run */
     s2x_progress progress;
     void *progress_data;
+    bool model_forgone;
 };
 
 /* For the functions of this folder, which all run on the session's own actor. */
@@ -93,6 +94,7 @@ void stages_move(s2x_session *session, uint32_t from, uint32_t to);
 
 /* placing.c: puts the stages in the order in which they run, and checks that they can. */
 s2x_status placing_settle(s2x_context *context, const char *pipeline);
+bool names_include(const char *list, s2x_text name);
 bool stage_provides(const s2x_stage *stage, s2x_text name);
 /* Takes the next name from a list that spaces separate. It is empty at the end. */
 s2x_text stage_next_name(const char **list);

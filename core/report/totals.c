@@ -80,13 +80,13 @@ const s2x_totals *totals_complete(s2x_result *result) {
         return totals;
     }
     result->totals_complete = true;
-    
+
     totals->files_failed = result->failures.count;
     totals->actions = run->action_count;
     totals->warnings = result->warnings.count;
     for (uint32_t index = 0; index < run->file_count; index++) {
         totals->files_read += !(run->files[index]->task->flags & S2X_TASK_CATALOG_ONLY);
-totals->input_bytes += source_of(run->files[index])->size;
+        totals->input_bytes += source_of(run->files[index])->size;
         totals->statements += source_of(run->files[index])->statement_count;
     }
     for (uint32_t index = 0; index < run->action_count; index++) {

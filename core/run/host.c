@@ -109,4 +109,7 @@ const s2x_host host_table = {
     .describe_mention = dialect_describe_mention,
     .describe_query = dialect_describe_query,
     .describe_column = dialect_describe_column,
+    .add_storage_use = records_add_storage_use,
+    .forgo = step_forgo,
+    .is_forgone = step_is_forgone,
 };

@@ -109,6 +109,10 @@ s2x_flow *records_add_flow(s2x_context *context, s2x_statement *statement) {
     return append(context, &lineage_of(context, statement)->flows, sizeof(s2x_flow));
 }
 
+s2x_storage_use *records_add_storage_use(s2x_context *context, s2x_statement *statement) {
+    return append(context, &lineage_of(context, statement)->storage, sizeof(s2x_storage_use));
+}
+
 s2x_column *records_add_column(s2x_context *context, s2x_object *object) {
     return append(context, &object->columns, sizeof(s2x_column));
 }

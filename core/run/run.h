@@ -14,6 +14,7 @@ struct step {
     const s2x_plugin_info *plugin;
     step *replaced;
     void *state;
+    const char *forgone; /* what its `start` gave to `forgo` */
     uint32_t ready;
     bool started;
     bool active;
@@ -180,6 +181,8 @@ void step_enter(s2x_context *context, const step *entered);
 s2x_status step_judge(s2x_context *context, s2x_status status);
 s2x_status step_run(s2x_context *context, const step *called);
 s2x_status step_run_replaced(s2x_context *context);
+void step_forgo(s2x_context *context, const char *name);
+uint32_t step_is_forgone(s2x_context *context, const char *name);
 s2x_status step_fail(s2x_context *context, const char *message);
 s2x_tokens step_lex(s2x_context *context, s2x_text text, s2x_span span);
 
@@ -215,6 +218,7 @@ s2x_value *records_add_value(s2x_context *context, s2x_value *parent);
 s2x_object *records_add_object(s2x_context *context);
 s2x_block *records_add_block(s2x_context *context, s2x_statement *statement);
 s2x_flow *records_add_flow(s2x_context *context, s2x_statement *statement);
+s2x_storage_use *records_add_storage_use(s2x_context *context, s2x_statement *statement);
 s2x_column *records_add_column(s2x_context *context, s2x_object *object);
 
 /* actions.c */

@@ -41,6 +41,30 @@ s2x_status step_run_replaced(s2x_context *context) {
     return status;
 }
 
+void step_forgo(s2x_context *context, const char *name) {
+    step *current = (step *)worker_of(context)->step;
+    current->forgone = keep_string(
+        context, s2x_format(context, "%s %s", current->forgone ? current->forgone : "", name));
+}
+
+uint32_t step_is_forgone(s2x_context *context, const char *name) {
+    const s2x_result *result = result_of(context);
+    s2x_text wanted = s2x_text_from(name);
+    bool forgone = false;
+    for (const step *next = result->steps; next < result->steps + result->step_count; next++) {
+        if (!next->active || next->stage->kind < S2X_STAGE_PASS ||
+            next->stage->kind > S2X_STAGE_CHECK) {
+            continue;
+        }
+        bool forgoes = next->forgone && names_include(next->forgone, wanted);
+        if (!forgoes && (!next->plugin->abi_minor || names_include(next->stage->needs, wanted))) {
+            return false;
+        }
+        forgone |= forgoes;
+    }
+    return forgone && result->session->model_forgone;
+}
+
 /* A lexer that asks the host to lex gets the lexer that it replaced. */
 s2x_tokens step_lex(s2x_context *context, s2x_text text, s2x_span span) {
     worker *self = worker_of(context);

@@ -21,11 +21,12 @@ static const s2x_code codes[] = {
     {.name = "LEGACY_SQL",
      .severity = S2X_SEVERITY_ERROR,
      .title = "legacy SQL",
-     .meaning = "The file is in BigQuery's legacy dialect, and only GoogleSQL can be converted. It is "
-                "kept whole as a disabled operation.",
+     .meaning =
+         "The file is in BigQuery's legacy dialect, and only GoogleSQL can be converted. It is "
+         "kept whole as a disabled operation.",
      .example = "#legacySQL\nSELECT * FROM [project:sales.orders];",
      .remedy = "Rewrite it in GoogleSQL."},
-{0},
+    {0},
 };
 
 const s2x_stage legacy_sql_stage = {
@@ -33,5 +34,5 @@ const s2x_stage legacy_sql_stage = {
     .summary = "Keeps a file that starts with #legacySQL whole and disabled",
     .kind = S2X_STAGE_PREPROCESSOR,
     .codes = codes,
-.run = detect,
+    .run = detect,
 };

@@ -192,5 +192,5 @@ const s2x_stage splitter_stage = {
     .summary = "Finds statements, and those inside blocks and procedures",
     .kind = S2X_STAGE_SPLITTER,
     .run = split_file,
-.brings = "bigquery.legacy-sql",
+    .brings = "bigquery.legacy-sql",
 };

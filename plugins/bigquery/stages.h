@@ -18,6 +18,8 @@ extern const s2x_stage drop_create_stage;
 extern const s2x_stage bare_calls_stage;
 extern const s2x_stage exports_stage;
 extern const s2x_stage unrepeatable_stage;
+extern const s2x_stage shared_tables_stage;
+extern const s2x_stage check_columns_stage;
 extern const s2x_stage blocks_stage;
 extern const s2x_stage columns_stage;
 

@@ -21,7 +21,7 @@ static const s2x_option options[] = {
 typedef struct {
     s2x_context *context;
     s2x_name defaults;
- case_rules cases;
+    case_rules cases;
     s2x_map by_leaf;      /* the first object with each leaf, which is most often the only one */
     name_table namesakes; /* all that share a leaf; there is no table until two do */
     S2X_ARRAY(s2x_mention **) last_links; /* by object: the end of its list of mentions */
@@ -93,7 +93,8 @@ static void link_mention(linker *state, s2x_mention *mention) {
     if (state->cases.datasets.count) {
         s2x_name written = name;
         name = case_rules_respell(state->context, &state->cases, mention->kind, name);
-        bool respelled = !s2x_text_equal(name.leaf, written.leaf) || !s2x_text_equal(name.dataset, written.dataset);
+        bool respelled = !s2x_text_equal(name.leaf, written.leaf) ||
+                         !s2x_text_equal(name.dataset, written.dataset);
         mention->flags |= respelled && mention->role != S2X_ROLE_CREATE ? S2X_MENTION_FIXED : 0;
     }
     s2x_object *object = mention->object = find_object(state, mention->kind, &name);
@@ -125,7 +126,8 @@ static void queue_mention(linker *state, s2x_mention *mention) {
 static void find_case_insensitive_datasets(linker *state, const s2x_statement *statement) {
     for (; statement; statement = statement->next) {
         if (statement->target && (statement->target->flags & S2X_MENTION_IGNORES_CASE)) {
-            case_rules_add_dataset(state->context, &state->cases, full_name(statement->target, &state->defaults));
+            case_rules_add_dataset(state->context, &state->cases,
+                                   full_name(statement->target, &state->defaults));
         }
     }
 }
@@ -138,9 +140,11 @@ static void choose_spellings(linker *state) {
         find_case_insensitive_datasets(state, run->files[index]->exported);
     }
     for (uint32_t index = 0; index < run->action_count && state->cases.datasets.count; index++) {
-        for (const s2x_mention *mention = NULL; (mention = s2x_next_mention(run->actions[index], mention));) {
+        for (const s2x_mention *mention = NULL;
+             (mention = s2x_next_mention(run->actions[index], mention));) {
             if (mention->role == S2X_ROLE_CREATE) {
-                case_rules_respell(state->context, &state->cases, mention->kind, full_name(mention, &state->defaults));
+                case_rules_respell(state->context, &state->cases, mention->kind,
+                                   full_name(mention, &state->defaults));
             }
         }
     }
@@ -154,7 +158,7 @@ static s2x_status link_identities(s2x_context *context) {
                      .dataset = s2x_text_from(s2x_option_text(context, "default-dataset"))},
     };
     choose_spellings(&state);
-s2x_map_reserve(context, &state.by_leaf, run->action_count);
+    s2x_map_reserve(context, &state.by_leaf, run->action_count);
     for (uint32_t index = 0; index < run->action_count; index++) {
         for (s2x_mention *mention = NULL;
              (mention = s2x_next_mention(run->actions[index], mention));) {

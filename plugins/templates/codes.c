@@ -78,12 +78,5 @@ const s2x_code template_codes[] = {
      .example = "SELECT * FROM sales.orders WHERE day = @run_date;",
      .remedy = "Give the SQL that it stands for, as in `--parameter run_date='CURRENT_DATE()'`.",
      .option = "--parameter NAME=SQL"},
-    {.name = "LEGACY_SQL",
-     .severity = S2X_SEVERITY_ERROR,
-     .title = "legacy SQL",
-     .meaning = "The file is in BigQuery's legacy dialect, and Dataform runs only GoogleSQL. It is "
-                "kept whole as a disabled operation.",
-     .example = "#legacySQL\nSELECT * FROM [project:sales.orders];",
-     .remedy = "Rewrite it in GoogleSQL."},
     {0},
 };

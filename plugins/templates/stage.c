@@ -22,17 +22,6 @@ static void finish(s2x_context *context) {
     }
 }
 
-/* `#legacySQL` opens a file that is not GoogleSQL at all, so no stage can trust what it sees. */
-static bool is_legacy(s2x_text source, uint32_t *offset) {
-    s2x_text text = s2x_text_trim(source);
-    *offset = (uint32_t)(text.data - source.data);
-    if (!text.size || text.data[0] != '#') {
-        return false;
-    }
-    s2x_text comment = {text.data + 1, strcspn(text.data + 1, "\r\n")};
-    return s2x_text_is(s2x_text_trim(comment), "legacySQL");
-}
-
 static bool may_be_template(const template_options *options, s2x_text text) {
     return s2x_text_has(text, '{') || s2x_text_has(text, '@') || s2x_text_has(text, '$') ||
            s2x_syntax_is_on(options->enabled, S2X_SYNTAX_FORMAT) || options->patterns;
@@ -41,11 +30,7 @@ static bool may_be_template(const template_options *options, s2x_text text) {
 static s2x_status preprocess(s2x_context *context) {
     render_state *state = context->state;
     s2x_file *file = context->file;
-    uint32_t marker;
-    if (is_legacy(file->text, &marker)) {
-        file->flags |= S2X_FILE_UNRENDERED;
-        s2x_warn(context, "LEGACY_SQL", s2x_at(file, marker),
-                 "the file is legacy SQL, so it is kept whole and disabled");
+    if (file->flags & S2X_FILE_UNRENDERED) { /* as legacy SQL is */
         return S2X_OK;
     }
     template_options options = options_for_file(context, &state->options);
@@ -79,6 +64,7 @@ static s2x_status preprocess(s2x_context *context) {
 const s2x_stage render_stage = {
     .name = "templates.render",
     .former_name = "bigquery.templates",
+    .brings = "bigquery.legacy-sql",
     .summary = "Renders templates and query parameters, and remembers where the variables were",
     .kind = S2X_STAGE_PREPROCESSOR,
     .options = template_option_rows,

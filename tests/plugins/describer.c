@@ -14,10 +14,10 @@ static void append_properties(s2x_buffer *out, const s2x_property *property) {
 static void append_fields(s2x_buffer *out, s2x_field_list fields) {
     for (uint32_t index = 0; index < fields.count; index++) {
         const s2x_field *column = fields.items[index];
-        s2x_append_format(out, "%s%.*s%s%s%s%s", index ? ", " : "", S2X_TEXT_ARGUMENTS(column->name),
-                          column->flags & S2X_FIELD_REST ? "..." : "",
-                          *column->base_type ? ":" : "", column->base_type,
-                          column->flags & S2X_FIELD_NOT_NULL ? "!" : "");
+        s2x_append_format(
+            out, "%s%.*s%s%s%s%s", index ? ", " : "", S2X_TEXT_ARGUMENTS(column->name),
+            column->flags & S2X_FIELD_REST ? "..." : "", *column->base_type ? ":" : "",
+            column->base_type, column->flags & S2X_FIELD_NOT_NULL ? "!" : "");
         if (column->fields.count) {
             s2x_append(out, "(");
             append_fields(out, column->fields);

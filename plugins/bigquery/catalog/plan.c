@@ -37,12 +37,15 @@ static void add_version(planner *state, unit *owner, object_use *use) {
     bool exists = final_version(history) && !history->dropped;
     bool loads = statement->kind == S2X_STATEMENT_LOAD && mention == statement->target;
     history->dropped |= mention->role == S2X_ROLE_DROP;
+    history->disputed |= loads && exists; /* a load may add columns */
     if (mention->role != S2X_ROLE_CREATE && mention->role != S2X_ROLE_ALTER &&
         !(loads && !exists)) {
         return;
     }
     use->stated = S2X_NEW(state->context, object_version, 1);
     use->stated->maker = owner;
+    history->disputed |= history->defining_file && history->defining_file != owner->file;
+    history->defining_file = owner->file;
     use->before = use->before ? use->before : history->exported;
     if (exists && statement->kind != S2X_STATEMENT_ALTER &&
         (statement->flags & S2X_STATEMENT_GUARDED)) {

@@ -16,18 +16,21 @@ typedef struct object_version {
     unit *maker;
     s2x_table table;
     column_store *store;
-    bool alters_columns;         /* its statement adds, drops or renames some */
-    const s2x_flow *sources;     /* what the body of a function reads */
-    struct procedure *procedure; /* lineage/analysis.h */
+    bool unsure;             /* its columns rest on a guess, or on a table that others redefine */
+    bool alters_columns;     /* its statement adds, drops or renames some */
+    const s2x_flow *sources; /* what the body of a function reads */
+    struct routine_summary *routine; /* lineage/analysis.h */
 } object_version;
 
 /* The versions of one object. */
 typedef struct object_history {
     object_version *first;
     object_version *last;
-    object_version *exported; /* from an export of the warehouse */
-    bool dropped;             /* while the plan is made */
-    bool scattered;           /* they are in more than one file */
+    object_version *exported;      /* from an export of the warehouse */
+    bool dropped;                  /* while the plan is made */
+    const s2x_file *defining_file; /* the last to state one, whether or not that takes force */
+    bool disputed;  /* several files state one, or something else may change its columns */
+    bool scattered; /* they are in more than one file */
 } object_history;
 
 /* What one mention has to do with the versions of its object. */
@@ -37,6 +40,7 @@ typedef struct object_use {
     object_version *before;  /* NULL if nothing defines the object */
     object_version *stated;  /* what the statement defines; or NULL */
     object_version *after;   /* the same, unless IF NOT EXISTS finds that the object exists */
+    bool is_array; /* the analysis has found that its doubtful path starts with a column */
 } object_use;
 
 /* One top-level statement, or all of a file whose statements share temporaries or variables. */

@@ -12,10 +12,11 @@
 typedef struct scope scope;
 struct scope {
     const scope *outer;
-    shape *ranges;  /* aliases of FROM items; parameters of a lambda. May be NULL, like the next
-                       three */
-    shape *leaves;  /* `t` of `p.d.t` in one pair of backticks, whose alias is the whole path */
-    shape *aliases; /* of the select list, for the clauses that see them */
+    shape *ranges;      /* aliases of FROM items; parameters of a lambda. May be NULL, like the next
+                           three */
+    shape *leaves;      /* `t` of `p.d.t` in one pair of backticks, whose alias is the whole path */
+    shape *aliases;     /* of the select list, for the clauses that see them */
+    shape *last_resort; /* the same, where they count only if no column has the name */
     shape *windows;
     shape *columns; /* what `*` gives */
     origin *filters;
@@ -25,18 +26,36 @@ struct scope {
     bool owns_columns;
 };
 
-typedef struct procedure_parameter {
+/* A parameter, or a temporary table that a procedure expects its caller to have. */
+typedef struct routine_parameter {
+    const struct routine_parameter *next; /* among the latter */
+    s2x_text name;
     const sink *sinks;
     bool gives_back; /* OUT or INOUT */
-} procedure_parameter;
+    bool is_table;
+} routine_parameter;
 
-/* What a CALL needs to know of a procedure. It lasts for the run. */
-typedef struct procedure {
-    procedure_parameter *parameters;
+/* It keeps many calls of one procedure linear. Its other temporary tables are only marked unknown.
+ */
+enum { MOST_PASSED_TABLES = 64 };
+
+typedef struct left_table left_table;
+
+/* What a call needs to know of a procedure or a table function. It lasts for the run. */
+typedef struct routine_summary {
+    routine_parameter *parameters;
     uint32_t parameter_count;
-    const outcomes *effects; /* on temporary tables; scratch, so only its own unit may look */
+    const routine_parameter *borrowed;
+    const left_table *left;  /* the temporary tables that it leaves for its caller */
+    const outcomes *effects; /* the same as scratch, so only its own unit may look */
     bool spares_temporaries; /* it cannot write the temporary tables of its caller */
-} procedure;
+} routine_summary;
+
+/* A name that nothing has. */
+typedef struct missing_name {
+    uint32_t token;
+    const origin *value;
+} missing_name;
 
 /* What makes two runs of the same SQL differ; see unrepeatable.c. */
 typedef enum noise_kind { NOISE_NONE, NOISE_TIME_OF_DAY, NOISE_CHANCE } noise_kind;
@@ -45,6 +64,8 @@ typedef enum noise_kind { NOISE_NONE, NOISE_TIME_OF_DAY, NOISE_CHANCE } noise_ki
 typedef struct analysis_goal {
     const struct table_catalog *catalog; /* that wants types, properties and facts; or NULL */
     bool flows;                          /* add flows, and warn where they can't be traced */
+    bool tables_only;                    /* keep one flow from each table, and count the others */
+    bool checks;                         /* warn of columns that don't exist */
     noise_kind noise;                    /* that the flows also follow; they then give no warning */
 } analysis_goal;
 
@@ -59,7 +80,7 @@ typedef struct analysis {
     script_state script;
     s2x_map rows;                /* of the tables that were read, by definition or by object */
     s2x_map temporary_functions; /* the origins of their bodies, by name */
-    procedure *procedure;        /* the one whose head was analysed last, or NULL */
+    routine_summary *routine;    /* the one whose head was analysed last, or NULL */
     uint32_t rehearsals;         /* how many loops are in a pass that adds no flows */
 
     /* The current statement. */
@@ -70,8 +91,10 @@ typedef struct analysis {
     s2x_map uses;                  /* by `mention_key` */
     const s2x_node *select;        /* whose FROM is being traced, or NULL */
     int64_t tokens_to_search;      /* for uses of aliases; it keeps the work linear */
-    s2x_map ctes;                  /* by the bytes of a pointer to their node */
-    uint32_t depth;                /* of queries, FROM clauses and expressions */
+    s2x_map table_parameters;      /* their relations, by name */
+    S2X_ARRAY(missing_name) missing;
+    s2x_map ctes;   /* by the bytes of a pointer to their node */
+    uint32_t depth; /* of queries, FROM clauses and expressions */
     bool too_deep;
 } analysis;
 
@@ -132,6 +155,9 @@ origin *scope_resolve_qualifier(analysis *state, const scope *names, s2x_text na
 
 origin *trace_expression(analysis *state, const scope *names, const s2x_node *expression);
 
+/* Whether only parentheses lie between the ends of an expression and those of its operands. */
+bool has_no_operator(const analysis *state, const s2x_node *expression);
+
 /* Adds each expression in a clause to `whole`, as an input of `kind`. */
 void trace_clause(analysis *state, const scope *names, const s2x_node *clause, origin *whole,
                   uint32_t kind);
@@ -144,8 +170,15 @@ shape *trace_items(analysis *state, const scope *names, const s2x_node *list);
 
 origin *trace_call(analysis *state, const scope *names, const s2x_node *call);
 
+/* `previous` is the argument before it, which a lambda takes apart. */
+origin *trace_argument(analysis *state, const scope *names, const s2x_node *argument,
+                       origin *previous);
+
+/* ---- table_calls.c ---- */
+
 /* `piped` is the input of `|> CALL`, or NULL. */
-relation trace_table_call(analysis *state, const scope *names, const s2x_node *call, origin *piped);
+relation trace_table_call(analysis *state, const scope *names, const s2x_node *call,
+                          const relation *piped);
 
 /* ---- unrepeatable.c ---- */
 
@@ -163,6 +196,15 @@ relation trace_cte(analysis *state, const s2x_node *node);
 
 /* The select list and the clauses of a SELECT, or of a pipe operator that is like one. */
 relation trace_select_list(analysis *state, scope *names, const s2x_node *select);
+
+/* ---- grouping.c ---- */
+
+/* A clause after the select list `list`, whose columns are `names->aliases`. `list` may be NULL. */
+void trace_late_clause(analysis *state, const scope *names, const s2x_node *clause,
+                       const s2x_node *list);
+
+/* The first of the keys in ROLLUP(a, b), CUBE(a, b) or (a, b); NULL for any other expression. */
+const s2x_node *grouping_set_keys(const analysis *state, const s2x_node *expression);
 
 /* ---- sets.c ---- */
 
@@ -229,7 +271,37 @@ void store_function(analysis *state, const object_use *function, origin *body);
 
 /* What the body of the function at `path` reads, if that is a persistent one. */
 origin *trace_stored_function(analysis *state, const s2x_node *path);
+/* The origin whose leaves `origin_sources` gave. */
+origin *origin_of_sources(analysis *state, const s2x_flow *sources);
 void analyse_call(analysis *state);
+
+/* ---- passed_tables.c ---- */
+
+/* What a routine's body sees of a table that it will be given. */
+relation expect_table(analysis *state, routine_parameter *parameter, s2x_field_list columns);
+
+/* The same for a temporary table of the current procedure's caller. */
+relation borrow_table(analysis *state, s2x_text name);
+
+/* What flows into a sink from the table that a call gives. */
+origin *feed_sink(analysis *state, const sink *fed, relation given);
+
+/* At a CALL: feeds the sinks of what the procedure borrows, and takes over what it leaves. */
+void lend_tables(analysis *state, const routine_summary *called);
+void take_left_tables(analysis *state, const routine_summary *called);
+
+/* At the end of a procedure's body, once its `effects` are known. */
+void keep_left_tables(analysis *state, routine_summary *defined);
+
+/* ---- checks.c ---- */
+
+/* Notes the name at `token` if `value` says that nothing has it. */
+void check_name(analysis *state, uint32_t token, const origin *value);
+void report_missing_names(analysis *state);
+
+/* ---- storage.c ---- */
+
+void trace_storage(analysis *state);
 
 /* ---- attempts.c ---- */
 
@@ -254,7 +326,8 @@ const s2x_field *type_of_call(analysis *state, s2x_text name, const s2x_node *ca
 origin *origin_with_type(analysis *state, origin *value, const s2x_field *type);
 origin *trace_constant(analysis *state, const s2x_node *constant);
 
-/* Keep for the catalogue what a COLUMN or an array's PATH means, and what the statement's query gives. */
+/* Keep for the catalogue what a COLUMN or an array's PATH means, and what the statement's query
+ * gives. */
 void note_column(analysis *state, const s2x_node *column, const origin *value);
 void note_query(analysis *state, const shape *columns);
 

@@ -106,6 +106,7 @@ static const object_use *begin_statement(analysis *state, s2x_statement *stateme
     state->facts = state->goal.catalog ? catalog_facts(state->goal.catalog, statement) : NULL;
     state->uses = state->ctes = (s2x_map){0};
     state->select = NULL;
+    state->missing.count = 0;
     state->tokens_to_search = (int64_t)SEARCHES_PER_TOKEN * statement->token_count;
     for (const object_use *next = first; next < end; next++) {
         const s2x_mention *mention = next->mention;
@@ -151,6 +152,16 @@ int64_t analyse_statement(analysis *state, s2x_statement *statement, const objec
     if (obstacle) {
         give_up(state, first, end, obstacle);
         report(state, obstacle);
+    }
+    work->unsure |= obstacle || state->script.unseen_writes;
+    report_missing_names(state);
+    for (const object_use *next = first; next < end; next++) {
+        if (next->stated) {
+            next->stated->unsure = work->unsure;
+        }
+    }
+    if (adds_flows(state)) {
+        trace_storage(state);
     }
     return spent;
 }

@@ -96,8 +96,8 @@ static origin *trace_lambda(analysis *state, const scope *names, const s2x_node 
 }
 
 /* A TABLE argument gives its row; a MODEL gives nothing that has columns. */
-static origin *trace_argument(analysis *state, const scope *names, const s2x_node *argument,
-                              origin *previous) {
+origin *trace_argument(analysis *state, const scope *names, const s2x_node *argument,
+                       origin *previous) {
     if (argument->kind == S2X_NODE_LAMBDA) {
         return trace_lambda(state, names, argument, previous);
     }
@@ -127,14 +127,16 @@ origin *trace_call(analysis *state, const scope *names, const s2x_node *call) {
         if (part->kind == S2X_NODE_CLAUSE) {
             trace_clause(state, names, part, value, S2X_FLOW_INDIRECT);
         } else if (part->kind == S2X_NODE_WINDOW) {
-            origin_add(work, value, trace_window(state, names, part), S2X_FLOW_INDIRECT);
+            origin_add_clause(work, value, trace_window(state, names, part), S2X_FLOW_INDIRECT,
+                              S2X_CLAUSE_WINDOW);
         } else if (part->kind != S2X_NODE_TYPE) {
             char role = *roles;
             roles += role != '\0';
             previous = role == 'k' ? previous : trace_argument(state, names, part, previous);
             first = first ? first : previous;
-            origin_add(work, value, role == 'k' ? work->constant : previous,
-                       role == 'i' ? S2X_FLOW_INDIRECT : S2X_FLOW_DIRECT);
+            origin_add_clause(work, value, role == 'k' ? work->constant : previous,
+                              role == 'i' ? S2X_FLOW_INDIRECT : S2X_FLOW_DIRECT,
+                              role == 'i' ? S2X_CLAUSE_CONDITIONAL : 0);
         }
     }
     origin *body = s2x_map_get(&state->temporary_functions, name);
@@ -144,29 +146,4 @@ origin *trace_call(analysis *state, const scope *names, const s2x_node *call) {
         value->typed = type_of_call(state, name, call, first);
     }
     return state->goal.noise && !body ? trace_noise(state, name, call, value) : value;
-}
-
-relation trace_table_call(analysis *state, const scope *names, const s2x_node *call,
-                          origin *piped) {
-    static const char reason[] = "it is an argument of a table function";
-    origin_store *work = &state->work;
-    origin *arguments = origin_new(work, ORIGIN_COMPUTED);
-    origin_add(work, arguments, piped ? piped : work->constant, S2X_FLOW_DIRECT);
-    for (const s2x_node *part = call->children->next; part; part = part->next) {
-        if (part->kind != S2X_NODE_CLAUSE && part->kind != S2X_NODE_WINDOW) {
-            origin_add(work, arguments, trace_argument(state, names, part, work->constant),
-                       S2X_FLOW_DIRECT);
-        }
-    }
-    origin *filters = origin_new(work, ORIGIN_COMPUTED);
-    const object_use *routine = find_use(state, call->children);
-    if (routine && routine->before) {
-        origin_add_doubt(work, filters, arguments, reason);
-        return (relation){row_of_use(state, routine), filters, false};
-    }
-    origin *row = origin_wrap(work, ORIGIN_COMPUTED,
-                              origin_unknown(work, cursor_text(&state->at, call->children->tokens),
-                                             "the table function is not defined here"));
-    origin_add_doubt(work, row, arguments, reason);
-    return (relation){row, filters, false};
 }

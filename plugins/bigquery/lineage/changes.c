@@ -18,6 +18,10 @@ static shape *inserted_columns(analysis *state, const s2x_node *insert, origin *
     origin_store *work = &state->work;
     const s2x_node *list = s2x_node_child(insert, S2X_NODE_COLUMNS);
     const shape *named = list ? names_in(state, list) : shape_of(work, target, FIELD_REST_OF_TABLE);
+    for (const s2x_node *name = list && state->goal.checks && target->rest ? list->children : NULL;
+         name; name = name->next) {
+        check_name(state, name->tokens.first, origin_member(work, target, name_of(state, name)));
+    }
     shape *columns = shape_new(work);
     for (uint32_t index = 0; index < named->fields.count; index++) {
         field column = named->fields.items[index];
@@ -104,6 +108,7 @@ static void trace_assignments(analysis *state, const scope *names, const s2x_nod
         s2x_text name = take_assigned_column(&place, alias);
         origin *before = origin_member(work, target, name);
         before->proven = true;
+        check_name(state, place.index - 1, before);
         origin *column = column_of_change(work, result->columns, name);
         origin *value = trace_expression(state, names, part->last_child);
         origin_add(work, column, place_in_field(state, before, place, value, 0), S2X_FLOW_DIRECT);

@@ -2,9 +2,8 @@
 #include "lineage/analysis.h"
 #include "stages.h"
 
-static void trace_unit(s2x_context *context, const unit *next, void *unused) {
-    (void)unused;
-    analyse_unit(context, next, (analysis_goal){.flows = !next->exported});
+static void trace_unit(s2x_context *context, const unit *next, void *goal) {
+    analyse_unit(context, next, next->exported ? (analysis_goal){0} : *(analysis_goal *)goal);
 }
 
 static void publish_columns(s2x_context *context, s2x_object *object, s2x_field_list columns) {
@@ -18,10 +17,26 @@ static void publish_columns(s2x_context *context, s2x_object *object, s2x_field_
     }
 }
 
+/* `FROM d.s, payload.items` reads no table `payload.items` if d.s has the column `payload`. The
+ * mention may have given an edge by now, so it stays as a precaution. */
+static void correct_array_paths(const unit *analysed) {
+    for (const object_use *use = analysed->uses; use->mention; use++) {
+        if (use->is_array) {
+            ((s2x_mention *)use->mention)->role = S2X_ROLE_REQUIRE;
+        }
+    }
+}
+
 static s2x_status trace_columns(s2x_context *context) {
+    analysis_goal goal = {.flows = true,
+                          .tables_only = context->host->is_forgone(context, "columns"),
+                          .checks = !s2x_option_is(context, "check-columns", "none")};
     analysis_plan plan = plan_make(context);
-    s2x_status status = plan_analyse(context, plan.units, plan.unit_count, trace_unit, NULL);
-    for (uint32_t index = 0; index < plan.object_count && status == S2X_OK; index++) {
+    s2x_status status = plan_analyse(context, plan.units, plan.unit_count, trace_unit, &goal);
+    for (uint32_t index = 0; index < plan.unit_count; index++) {
+        correct_array_paths(plan.units[index]);
+    }
+    for (uint32_t index = 0; index < plan.object_count && !goal.tables_only; index++) {
         const object_version *last = final_version(&plan.histories[index]);
         if (last) {
             publish_columns(context, context->run->objects[index], last->table.columns);

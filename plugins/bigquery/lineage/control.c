@@ -130,9 +130,9 @@ static void run_procedure(walk *script) {
     effects->start = session_checkpoint(kept);
     bool has_body = holds_statements(script->now.statement);
     kept->variables = (s2x_map){.folded = true};
-    script->state->procedure = NULL;
+    script->state->routine = NULL;
     run_statement(script, NULL);
-    procedure *defined = script->state->procedure;
+    routine_summary *defined = script->state->routine;
     if (has_body && next_word(script) == KEYWORD_BEGIN) {
         run_block(script, KEYWORD_BEGIN);
     }
@@ -140,6 +140,7 @@ static void run_procedure(walk *script) {
     kept->history.count = effects->start.history;
     if (defined) {
         defined->effects = effects;
+        keep_left_tables(script->state, defined);
     }
     kept->variables = outside.variables;
     kept->unseen_writes = outside.unseen_writes;
@@ -268,7 +269,9 @@ void analyse_unit(s2x_context *context, const unit *work_unit, analysis_goal goa
     const s2x_statement *last = work_unit->last->outer ? work_unit->last->outer : work_unit->last;
     s2x_span span = {work_unit->first->span.start, last->span.end};
     const s2x_map no_names = {.folded = true};
-    analysis state = {.work = {.context = context, .credit = 2 * (int64_t)BASE_BUDGET},
+    analysis state = {.work = {.context = context,
+                               .credit = 2 * (int64_t)BASE_BUDGET,
+                               .tables_only = goal.tables_only},
                       .plan = work_unit,
                       .goal = goal,
                       .at = cursor_for_span(context, work_unit->file, span),

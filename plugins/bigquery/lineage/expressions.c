@@ -18,9 +18,11 @@ static origin *trace_column(analysis *state, const scope *names, const s2x_node 
     bool qualifies = state->at.tokens[column->tokens.first + 1].code == '.';
     origin *value =
         qualifies ? scope_resolve_qualifier(state, names, name) : scope_resolve(state, names, name);
+    check_name(state, column->tokens.first, value);
     for (uint32_t index = column->tokens.first + 2; index < column->tokens.end; index += 2) {
         value = origin_member(&state->work, value, cursor_name(&state->at, index));
         value->proven = true;
+        check_name(state, index, value);
     }
     note_column(state, column, value);
     return value;
@@ -51,8 +53,10 @@ static origin *trace_alternatives(analysis *state, const scope *names, const s2x
                    S2X_FLOW_DIRECT);
     }
     for (const s2x_node *part = type ? type->next : parent->children; part; part = part->next) {
-        origin_add(&state->work, value, trace_expression(state, names, part),
-                   part->flags & S2X_NODE_CONDITION ? S2X_FLOW_INDIRECT : S2X_FLOW_DIRECT);
+        bool picks = part->flags & S2X_NODE_CONDITION;
+        origin_add_clause(&state->work, value, trace_expression(state, names, part),
+                          picks ? S2X_FLOW_INDIRECT : S2X_FLOW_DIRECT,
+                          picks ? S2X_CLAUSE_CONDITIONAL : 0);
     }
     /* [1, 2] holds scalars, but [] and [NULL] take any type. */
     uint16_t last = state->at.tokens[parent->tokens.end - 2].kind;
@@ -140,8 +144,7 @@ static origin *trace_chain(analysis *state, const scope *names, const s2x_node *
     return value;
 }
 
-/* Whether only parentheses lie between the ends of an expression and those of its operands. */
-static bool has_no_operator(const analysis *state, const s2x_node *expression) {
+bool has_no_operator(const analysis *state, const s2x_node *expression) {
     uint32_t before = expression->children->tokens.first - expression->tokens.first;
     uint32_t after = expression->tokens.end - expression->last_child->tokens.end;
     return before == after &&
@@ -171,11 +174,27 @@ origin *trace_expression(analysis *state, const scope *names, const s2x_node *ex
     return value;
 }
 
+static uint32_t clause_bit_of(const s2x_node *clause) {
+    if (clause->kind != S2X_NODE_CLAUSE) {
+        return clause->kind == S2X_NODE_ON ? S2X_CLAUSE_JOIN : 0;
+    }
+    switch (clause->keyword) {
+    case KEYWORD_GROUP:
+    case KEYWORD_PARTITION:
+        return S2X_CLAUSE_GROUP_BY;
+    case KEYWORD_ORDER:
+        return S2X_CLAUSE_SORT;
+    default:
+        return S2X_CLAUSE_FILTER;
+    }
+}
+
 void trace_clause(analysis *state, const scope *names, const s2x_node *clause, origin *whole,
                   uint32_t kind) {
     for (const s2x_node *part = clause->children; part; part = part->next) {
         const s2x_node *expression = part->kind == S2X_NODE_ITEM ? part->children : part;
-        origin_add(&state->work, whole, trace_expression(state, names, expression), kind);
+        origin_add_clause(&state->work, whole, trace_expression(state, names, expression), kind,
+                          clause_bit_of(clause));
     }
 }
 

@@ -1,169 +1,51 @@
-/* Turns the origin of a column into flows: a walk to the leaves, without recursion. A path is as
- * weak as its weakest step, in the order direct, indirect, filter, unknown. */
+/* Turns the origin of a column into the flows of the SDK's lineage.h. */
 #include "lineage/origins.h"
 
-static void push(origin_store *work, const input *reached, origin *from, uint32_t kind,
-                 const char *reason) {
-    input next = {.from = from, .kind = reached->kind, .reason = reached->reason};
-    if (kind > next.kind) {
-        next.kind = kind;
-        next.reason = reason;
-    }
-    S2X_PUSH(work->context, work->pending) = next;
-}
+/* A struct with more pairs of a field and a source than this is traced as a whole. */
+enum { MOST_FIELD_FLOWS = 4096 };
 
-/* Valid SQL has no ambiguous name. So if another name proves that one candidate exists, it is
- * the one. */
-static void push_candidates(origin_store *work, const input *reached) {
-    origin *proven = NULL;
-    uint32_t count = 0;
-    for (const input *part = reached->from->inputs; part; part = part->next) {
-        proven = part->from->proven ? part->from : proven;
-        count += part->from->proven;
-    }
-    if (count == 1) {
-        push(work, reached, proven, S2X_FLOW_DIRECT, NULL);
-        return;
-    }
-    for (const input *part = reached->from->inputs; part; part = part->next) {
-        push(work, reached, part->from, S2X_FLOW_UNKNOWN,
-             "the name could belong to more than one source");
-    }
-}
+/* A source of one field of a column. */
+typedef struct field_source {
+    struct field_source *next;
+    s2x_text path;
+    input leaf;
+} field_source;
 
-static bool is_proven(const origin *column) {
-    bool proven = column->proven;
-    for (const input *part = column->form == ORIGIN_CHOICE ? column->inputs : NULL; part;
-         part = part->next) {
-        proven |= part->from->proven;
-    }
-    return proven;
-}
+/* All that one source column gives the target in one way. It is one edge between two columns. */
+typedef struct source_group {
+    struct {
+        const origin *column;
+        uint64_t kind;
+    } key;
+    field_source *first;
+    field_source *last;
+    bool added;
+} source_group;
 
-static void push_parts(origin_store *work, const input *reached) {
-    const origin *whole = reached->from;
-    if (whole->form == ORIGIN_CHOICE && !whole->summarized) {
-        push_candidates(work, reached);
-        return;
-    }
-    if (whole->form == ORIGIN_PENDING && !whole->summarized) {
-        const input *witness = whole->inputs;
-        const input *chosen = is_proven(witness->from) ? witness->next : witness->next->next;
-        push(work, reached, chosen->from, S2X_FLOW_DIRECT, NULL);
-        return;
-    }
-    for (const input *part = whole->summarized ? whole->leaves : whole->inputs; part;
-         part = part->next) {
-        push(work, reached, part->from, part->kind, part->reason);
-    }
-    bool by_fields = whole->form == ORIGIN_STRUCT && !whole->summarized;
-    for (uint32_t left = by_fields ? whole->fields->fields.count : 0; left; left--) {
-        push(work, reached, whole->fields->fields.items[left - 1].value, S2X_FLOW_DIRECT, NULL);
-    }
+typedef struct flow_maker {
+    origin_store *work;
+    flow_target target;
+    s2x_map groups; /* by key; and by column alone, the first of that column */
+    uint32_t field_flow_count;
+} flow_maker;
+
+static uint32_t flow_kind_of(const input *reached) {
+    const origin *leaf = reached->from;
+    return leaf->form == ORIGIN_COLUMN && !leaf->sinks ? reached->kind : S2X_FLOW_UNKNOWN;
 }
 
 static void describe_leaf(s2x_flow *flow, const input *reached) {
     const origin *leaf = reached->from;
     flow->source_table = leaf->table;
     flow->source_column = leaf->name;
-    flow->kind = leaf->form == ORIGIN_COLUMN ? reached->kind : S2X_FLOW_UNKNOWN;
-    if (leaf->form == ORIGIN_TABLE) {
+    flow->source_field = leaf->path;
+    flow->kind = flow_kind_of(reached);
+    flow->clauses = reached->clauses;
+    if (leaf->form == ORIGIN_TABLE && !leaf->sinks) {
         flow->reason = "the columns of the source are not known";
     } else if (flow->kind == S2X_FLOW_UNKNOWN) {
         flow->reason = leaf->reason ? leaf->reason : reached->reason;
     }
-}
-
-/* Whether `reached` says something new about its origin on this walk. */
-static bool mark_visit(origin_store *work, const input *reached) {
-    origin *value = reached->from;
-    bool always_unknown = value->form == ORIGIN_TABLE || value->form == ORIGIN_UNKNOWN;
-    uint8_t bit = (uint8_t)(1 << (always_unknown ? S2X_FLOW_UNKNOWN : reached->kind));
-    uint8_t visited = value->visit == work->visit ? value->visited_kinds : 0;
-    value->visit = work->visit;
-    value->visited_kinds = visited | bit;
-    return !(visited & bit);
-}
-
-static void begin_walk(origin_store *work, origin *value) {
-    work->visit++;
-    work->pending.count = 0;
-    S2X_PUSH(work->context, work->pending) = (input){.from = value};
-}
-
-/* Takes one step, and tells whether `reached` is a new leaf. */
-static bool take_step(origin_store *work, input *reached) {
-    *reached = work->pending.items[--work->pending.count];
-    if (!mark_visit(work, reached)) {
-        return false;
-    }
-    if (reached->from->form > ORIGIN_UNKNOWN) {
-        push_parts(work, reached);
-        return false;
-    }
-    return true;
-}
-
-/* Whether the walk has a next step, to an origin that is not known to have too many leaves. */
-static bool may_untangle(const origin_store *work) {
-    return work->pending.count && !work->pending.items[work->pending.count - 1].from->tangled;
-}
-
-void origin_summarize(origin_store *work, origin *value) {
-    enum { MOST_LEAVES = 32, MOST_STEPS = 256 };
-    input leaves[MOST_LEAVES];
-    uint32_t count = 0;
-    if (value->summarized || value->tangled || value->form <= ORIGIN_UNKNOWN) {
-        return;
-    }
-    begin_walk(work, value);
-    for (uint32_t steps = 0; may_untangle(work) && steps < MOST_STEPS && count < MOST_LEAVES;
-         steps++) {
-        count += take_step(work, &leaves[count]);
-    }
-    if (work->pending.count) {
-        value->tangled = true;
-        return;
-    }
-    input *kept = S2X_SCRATCH(work->context, input, count);
-    for (uint32_t index = 0; index < count; index++) {
-        kept[index] = leaves[index];
-        kept[index].next = value->leaves;
-        value->leaves = &kept[index];
-    }
-    value->summarized = true;
-}
-
-/* Unknown leaves count as one, since each pass of a loop may make new ones. */
-static uint64_t count_leaves(origin_store *work, origin *value) {
-    uint64_t count = 0;
-    bool unknown = false;
-    for (begin_walk(work, value); work->pending.count && budget_spend(work, 1);) {
-        input reached;
-        if (take_step(work, &reached)) {
-            bool lasting = reached.from->form != ORIGIN_UNKNOWN || reached.from->sinks;
-            count += lasting;
-            unknown |= !lasting;
-        }
-    }
-    return count + unknown;
-}
-
-bool origin_has_sources(origin_store *work, origin *value) {
-    return count_leaves(work, value) > 0;
-}
-
-static uint64_t weight_at_depth(origin_store *work, origin *value, uint32_t depth) {
-    const shape *fields = depth <= STRUCT_DEPTH_LIMIT ? origin_fields(work, value) : NULL;
-    uint64_t weight = 1 + count_leaves(work, value);
-    for (uint32_t index = 0; fields && index < fields->fields.count && work->budget >= 0; index++) {
-        weight += weight_at_depth(work, fields->fields.items[index].value, depth + 1);
-    }
-    return weight;
-}
-
-uint64_t origin_weight(origin_store *work, origin *value) {
-    return weight_at_depth(work, value, 0);
 }
 
 const s2x_flow *origin_sources(origin_store *work, origin *value) {
@@ -171,13 +53,10 @@ const s2x_flow *origin_sources(origin_store *work, origin *value) {
     enum { MOST_SOURCES = 256 };
     s2x_flow *first = NULL;
     s2x_flow **link = &first;
-    uint32_t count = 0;
-    for (begin_walk(work, value); work->pending.count && count <= MOST_SOURCES;) {
-        input reached;
-        if (!take_step(work, &reached)) {
-            continue;
-        }
-        if (++count > MOST_SOURCES) {
+    input_list leaves = origin_leaves(work, value, MOST_SOURCES + 1);
+    for (uint32_t index = 0; index < leaves.count; index++) {
+        input reached = leaves.items[index];
+        if (index == MOST_SOURCES) {
             reached.from = origin_unknown(work, all_columns(), "a function has too many sources");
         }
         *link = S2X_NEW(work->context, s2x_flow, 1);
@@ -187,23 +66,136 @@ const s2x_flow *origin_sources(origin_store *work, origin *value) {
     return first;
 }
 
-void add_flows(origin_store *work, s2x_statement *statement, const s2x_object *table,
-               s2x_text column, origin *value) {
-    for (begin_walk(work, value); work->pending.count;) {
-        input reached;
-        if (!take_step(work, &reached)) {
+static void add_sink(const flow_maker *maker, const input *reached) {
+    const origin *leaf = reached->from;
+    sink *added = S2X_NEW(maker->work->context, sink, 1);
+    *added = (sink){.next = *leaf->sinks,
+                    .table = maker->target.table,
+                    .column = maker->target.column,
+                    .source_column = leaf->name,
+                    .source_field = leaf->path,
+                    .kind = reached->kind,
+                    .clauses = reached->clauses};
+    *leaf->sinks = added;
+}
+
+/* Where no output shows columns, one flow from each table is enough, and the rest are counted. */
+static bool is_omitted(const flow_maker *maker, const input *reached) {
+    origin_store *work = maker->work;
+    s2x_lineage *lineage = maker->target.statement->lineage;
+    const origin *leaf = reached->from;
+    s2x_text key = {(const char *)&leaf->table, sizeof(void *)};
+    void **slot = s2x_map_slot(work->context, &work->tables_with_flows, key);
+    if (*slot != maker->target.statement) {
+        *slot = maker->target.statement;
+        return false;
+    }
+    ++*(flow_kind_of(reached) == S2X_FLOW_UNKNOWN ? &lineage->omitted_unknown
+                                                  : &lineage->omitted_known);
+    return true;
+}
+
+static void add_flow(const flow_maker *maker, s2x_text path, const input *reached) {
+    s2x_context *context = maker->work->context;
+    /* A parameter that CALL passes on stays unknown, or sinks would pile up along the calls. */
+    if (reached->from->sinks && maker->target.statement->kind != S2X_STATEMENT_CALL) {
+        add_sink(maker, reached);
+    } else if (!maker->work->tables_only || !is_omitted(maker, reached)) {
+        s2x_flow *flow = context->host->add_flow(context, maker->target.statement);
+        flow->table = maker->target.table;
+        flow->column = maker->target.column;
+        flow->field = path;
+        describe_leaf(flow, reached);
+    }
+}
+
+/* With `make`, a group that is not there is made. Without, any of the same column will do. */
+static source_group *group_of(flow_maker *maker, const input *reached, bool make) {
+    s2x_context *context = maker->work->context;
+    const origin *leaf = reached->from;
+    source_group wanted = {
+        .key = {leaf->whole_column ? leaf->whole_column : leaf, flow_kind_of(reached)}};
+    source_group *group =
+        s2x_map_get(&maker->groups, (s2x_text){(const char *)&wanted.key, sizeof wanted.key});
+    if (group || !make) {
+        return group ? group
+                     : s2x_map_get(&maker->groups,
+                                   (s2x_text){(const char *)&wanted.key, sizeof(void *)});
+    }
+    group = S2X_SCRATCH(context, source_group, 1);
+    *group = wanted;
+    *s2x_map_slot(context, &maker->groups,
+                  (s2x_text){(const char *)&group->key, sizeof group->key}) = group;
+    void **first = s2x_map_slot(context, &maker->groups,
+                                (s2x_text){(const char *)&group->key, sizeof(void *)});
+    *first = *first ? *first : group;
+    return group;
+}
+
+static void gather_sources(flow_maker *maker, origin *value, s2x_text path) {
+    input_list leaves = origin_leaves(maker->work, value, MOST_FIELD_FLOWS + 1);
+    maker->field_flow_count += leaves.count;
+    for (uint32_t index = 0; index < leaves.count; index++) {
+        source_group *group = group_of(maker, &leaves.items[index], false);
+        if (group) {
+            field_source *added = S2X_SCRATCH(maker->work->context, field_source, 1);
+            *added = (field_source){.path = path, .leaf = leaves.items[index]};
+            *(group->last ? &group->last->next : &group->first) = added;
+            group->last = added;
+        }
+    }
+}
+
+static void gather_fields(flow_maker *maker, origin *value, s2x_text path, uint32_t depth) {
+    const shape *fields = depth < STRUCT_DEPTH_LIMIT ? origin_fields(maker->work, value) : NULL;
+    if (!fields) {
+        gather_sources(maker, value, path);
+        return;
+    }
+    for (uint32_t index = 0;
+         index < fields->fields.count && ++maker->field_flow_count <= MOST_FIELD_FLOWS; index++) {
+        const field *member = &fields->fields.items[index];
+        if (field_is_rest(member) || !member->name.size) {
+            gather_sources(maker, member->value, path);
+        } else {
+            gather_fields(maker, member->value, path_join(maker->work, path, member->name),
+                          depth + 1);
+        }
+    }
+}
+
+/* Tracing a struct as a whole says which columns it comes from, and in what way. Tracing its fields
+ * only says which of them each of those columns reaches. */
+static void add_struct_flows(flow_maker *maker, origin *value, input_list whole) {
+    for (uint32_t index = 0; index < whole.count; index++) {
+        group_of(maker, &whole.items[index], true);
+    }
+    gather_fields(maker, value, (s2x_text){0}, 0);
+    for (uint32_t index = 0; index < whole.count; index++) {
+        const input *reached = &whole.items[index];
+        source_group *group = group_of(maker, reached, true);
+        if (!group->first || maker->field_flow_count > MOST_FIELD_FLOWS) {
+            add_flow(maker, (s2x_text){0}, reached);
             continue;
         }
-        /* A parameter that CALL passes on stays unknown, or sinks would pile up along the calls. */
-        if (reached.from->sinks && statement->kind != S2X_STATEMENT_CALL) {
-            sink *added = S2X_NEW(work->context, sink, 1);
-            *added = (sink){*reached.from->sinks, table, column};
-            *reached.from->sinks = added;
-        } else {
-            s2x_flow *flow = work->context->host->add_flow(work->context, statement);
-            flow->table = table;
-            flow->column = column;
-            describe_leaf(flow, &reached);
+        for (field_source *next = group->added ? NULL : group->first; next; next = next->next) {
+            next->leaf.kind = reached->kind;
+            next->leaf.reason = reached->reason;
+            add_flow(maker, next->path, &next->leaf);
         }
+        group->added = true;
+    }
+}
+
+void add_flows(origin_store *work, flow_target target, origin *value) {
+    flow_maker maker = {.work = work, .target = target};
+    input_list leaves = origin_leaves(work, value, UINT32_MAX);
+    if (value->structured && leaves.count && !work->tables_only) {
+        work->leaves = (input_list){0}; /* so that the walks of the fields leave these alone */
+        add_struct_flows(&maker, value, leaves);
+        return;
+    }
+    for (uint32_t index = 0; index < leaves.count; index++) {
+        add_flow(&maker, (s2x_text){0}, &leaves.items[index]);
     }
 }

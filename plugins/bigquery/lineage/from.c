@@ -18,9 +18,18 @@ origin *row_of_object(analysis *state, const s2x_object *const *table) {
 }
 
 origin *row_of_use(analysis *state, const object_use *table) {
-    s2x_field_list columns = known_version(state->plan, table->before)->table.columns;
+    origin_store *work = &state->work;
+    const object_version *version = known_version(state->plan, table->before);
+    bool sure = !version->unsure && !table->history->disputed;
+    work->unsure |= !sure && version->table.columns.count;
     void **slot = row_slot(state, table->before ? (const void *)&table->before : &table->history);
-    *slot = *slot ? *slot : origin_of_table(&state->work, table->mention->object, columns);
+    if (!*slot) {
+        origin *rest = origin_new(work, ORIGIN_TABLE);
+        rest->table = table->mention->object;
+        rest->name = all_columns();
+        rest->closed = sure && (version->table.flags & S2X_TABLE_COMPLETE);
+        *slot = origin_of_rest(work, rest, version->table.columns);
+    }
     return *slot;
 }
 
@@ -47,7 +56,10 @@ static relation trace_array_path(analysis *state, const scope *names, const s2x_
     origin *array = scope_resolve_qualifier(state, names, segment_name(&rest, take_segment(&rest)));
     while (!at_end(&rest)) {
         array = origin_member(&state->work, array, segment_name(&rest, take_segment(&rest)));
-        array->proven = true; } note_column(state, path, array); return elements_of(state, array);
+        array->proven = true;
+    }
+    note_column(state, path, array);
+    return elements_of(state, array);
 }
 
 static relation unknown_table(analysis *state, const s2x_node *path) {
@@ -58,13 +70,19 @@ static relation unknown_table(analysis *state, const s2x_node *path) {
 
 relation trace_path(analysis *state, const scope *names, const s2x_node *path) {
     if (path->detail == S2X_PATH_LOCAL) {
-        return path->referent->kind == S2X_NODE_CTE ? trace_cte(state, path->referent)
-                                                    : unknown_table(state, path);
+        if (path->referent->kind == S2X_NODE_CTE) {
+            return trace_cte(state, path->referent);
+        }
+        const relation *parameter = s2x_map_get(&state->table_parameters, name_of(state, path));
+        return parameter ? *parameter : unknown_table(state, path);
     }
     const object_use *table = find_use(state, path);
     if (path->detail == S2X_PATH_ARRAY ||
         (path->detail == S2X_PATH_DOUBTFUL &&
          (!table || scope_knows(state, names, name_of(state, path))))) {
+        if (table) {
+            ((object_use *)table)->is_array = true;
+        }
         return trace_array_path(state, names, path);
     }
     if (table && table->history) {
@@ -72,6 +90,9 @@ relation trace_path(analysis *state, const scope *names, const s2x_node *path) {
     }
     s2x_text name = s2x_name_parse(last_segment(state, path)).leaf;
     relation temporary = session_table(&state->script, name).rows;
+    if (!temporary.row && state->routine && (state->statement->flags & S2X_STATEMENT_DEFERRED)) {
+        return borrow_table(state, name);
+    }
     return temporary.row ? temporary : unknown_table(state, path);
 }
 
@@ -161,8 +182,10 @@ static void join_using(analysis *state, scope *left, const scope *right, const s
             origin_add(work, value, values[1], S2X_FLOW_DIRECT);
         }
         shape_add_named(work, keys, name, value);
-        origin_add(work, left->filters, values[0], S2X_FLOW_FILTER);
-        origin_add(work, left->filters, values[1], S2X_FLOW_FILTER);
+        for (size_t side = 0; side < S2X_COUNT(values); side++) {
+            origin_add_clause(work, left->filters, values[side], S2X_FLOW_FILTER, S2X_CLAUSE_JOIN);
+            check_name(state, key->tokens.first, values[side]);
+        }
     }
     shape *left_rest = shape_edit(work, left->columns, keys, NULL);
     scope_set_columns(left, keys);

@@ -22,6 +22,14 @@ origin *origin_unknown(origin_store *work, s2x_text name, const char *reason) {
     return made;
 }
 
+origin *origin_missing(origin_store *work, s2x_text name, const char *reason, const shape *among) {
+    origin *made = origin_unknown(work, name, reason);
+    /* Those that start with an underscore are often BigQuery's own, as _TABLE_SUFFIX is. */
+    made->sought_among = name.size && name.data[0] != '_' && !among->rests.count ? among : NULL;
+    made->sought_in = NULL;
+    return made;
+}
+
 origin *origin_struct(origin_store *work, shape *fields) {
     origin *made = origin_new(work, ORIGIN_STRUCT);
     made->fields = fields;
@@ -34,11 +42,19 @@ void origin_add(origin_store *work, origin *whole, origin *part, uint32_t kind) 
         return;
     }
     input *added = S2X_SCRATCH(work->context, input, 1);
-    *added = (input){whole->inputs, part, kind, NULL};
+    *added = (input){.next = whole->inputs, .from = part, .kind = (uint8_t)kind};
     whole->inputs = added;
     if (whole->form == ORIGIN_CARRIED && kind == S2X_FLOW_DIRECT) {
         whole->structured |= part->structured;
         whole->scalar |= part->scalar;
+    }
+}
+
+void origin_add_clause(origin_store *work, origin *whole, origin *part, uint32_t kind,
+                       uint32_t clauses) {
+    if (part != work->constant) {
+        origin_add(work, whole, part, kind);
+        whole->inputs->clauses = (uint8_t)clauses;
     }
 }
 
@@ -73,18 +89,53 @@ void origin_define(origin *value, const s2x_field *defined) {
     value->scalar = defined->flags & S2X_FIELD_SCALAR;
 }
 
-/* A shape for `columns`. Each is a column of `whole` if that is a table, or else a part of it. */
+s2x_text path_join(origin_store *work, s2x_text path, s2x_text name) {
+    if (!path.size) {
+        return name;
+    }
+    char *joined = S2X_NEW(work->context, char, path.size + 1 + name.size);
+    memcpy(joined, path.data, path.size);
+    joined[path.size] = '.';
+    memcpy(joined + path.size + 1, name.data, name.size);
+    return (s2x_text){joined, path.size + 1 + name.size};
+}
+
+/* Whether the parts of `whole` are leaves of their own: columns of a table, or fields of a column.
+ * The limit ends a loop such as `SET node = node.next`. */
+static bool has_leaf_parts(const origin *whole) {
+    return whole->form == ORIGIN_TABLE ||
+           (whole->form == ORIGIN_COLUMN && whole->depth < STRUCT_DEPTH_LIMIT);
+}
+
+static origin *leaf_part(origin_store *work, const origin *whole, s2x_text name) {
+    origin *part = origin_new(work, ORIGIN_COLUMN);
+    part->table = whole->table;
+    part->name = name;
+    part->sinks = whole->sinks;
+    part->reason = whole->reason;
+    part->closed = whole->closed;
+    if (whole->form == ORIGIN_COLUMN) {
+        part->name = whole->name;
+        part->path = path_join(work, whole->path, name);
+        part->whole_column = whole->whole_column ? whole->whole_column : whole;
+        part->depth = whole->depth + 1;
+    }
+    return part;
+}
+
+/* A shape for `columns`, which are the columns or the fields of `whole`. */
 static shape *shape_of_fields(origin_store *work, origin *whole, s2x_field_list columns) {
     shape *made = shape_new(work);
     for (uint32_t index = 0; index < columns.count; index++) {
         const s2x_field *column = columns.items[index];
         bool rest = field_stands_for_rest(column);
-        origin *value = whole->form == ORIGIN_TABLE && rest ? whole
-                        : whole->form == ORIGIN_TABLE       ? origin_new(work, ORIGIN_COLUMN)
-                                                      : origin_wrap(work, ORIGIN_COMPUTED, whole);
+        origin *value = whole;
+        if (!rest && column->name.size && has_leaf_parts(whole)) {
+            value = leaf_part(work, whole, column->name);
+        } else if (whole->form != ORIGIN_TABLE || !rest) {
+            value = origin_wrap(work, ORIGIN_COMPUTED, whole);
+        }
         if (!rest) {
-            value->table = whole->table;
-            value->name = column->name;
             origin_define(value, column);
         }
         shape_add(work, made,
@@ -97,6 +148,10 @@ origin *origin_of_table(origin_store *work, const s2x_object *table, s2x_field_l
     origin *rest = origin_new(work, ORIGIN_TABLE);
     rest->table = table;
     rest->name = all_columns();
+    return origin_of_rest(work, rest, columns);
+}
+
+origin *origin_of_rest(origin_store *work, origin *rest, s2x_field_list columns) {
     shape *fields = columns.count ? shape_of_fields(work, rest, columns)
                                   : shape_of(work, rest, FIELD_REST_OF_TABLE);
     /* Definitions keep no positions among unknown columns. */
@@ -130,7 +185,7 @@ static void carry_member(origin_store *work, origin *member, const input *part, 
     } else if (part->kind == S2X_FLOW_UNKNOWN) {
         origin_add_doubt(work, member, part->from, part->reason);
     } else {
-        origin_add(work, member, part->from, part->kind);
+        origin_add_clause(work, member, part->from, part->kind, part->clauses);
     }
 }
 
@@ -146,6 +201,11 @@ static shape *carried_fields(origin_store *work, const origin *whole) {
         return NULL;
     }
     shape *made = shape_wrap(work, model->from->fields, ORIGIN_CARRIED);
+    s2x_field_list types = whole->typed ? whole->typed->fields : (s2x_field_list){0};
+    for (uint32_t index = 0; types.count == made->fields.count && index < types.count; index++) {
+        made->fields.items[index].value->typed =
+            types.items[index]->type.size ? types.items[index] : NULL;
+    }
     for (const input *part = inputs; part; part = part->next) {
         if (part == model || !budget_spend(work, made->fields.count)) {
             continue;
@@ -157,7 +217,7 @@ static shape *carried_fields(origin_store *work, const origin *whole) {
         for (uint32_t index = 0; index < made->fields.count; index++) {
             const field *member = &made->fields.items[index];
             if (field_is_rest(member)) {
-                origin_add(work, member->value, part->from, part->kind);
+                origin_add_clause(work, member->value, part->from, part->kind, part->clauses);
             } else {
                 carry_member(work, member->value, part, member->name);
             }
@@ -179,11 +239,8 @@ shape *origin_fields(origin_store *work, origin *value) {
 }
 
 static origin *new_member(origin_store *work, origin *value, s2x_text name) {
-    if (value->form == ORIGIN_TABLE) {
-        origin *column = origin_new(work, ORIGIN_COLUMN);
-        column->table = value->table;
-        column->name = name;
-        return column;
+    if (has_leaf_parts(value)) {
+        return leaf_part(work, value, name);
     }
     if (value->form != ORIGIN_CARRIED || work->depth >= CARRY_DEPTH_LIMIT) {
         return origin_wrap(work, ORIGIN_COMPUTED, value);
@@ -213,9 +270,16 @@ origin *origin_member(origin_store *work, origin *value, s2x_text name) {
         if (found) {
             return found;
         }
-        if (value->form == ORIGIN_STRUCT) {
-            return value->rest ? origin_member(work, value->rest, name)
-                               : origin_unknown(work, name, "no column or field has this name");
+        origin *holder = value->rest ? value->rest : value;
+        if (holder->form == ORIGIN_STRUCT ||
+            (holder->closed && name.size && name.data[0] != '_' && !fields->rests.count)) {
+            origin *missing =
+                origin_missing(work, name, "no column or field has this name", fields);
+            missing->sought_in = holder;
+            return missing;
+        }
+        if (value->rest) {
+            return origin_member(work, value->rest, name);
         }
     }
     origin *member = s2x_map_get(&value->members, name);
@@ -224,6 +288,17 @@ origin *origin_member(origin_store *work, origin *value, s2x_text name) {
         *s2x_map_slot(work->context, &value->members, name) = member;
     }
     return member;
+}
+
+origin *origin_path(origin_store *work, origin *value, s2x_text path) {
+    while (path.size) {
+        const char *dot = memchr(path.data, '.', path.size);
+        size_t size = dot ? (size_t)(dot - path.data) : path.size;
+        value = origin_member(work, value, (s2x_text){path.data, size});
+        size += dot != NULL;
+        path = (s2x_text){path.data + size, path.size - size};
+    }
+    return value;
 }
 
 static s2x_field_list fields_at_depth(origin_store *work, const shape *columns, uint32_t depth);

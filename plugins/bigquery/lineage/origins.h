@@ -12,7 +12,7 @@
 #define STRUCT_DEPTH_LIMIT 15
 
 typedef enum {
-    ORIGIN_COLUMN,   /* `name` of `table` */
+    ORIGIN_COLUMN,   /* `name` of `table`, or the field `path` in it */
     ORIGIN_TABLE,    /* the columns of `table` that are not known */
     ORIGIN_UNKNOWN,  /* `name` could not be resolved */
     ORIGIN_CHOICE,   /* `name` is one of the inputs, and the SQL does not say which */
@@ -25,39 +25,54 @@ typedef enum {
 typedef struct origin origin;
 typedef struct shape shape;
 
-/* A column that the parameter of a procedure flows into. It lasts for the run. */
+/* A column that the parameter of a routine flows into. It lasts for the run. */
 typedef struct sink sink;
 struct sink {
     const sink *next;
     const s2x_object *table;
     s2x_text column;
+    /* For a parameter that is a table: which part of it flows, and how. Without a `source_column`,
+     * it is whatever picks the rows of that table. */
+    s2x_text source_column;
+    s2x_text source_field;
+    uint8_t kind;
+    uint8_t clauses;
 };
 
 typedef struct input input;
 struct input {
     input *next;
     origin *from;
-    uint32_t kind;      /* of flow */
     const char *reason; /* of an unknown one */
+    uint8_t kind;       /* of flow */
+    uint8_t clauses;    /* as in a flow */
 };
+
+typedef S2X_ARRAY(input) input_list;
 
 struct origin {
     input *inputs; /* the newest first */
     input *leaves; /* see `origin_summarize` */
     const s2x_object *table;
     s2x_text name;
-    const char *reason;       /* of ORIGIN_UNKNOWN */
-    const sink **sinks;       /* of an ORIGIN_UNKNOWN that is a parameter: it takes the flows */
-    shape *fields;            /* use `origin_fields`, which fills it */
-    const s2x_field *defined; /* the column or field of the catalogue that it is; or NULL */
-    const s2x_field *typed;   /* one that has its type; or NULL */
-    origin *rest;             /* of a table's row: what has any column that the definition lacks */
-    s2x_map members;          /* the fields that were asked for without being known */
+    s2x_text path;
+    const origin *whole_column; /* that a field is part of */
+    const char *reason;         /* of ORIGIN_UNKNOWN */
+    const shape *sought_among;  /* see `origin_missing` */
+    const origin *sought_in;    /* the table or the struct that lacks it; or NULL */
+    const sink **sinks;         /* of a leaf that is, or is in, a parameter: it takes the flows */
+    shape *fields;              /* use `origin_fields`, which fills it */
+    const s2x_field *defined;   /* the column or field of the catalogue that it is; or NULL */
+    const s2x_field *typed;     /* one that has its type; or NULL */
+    origin *rest;    /* of a table's row: what has any column that the definition lacks */
+    s2x_map members; /* the fields that were asked for without being known */
     uint32_t visit;
-    uint8_t visited_kinds;
+    uint8_t visited[4]; /* by kind of flow; see leaves.c */
     uint8_t form;
+    uint8_t depth;   /* the number of names in `path` */
     bool structured; /* its fields are known */
     bool scalar;
+    bool closed; /* of a table or a column: it has no columns or fields but the known ones */
     bool summarized;
     bool tangled; /* it has too many leaves to be summarized */
     bool proven;  /* some name could only mean this, so it exists */
@@ -108,7 +123,11 @@ typedef struct origin_store {
     const s2x_statement *statement; /* that is being analysed */
     uint32_t depth;
     uint32_t visit;
-    S2X_ARRAY(input) pending; /* of a walk to the leaves */
+    input_list pending;        /* of a walk to the leaves */
+    input_list leaves;         /* that the last one found */
+    s2x_map tables_with_flows; /* with `tables_only`: the last statement that has one from each */
+    bool tables_only;          /* no output shows columns, so most flows are left out */
+    bool unsure; /* some list of columns so far may be wrong, so no name is reported as missing */
 } origin_store;
 
 /* A few lines of `SELECT *, *` can describe more columns than fit in memory. Once the budget is
@@ -134,9 +153,13 @@ static inline s2x_text all_columns(void) {
 
 origin *origin_new(origin_store *work, origin_form form);
 origin *origin_unknown(origin_store *work, s2x_text name, const char *reason);
+/* An unknown origin for a name that none of `among` has, though all of those are known. */
+origin *origin_missing(origin_store *work, s2x_text name, const char *reason, const shape *among);
 origin *origin_struct(origin_store *work, shape *fields);
 
 void origin_add(origin_store *work, origin *whole, origin *part, uint32_t kind);
+void origin_add_clause(origin_store *work, origin *whole, origin *part, uint32_t kind,
+                       uint32_t clauses);
 void origin_add_doubt(origin_store *work, origin *whole, origin *part, const char *reason);
 
 /* A new origin of `form` with one direct input. */
@@ -152,11 +175,20 @@ shape *origin_fields(origin_store *work, origin *value);
 /* `value.name` */
 origin *origin_member(origin_store *work, origin *value, s2x_text name);
 
+/* `value.a.b` for the path "a.b". */
+origin *origin_path(origin_store *work, origin *value, s2x_text path);
+
+/* "a.b" and "c" give "a.b.c". It lasts for the run. */
+s2x_text path_join(origin_store *work, s2x_text path, s2x_text name);
+
 /* Makes `value` the column or field that the catalogue describes. */
 void origin_define(origin *value, const s2x_field *defined);
 
 /* The row of a table that has `columns`. With none, they are not known. */
 origin *origin_of_table(origin_store *work, const s2x_object *table, s2x_field_list columns);
+
+/* The same, where `rest` is the ORIGIN_TABLE that stands for the table. */
+origin *origin_of_rest(origin_store *work, origin *rest, s2x_field_list columns);
 
 /* What later statements need to know of a shape. */
 s2x_field_list fields_of_shape(origin_store *work, const shape *columns);
@@ -203,7 +235,11 @@ shape *shape_carry(origin_store *work, const shape *source);
 /* The same names and positions, as carried origins with nothing in them yet. */
 shape *shape_emptied(origin_store *work, const shape *columns);
 
-/* ---- flows.c ---- */
+/* ---- leaves.c ---- */
+
+/* The first `most` leaves of `value`, each with the way in which it flows. The next walk reuses the
+ * list. */
+input_list origin_leaves(origin_store *work, origin *value, uint32_t most);
 
 /* If `value` has few leaves, later walks go straight to them. Nothing may be added to it after
  * this. It keeps a script that writes and reads one temporary table many times linear. */
@@ -214,11 +250,19 @@ bool origin_has_sources(origin_store *work, origin *value);
 /* A measure that grows whenever `value`, or one of its fields, gains a source. */
 uint64_t origin_weight(origin_store *work, origin *value);
 
+/* ---- flows.c ---- */
+
 /* The sources of `value` as flows with no target, which last for the run. */
 const s2x_flow *origin_sources(origin_store *work, origin *value);
 
-/* Adds to `statement` a flow into `column` of `table` for each source of `value`. */
-void add_flows(origin_store *work, s2x_statement *statement, const s2x_object *table,
-               s2x_text column, origin *value);
+/* A column that a statement writes. */
+typedef struct flow_target {
+    s2x_statement *statement;
+    const s2x_object *table;
+    s2x_text column;
+} flow_target;
+
+/* Adds a flow for each source of `value`. A struct gets flows for each of its fields. */
+void add_flows(origin_store *work, flow_target target, origin *value);
 
 #endif

@@ -12,20 +12,14 @@ static relation trace_aggregate(analysis *state, const scope *names, const s2x_n
     shape *columns = shape_new(work);
     for (const s2x_node *key = keys ? keys->children : NULL; key; key = key->next) {
         /* ROLLUP(a, b), CUBE(a, b) and the (a, b) of GROUPING SETS give a column for each. */
-        const s2x_node *group = s2x_node_sole_operand(key->children);
-        uint32_t code = state->at.tokens[key->tokens.first].code;
-        bool several = group && (code == KEYWORD_ROLLUP || code == KEYWORD_CUBE ||
-                                 (code == '(' && group->kind == S2X_NODE_STRUCT));
-        const s2x_node *part = several ? group->children : key;
-        for (; part; part = several ? part->next : NULL) {
-            if (part->kind == S2X_NODE_PATH) {
-                continue;
-            }
+        const s2x_node *several = grouping_set_keys(state, key->children);
+        for (const s2x_node *part = several ? several : key; part;
+             part = several ? part->next : NULL) {
             bool item = part->kind == S2X_NODE_ITEM;
             s2x_text name = item ? node_item_name(&state->at, part)
                                  : cursor_name(&state->at, part->tokens.end - 1);
             origin *value = trace_expression(state, names, item ? part->children : part);
-            origin_add(work, names->filters, value, S2X_FLOW_FILTER);
+            origin_add_clause(work, names->filters, value, S2X_FLOW_FILTER, S2X_CLAUSE_GROUP_BY);
             if (!shape_find(work, columns, name)) {
                 shape_add_named(work, columns, name, value);
             }
@@ -73,11 +67,11 @@ static relation trace_set_pipe(analysis *state, const scope *names, const s2x_no
 }
 
 static relation trace_call_pipe(analysis *state, const scope *names, const s2x_node *item) {
-    origin *piped = scope_relation(state, names).row;
+    relation piped = scope_relation(state, names);
     relation result = {origin_unknown(&state->work, s2x_text_from("CALL"), "it calls no function"),
                        names->filters, false};
     if (item->kind == S2X_NODE_TABLE_CALL) {
-        result = trace_table_call(state, names->outer, item->children, piped);
+        result = trace_table_call(state, names->outer, item->children, &piped);
         origin_add(&state->work, result.filters, names->filters, S2X_FLOW_FILTER);
     }
     return result;

@@ -70,31 +70,6 @@ relation trace_cte(analysis *state, const s2x_node *node) {
     return table->result.row ? table->result : unknown_relation(state, "the CTE depends on itself");
 }
 
-/* The column that a GROUP BY or ORDER BY key gives by its number, or NULL. */
-static origin *find_ordinal(const analysis *state, const shape *columns, const s2x_node *key) {
-    s2x_text digits = cursor_text(&state->at, key->tokens);
-    uint32_t number = 0;
-    for (size_t index = 0; index < digits.size; index++) {
-        if (!s2x_is_digit(digits.data[index]) || number > columns->fields.count) {
-            return NULL;
-        }
-        number = number * 10 + (uint32_t)(digits.data[index] - '0');
-    }
-    uint32_t known = columns->rests.count ? columns->rests.items[0] : columns->fields.count;
-    return number && number <= known ? columns->fields.items[number - 1].value : NULL;
-}
-
-/* A clause after the select list, whose columns are `names->aliases`. */
-static void trace_late_clause(analysis *state, scope *names, const s2x_node *clause) {
-    trace_clause(state, names, clause, names->filters, S2X_FLOW_FILTER);
-    bool has_keys = clause->keyword == KEYWORD_GROUP || clause->keyword == KEYWORD_ORDER;
-    for (const s2x_node *key = clause->children; key && has_keys; key = key->next) {
-        origin *column = find_ordinal(state, names->aliases, key);
-        origin_add(&state->work, names->filters, column ? column : state->work.constant,
-                   S2X_FLOW_FILTER);
-    }
-}
-
 static void define_windows(analysis *state, scope *names, const s2x_node *clause) {
     names->windows = shape_new(&state->work);
     for (const s2x_node *window = clause->children; window; window = window->next) {
@@ -148,7 +123,7 @@ static relation trace_select(analysis *state, scope *names, const s2x_node *sele
     for (const s2x_node *part = select->children; part; part = part->next) {
         if (part->kind == S2X_NODE_CLAUSE && part->keyword != KEYWORD_WINDOW &&
             part->keyword != KEYWORD_WHERE) {
-            trace_late_clause(state, names, part);
+            trace_late_clause(state, names, part, select->children);
         }
     }
     return result;
@@ -206,7 +181,7 @@ static relation trace_terms(analysis *state, const scope *outer, const s2x_node 
     }
     for (; part && part->kind == S2X_NODE_CLAUSE; part = part->next) {
         names.aliases = columns_of(state, set.result);
-        trace_late_clause(state, &names, part);
+        trace_late_clause(state, &names, part, NULL);
     }
     if (!part) {
         return set.result;

@@ -137,5 +137,6 @@ relation trace_reshape(analysis *state, scope *source, const s2x_node *reshape) 
     shape *columns = reshape->kind == S2X_NODE_PIVOT     ? trace_pivot(state, source, reshape)
                      : reshape->kind == S2X_NODE_UNPIVOT ? trace_unpivot(state, source, reshape)
                                                          : trace_match(state, source, reshape);
+    state->work.unsure = true; /* not all of their rules for naming columns are followed here */
     return relation_of(state, columns, source->filters);
 }

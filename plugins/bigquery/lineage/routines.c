@@ -8,13 +8,13 @@ static bool may_write_temporary(const s2x_statement *statement) {
             (!target->name.dataset.size || (target->flags & S2X_MENTION_TEMPORARY)));
 }
 
-static procedure *new_procedure(analysis *state, const s2x_node *parameters) {
+static routine_summary *new_summary(analysis *state, const s2x_node *parameters) {
     const s2x_statement *head = state->statement;
-    procedure *made = S2X_NEW(state->work.context, procedure, 1);
+    routine_summary *made = S2X_NEW(state->work.context, routine_summary, 1);
     for (const s2x_node *next = parameters; next; next = next->next) {
         made->parameter_count++;
     }
-    made->parameters = S2X_NEW(state->work.context, procedure_parameter, made->parameter_count + 1);
+    made->parameters = S2X_NEW(state->work.context, routine_parameter, made->parameter_count + 1);
     const s2x_statement *inner = head->next;
     while (inner && inner->span.start < head->span.end && !may_write_temporary(inner) &&
            inner->kind != S2X_STATEMENT_CREATE_PROCEDURE) {
@@ -24,27 +24,41 @@ static procedure *new_procedure(analysis *state, const s2x_node *parameters) {
     return made;
 }
 
-/* A function's arguments are traced where it is called, so only the parameter of a procedure has a
- * `record`. */
+/* A scalar argument of a function is traced where it is called. That of a procedure has sinks. */
 static void declare_parameter(analysis *state, const s2x_node *declared,
-                              procedure_parameter *record) {
-    origin *value = origin_new(&state->work, record ? ORIGIN_UNKNOWN : ORIGIN_COMPUTED);
-    value->name = alias_of(state, declared);
+                              routine_parameter *record) {
+    const s2x_node *type = s2x_node_child(declared, S2X_NODE_TYPE);
+    s2x_text name = alias_of(state, declared);
+    bool has_sinks = record && state->tree->detail == S2X_STATEMENT_CREATE_PROCEDURE;
     if (record) {
+        record->name = name;
         record->gives_back = declared->flags & S2X_NODE_GIVES_BACK;
+    }
+    if (record && type && type->keyword == KEYWORD_TABLE) {
+        relation *table = S2X_SCRATCH(state->work.context, relation, 1);
+        *table = expect_table(state, record, type_of_node(state, type)->fields);
+        *slot_of(state, &state->table_parameters, name) = table;
+        return;
+    }
+    origin *value = origin_new(&state->work, has_sinks ? ORIGIN_UNKNOWN : ORIGIN_COMPUTED);
+    value->name = name;
+    if (has_sinks) {
         value->reason = "it is a parameter that one procedure passes to another";
         value->sinks = &record->sinks;
     }
-    session_declare(&state->script, value->name, value);
+    session_declare(&state->script, name, value);
 }
 
 void declare_parameters(analysis *state, const object_use *routine) {
     const s2x_node *list = s2x_node_child(state->tree, S2X_NODE_PARAMETERS);
     const s2x_node *declared = list ? list->children : NULL;
-    procedure *made = NULL;
-    if (state->tree->detail == S2X_STATEMENT_CREATE_PROCEDURE && routine->after) {
-        made = state->procedure = routine->after->procedure = new_procedure(state, declared);
+    routine_summary *made = NULL;
+    bool is_procedure = state->tree->detail == S2X_STATEMENT_CREATE_PROCEDURE;
+    if ((is_procedure || state->tree->variety == S2X_VARIETY_TABLE_FUNCTION) && routine->after) {
+        made = routine->after->routine = new_summary(state, declared);
     }
+    state->routine = is_procedure ? made : state->routine;
+    state->table_parameters = (s2x_map){.folded = true};
     for (uint32_t index = 0; declared; declared = declared->next, index++) {
         declare_parameter(state, declared, made ? &made->parameters[index] : NULL);
     }
@@ -74,24 +88,30 @@ static origin *origin_of_source(analysis *state, const s2x_flow *source) {
     origin *row = row_of_object(state, &source->source_table);
     return s2x_text_equal(source->source_column, all_columns())
                ? row->rest
-               : origin_member(&state->work, row, source->source_column);
+               : origin_path(&state->work, origin_member(&state->work, row, source->source_column),
+                             source->source_field);
 }
 
-origin *trace_stored_function(analysis *state, const s2x_node *path) {
+origin *origin_of_sources(analysis *state, const s2x_flow *sources) {
     origin_store *work = &state->work;
-    const s2x_flow *source = definition_at(state, path)->sources;
+    const s2x_flow *source = sources;
     origin *body = source ? origin_new(work, ORIGIN_COMPUTED) : work->constant;
     for (; source && budget_spend(work, 1); source = source->next) {
         if (source->kind == S2X_FLOW_UNKNOWN) {
             origin_add_doubt(work, body, origin_of_source(state, source), source->reason);
         } else {
-            origin_add(work, body, origin_of_source(state, source), source->kind);
+            origin_add_clause(work, body, origin_of_source(state, source), source->kind,
+                              source->clauses);
         }
     }
     return body;
 }
 
-static void pass_argument(analysis *state, const procedure_parameter *receiver, origin *value) {
+origin *trace_stored_function(analysis *state, const s2x_node *path) {
+    return origin_of_sources(state, definition_at(state, path)->sources);
+}
+
+static void pass_argument(analysis *state, const routine_parameter *receiver, origin *value) {
     origin_store *work = &state->work;
     origin *passed = origin_new(work, ORIGIN_COMPUTED);
     origin_add_doubt(work, passed, value, "it is passed to a procedure");
@@ -99,7 +119,7 @@ static void pass_argument(analysis *state, const procedure_parameter *receiver, 
         return;
     }
     for (const sink *next = receiver->sinks; next; next = next->next) {
-        add_flows(work, state->statement, next->table, next->column, passed);
+        add_flows(work, (flow_target){state->statement, next->table, next->column}, passed);
     }
 }
 
@@ -121,11 +141,11 @@ static void doubt_argument(analysis *state, const s2x_node *argument) {
 void analyse_call(analysis *state) {
     const s2x_node *call = s2x_node_child(state->tree, S2X_NODE_CALL);
     const object_version *defined = definition_at(state, call->children);
-    const procedure *called = defined->procedure;
+    const routine_summary *called = defined->routine;
     uint32_t index = 0;
     for (const s2x_node *argument = call->children->next; argument;
          argument = argument->next, index++) {
-        const procedure_parameter *receiver =
+        const routine_parameter *receiver =
             called && index < called->parameter_count ? &called->parameters[index] : NULL;
         if (receiver && argument->kind == S2X_NODE_EXPRESSION) {
             pass_argument(state, receiver, trace_expression(state, NULL, argument));
@@ -134,9 +154,15 @@ void analyse_call(analysis *state) {
             doubt_argument(state, argument);
         }
     }
+    if (called) {
+        lend_tables(state, called);
+    }
     /* The body was traced with the tables as they were at its definition, so doubt remains. */
     if (called && called->effects && defined->maker == state->plan) {
         session_admit(&state->script, called->effects);
     }
     state->script.unseen_writes += !called || !called->spares_temporaries;
+    if (called && defined->maker != state->plan) {
+        take_left_tables(state, called);
+    }
 }

@@ -107,6 +107,7 @@ static shape *value_columns(analysis *state, origin *value, s2x_text alias) {
     if (!columns) {
         field_kind kind = alias.size ? FIELD_REST_OF_ALIAS : FIELD_REST_OF_ELEMENT;
         kind = value->scalar || is_used_whole(state, alias) ? FIELD_NAMED : kind;
+        state->work.unsure |= kind == FIELD_NAMED && !value->scalar;
         columns = shape_new(&state->work);
         shape_add(&state->work, columns, (field){alias, value, NULL, kind});
     }

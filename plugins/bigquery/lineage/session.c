@@ -25,6 +25,7 @@ static void assign(script_state *script, s2x_map *names, s2x_text name, relation
     s2x_context *context = script->work->context;
     void **slot = s2x_map_slot(context, names, name);
     *slot = *slot ? *slot : S2X_SCRATCH(context, script_slot, 1);
+    ((script_slot *)*slot)->name = name;
     if (rows.row) {
         summarize(script->work, rows);
     }
@@ -124,6 +125,12 @@ void session_end_branch(script_state *script, outcomes *block) {
         slot_value last = script->overwritten.items[--script->overwritten.count];
         last.target->held = last.value;
     }
+}
+
+relation session_outcome_table(const outcomes *block, uint32_t index, s2x_text *name) {
+    const outcome *result = block->changed.items[index];
+    *name = result->target->name;
+    return result->value.rows.value_table ? (relation){0} : result->value.rows;
 }
 
 void session_merge(script_state *script, const outcomes *block) {

@@ -14,6 +14,7 @@ typedef struct contents {
 
 /* One variable or temporary table. */
 typedef struct script_slot {
+    s2x_text name;
     contents held;
     bool ended; /* with the block that declared it */
 } script_slot;
@@ -73,6 +74,10 @@ void session_end_variables(script_state *script, checkpoint start);
 
 /* Records what the branch leaves, and takes it back. */
 void session_end_branch(script_state *script, outcomes *block);
+
+/* What the block leaves in the temporary table that is its `index`th change; no row for a variable.
+ */
+relation session_outcome_table(const outcomes *block, uint32_t index, s2x_text *name);
 
 /* From here on, each binding holds what any of the branches left in it. */
 void session_merge(script_state *script, const outcomes *block);

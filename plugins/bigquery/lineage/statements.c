@@ -88,6 +88,7 @@ static void analyse_change(analysis *state, const object_use *target) {
 }
 
 static void alter_table(analysis *state, object_version *altered, const object_version *before) {
+    state->work.unsure |= before->unsure;
     altered->table = before->table;
     altered->store = before->store;
     int64_t cost = table_alter(&state->reader, &altered->table, &altered->store, state->tree,
@@ -95,6 +96,21 @@ static void alter_table(analysis *state, object_version *altered, const object_v
     budget_spend(&state->work, cost < UINT32_MAX ? (uint32_t)cost : UINT32_MAX);
     for (const s2x_node *action = state->tree->children; action; action = action->next) {
         altered->alters_columns |= alteration_changes_columns(action);
+    }
+}
+
+/* After RENAME COLUMN, the new column of the table comes from the old one. */
+static void trace_renamed_columns(analysis *state, const object_use *target) {
+    for (const s2x_node *action = state->tree->children; action && adds_flows(state);
+         action = action->next) {
+        if (action->keyword == KEYWORD_RENAME && alteration_changes_columns(action) &&
+            action->children->next) {
+            origin *row = row_of_object(state, (const s2x_object *const *)&target->mention->object);
+            flow_target renamed = {state->statement, target->mention->object,
+                                   name_of(state, action->last_child)};
+            add_flows(&state->work, renamed,
+                      origin_member(&state->work, row, name_of(state, action->children)));
+        }
     }
 }
 
@@ -116,6 +132,7 @@ static void analyse_alter(analysis *state, const object_use *target, const s2x_n
     }
     if (target->after && target != successor) {
         alter_table(state, target->after, before);
+        trace_renamed_columns(state, target);
     }
 }
 
@@ -201,7 +218,7 @@ void analyse_tree(analysis *state, const object_use *target) {
         analyse_with_target(state, target);
     } else if (s2x_node_child(state->tree, S2X_NODE_NAME)) {
         analyse_variables(state);
-    } else if (state->facts) {
+    } else if (state->facts || state->goal.checks) {
         analyse_reads(state);
     }
 }

@@ -9,11 +9,11 @@ static void add_change(analysis *state, const s2x_object *table, change made) {
         if (field_is_rest(column)) {
             origin_add_doubt(work, rest, column->value, "the fields of the source are not known");
         } else {
-            add_flows(work, state->statement, table, column->name, column->value);
+            add_flows(work, (flow_target){state->statement, table, column->name}, column->value);
         }
     }
     origin_add(work, rest, made.filters, S2X_FLOW_FILTER);
-    add_flows(work, state->statement, table, all_columns(), rest);
+    add_flows(work, (flow_target){state->statement, table, all_columns()}, rest);
 }
 
 void store_change(analysis *state, const object_use *target, change made, bool creates) {

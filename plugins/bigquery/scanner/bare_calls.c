@@ -1,8 +1,8 @@
 /* A query may call a function of the default dataset by its bare name. The scanner cannot tell
  * `tidy(x)` from `TRIM(x)`, and a mention for every call would swamp the model. So this pass looks
  * again, once it is known which such functions the input creates; most inputs create none. */
+#include "scanner/scanner.h"
 #include "stages.h"
-#include "syntax/parser.h"
 
 typedef struct {
     s2x_context *context;
@@ -16,17 +16,19 @@ static bool is_temporary(const s2x_statement *statement) {
     return statement->flags & S2X_STATEMENT_TEMPORARY;
 }
 
-static s2x_text default_dataset_of(s2x_context *context, const s2x_file *file) {
+s2x_text default_dataset_of(s2x_context *context, const s2x_file *file) {
     s2x_text own = file->task->default_dataset.text;
     return own.size ? own : s2x_text_from(s2x_option_text(context, "default-dataset"));
 }
 
 /* A function is known by "dataset.name", and by ".name" if its CREATE gives no dataset. */
 static s2x_text function_key(s2x_context *context, s2x_text dataset, s2x_text name) {
-    return s2x_text_from(s2x_format(context, "%.*s.%.*s", S2X_TEXT_ARGUMENTS(dataset), S2X_TEXT_ARGUMENTS(name)));
+    return s2x_text_from(
+        s2x_format(context, "%.*s.%.*s", S2X_TEXT_ARGUMENTS(dataset), S2X_TEXT_ARGUMENTS(name)));
 }
 
-static void index_functions(call_finder *state, const s2x_file *file, const s2x_map *default_datasets) {
+static void index_functions(call_finder *state, const s2x_file *file,
+                            const s2x_map *default_datasets) {
     for (s2x_statement *statement = file->statements; statement; statement = statement->next) {
         if (statement->kind != S2X_STATEMENT_CREATE_FUNCTION || !statement->target ||
             is_temporary(statement)) {
@@ -35,7 +37,9 @@ static void index_functions(call_finder *state, const s2x_file *file, const s2x_
         const s2x_name *name = &statement->target->name;
         if (!name->dataset.size || s2x_map_get(default_datasets, name->dataset)) {
             *s2x_map_slot(state->context, &state->functions, name->leaf) = statement->target;
-*s2x_map_slot(state->context, &state->functions, function_key(state->context, name->dataset, name->leaf)) = statement->target;
+            *s2x_map_slot(state->context, &state->functions,
+                          function_key(state->context, name->dataset, name->leaf)) =
+                statement->target;
         }
     }
 }
@@ -46,15 +50,20 @@ static const s2x_mention *find_function(const call_finder *state, s2x_text name)
     }
     s2x_context *context = state->context;
     s2x_text dataset = default_dataset_of(context, state->statement->action->file);
-    const s2x_mention *creation = s2x_map_get(&state->functions, function_key(context, dataset, name));
-    return creation ? creation : s2x_map_get(&state->functions, function_key(context, (s2x_text){0}, name));
+    const s2x_mention *creation =
+        s2x_map_get(&state->functions, function_key(context, dataset, name));
+    return creation ? creation
+                    : s2x_map_get(&state->functions, function_key(context, (s2x_text){0}, name));
 }
 
 static void add_call(call_finder *state, s2x_token_range path) {
     const cursor *at = &state->parser.at;
-    s2x_text name = cursor_name(at, path.first); const s2x_mention *creation = find_function(state, name);
+    s2x_text name = cursor_name(at, path.first);
+    const s2x_mention *creation = find_function(state, name);
     uint32_t previous = at->tokens[path.first - 1].code;
-if (!creation || path.end != path.first + 1 || (previous == KEYWORD_CALL && state->statement->kind == S2X_STATEMENT_CALL) || s2x_map_get(&state->temporary, name)) {
+    if (!creation || path.end != path.first + 1 ||
+        (previous == KEYWORD_CALL && state->statement->kind == S2X_STATEMENT_CALL) ||
+        s2x_map_get(&state->temporary, name)) {
         return;
     }
     s2x_mention *call = state->context->host->add_mention(state->context, state->statement);
@@ -109,9 +118,10 @@ static s2x_status search_task(s2x_context *context, uint32_t index, void *functi
 static s2x_status find_bare_calls(s2x_context *context) {
     call_finder state = {.context = context};
     s2x_map default_datasets = {0};
-for (uint32_t index = 0; index < context->run->file_count; index++) {
-    *s2x_map_slot(context, &default_datasets, default_dataset_of(context, context->run->files[index])) = &state;
-}
+    for (uint32_t index = 0; index < context->run->file_count; index++) {
+        *s2x_map_slot(context, &default_datasets,
+                      default_dataset_of(context, context->run->files[index])) = &state;
+    }
     for (uint32_t index = 0; index < context->run->file_count; index++) {
         index_functions(&state, context->run->files[index], &default_datasets);
     }
@@ -125,4 +135,5 @@ const s2x_stage bare_calls_stage = {
     .kind = S2X_STAGE_PASS,
     .run = find_bare_calls,
     .precedes = "objects",
+    .brings = "bigquery.shared-tables",
 };

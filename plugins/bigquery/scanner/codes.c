@@ -21,9 +21,12 @@ const s2x_code scanner_codes[] = {
     {.name = "IMPOSSIBLE_NAME",
      .severity = S2X_SEVERITY_WARNING,
      .title = "name that BigQuery does not allow",
-     .meaning = "A project, a dataset or a table has a character in its name that BigQuery does not allow there. Most often the name is a placeholder that something filled in before the SQL ran.",
+     .meaning =
+         "A project, a dataset or a table has a character in its name that BigQuery does not allow "
+         "there. Most often the name is a placeholder that something filled in before the SQL ran.",
      .example = "SELECT * FROM `[MY_PROJECT].sales.orders`;",
-     .remedy = "Correct the name. If it is a placeholder, describe its syntax under `placeholders` in a pipeline file; `--suggest` drafts that.",
+     .remedy = "Correct the name. If it is a placeholder, describe its syntax under `placeholders` "
+               "in a pipeline file; `--suggest` drafts that.",
      .option = "--suggest"},
     {.name = "SCRIPT_WRITES",
      .needs = "edges",

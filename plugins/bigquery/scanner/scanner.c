@@ -112,7 +112,14 @@ static s2x_status scan_statement(scanner *state, s2x_statement *statement) {
                              "queries and expressions are nested more than %d deep", NESTING_LIMIT);
     }
     find_mentions(state, tree);
-    keep_implicit_aliases(state); note_case_insensitivity(state, tree); if (is_rendered(state->context->file)) { check_names(state); }
+    keep_implicit_aliases(state);
+    note_case_insensitivity(state, tree);
+    if (s2x_node_child(tree, S2X_NODE_COLUMNS) && statement->kind != S2X_STATEMENT_INSERT) {
+        statement->flags |= S2X_STATEMENT_LISTS_COLUMNS;
+    }
+    if (is_rendered(state->context->file)) {
+        check_names(state);
+    }
     const s2x_node *second = s2x_node_child(tree, S2X_NODE_STATEMENT);
     if (second) {
         handle_missing_semicolon(state, second);
@@ -157,6 +164,9 @@ static s2x_status scan_file(s2x_context *context) {
     }
     if (has_session) {
         apply_session(context);
+    }
+    if (!is_rendered(context->file)) {
+        doubt_unrendered_reads(context);
     }
     const s2x_action *first = context->file->actions;
     if (first && (first->flags & S2X_ACTION_SCRIPT) && is_rendered(context->file)) {

@@ -17,7 +17,7 @@ typedef struct scanner {
     resolver names;
     s2x_statement *statement;
     S2X_ARRAY(unaliased_table) unaliased; /* in that statement */
- s2x_map impossible; /* the parts of names that have been reported */
+    s2x_map impossible;                   /* the parts of names that have been reported */
 } scanner;
 
 /* mentions.c: adds a mention for each object that a statement's tree names. */
@@ -29,6 +29,12 @@ void keep_implicit_aliases(scanner *state);
 /* spellings.c: these look at the mentions of the current statement. */
 void check_names(scanner *state);
 void note_case_insensitivity(scanner *state, const s2x_node *statement);
+
+/* unrendered.c: turns the reads that may be no tables into precautions. */
+void doubt_unrendered_reads(s2x_context *context);
+
+/* bare_calls.c: the dataset of the names in a file that give none; it may be empty. */
+s2x_text default_dataset_of(s2x_context *context, const s2x_file *file);
 
 /* session.c: corrects the mentions of a script for what it does to its own session. */
 bool affects_session(const s2x_statement *statement);

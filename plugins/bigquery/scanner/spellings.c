@@ -18,11 +18,11 @@ static void check_part(scanner *state, const s2x_mention *mention, const char *t
     void **said = stray ? s2x_map_slot(state->context, &state->impossible, part) : NULL;
     if (said && !*said) {
         *said = state;
-        s2x_warn(state->context, "IMPOSSIBLE_NAME", s2x_at(state->context->file, mention->span.start),
-                 "no %s can be called %.*s, since the name holds %s", title,
-                 S2X_TEXT_ARGUMENTS(part),
-                 stray > ' ' && stray < 0x7f ? s2x_format(state->context, "'%c'", stray)
-                                             : "white space or a control character");
+        s2x_warn(
+            state->context, "IMPOSSIBLE_NAME", s2x_at(state->context->file, mention->span.start),
+            "no %s can be called %.*s, since the name holds %s", title, S2X_TEXT_ARGUMENTS(part),
+            stray > ' ' && stray < 0x7f ? s2x_format(state->context, "'%c'", stray)
+                                        : "white space or a control character");
     }
 }
 
@@ -33,7 +33,8 @@ void check_names(scanner *state) {
                                          [S2X_OBJECT_ROUTINE] = "routine",
                                          [S2X_OBJECT_MODEL] = "model",
                                          [S2X_OBJECT_DATASET] = "dataset"};
-    for (const s2x_mention *mention = state->statement->mentions; mention; mention = mention->next) {
+    for (const s2x_mention *mention = state->statement->mentions; mention;
+         mention = mention->next) {
         if (mention->role == S2X_ROLE_REQUIRE && (mention->flags & S2X_MENTION_DOUBTFUL)) {
             continue; /* it may be no name at all */
         }

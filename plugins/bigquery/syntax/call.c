@@ -174,7 +174,8 @@ s2x_node *parse_call(parser *state, s2x_node *parent, s2x_token_range name) {
     take(at, KEYWORD_DISTINCT);
     while (parse_modifier(state, call)) { /* (x).ARRAY_AGG(ORDER BY y) has no argument before it */
     }
-    for (bool more = peek(at) != ')'; more; more = take(at, ',') && peek(at) != ')') { parse_argument(state, call);
+    for (bool more = peek(at) != ')'; more; more = take(at, ',') && peek(at) != ')') {
+        parse_argument(state, call);
         while (parse_modifier(state, call)) {
         }
     }

@@ -244,8 +244,9 @@ static lexeme scan_paired(const char *at, const char *text_start) {
     if (code != CODE_NONE) {
         return (lexeme){at + 2, S2X_TOKEN_SYMBOL, code};
     }
-    return *at == '!' && !is_label_negation(at, text_start) ? scan_invalid_character(at)
-                      : (lexeme){at + 1, S2X_TOKEN_SYMBOL, (unsigned char)*at};
+    return *at == '!' && !is_label_negation(at, text_start)
+               ? scan_invalid_character(at)
+               : (lexeme){at + 1, S2X_TOKEN_SYMBOL, (unsigned char)*at};
 }
 
 /* MATCH_RECOGNIZE's PATTERN (^ low+ high $). Any other dollar sign is a mistake. */

@@ -36,15 +36,17 @@ static void check_dependencies(inspector *state, const s2x_action *action) {
 static void check_mention(inspector *state, const s2x_action *action, const s2x_mention *mention) {
     s2x_context *context = state->context;
     s2x_place place = s2x_at(action->file, mention->span.start);
+    bool is_table = mention->kind == S2X_OBJECT_TABLE;
     if (mention->kind == S2X_OBJECT_DATASET && mention->role == S2X_ROLE_CREATE) {
         s2x_warn(context, "CREATE_SCHEMA", place,
                  "Dataform creates %s before this statement runs, if any action's output is in it",
                  s2x_name_string(context, &mention->name));
-    } else if (mention->kind == S2X_OBJECT_TABLE && !s2x_mention_name(mention).dataset.size &&
-               mention->object && mention->binding == S2X_BINDING_LITERAL &&
-               !(mention->flags & NOT_PLAINLY_BARE) && s2x_mention_is_in_output(action, mention) &&
+    } else if ((is_table || mention->kind == S2X_OBJECT_ROUTINE) &&
+               !s2x_mention_name(mention).dataset.size && mention->object &&
+               mention->binding == S2X_BINDING_LITERAL && !(mention->flags & NOT_PLAINLY_BARE) &&
+               s2x_mention_is_in_output(action, mention) &&
                s2x_mark_object(context, &state->left_bare, mention->object, action)) {
-        s2x_warn(context, "BARE_TABLE_NAME", place,
+        s2x_warn(context, is_table ? "BARE_TABLE_NAME" : "BARE_ROUTINE_NAME", place,
                  "%s has no dataset, and Dataform runs SQL without a default one",
                  s2x_name_string(context, &mention->name));
     }
@@ -123,6 +125,17 @@ static const s2x_code codes[] = {
      .example = "DELETE FROM orders WHERE id IS NULL;",
      .remedy = "Write the dataset in the SQL. If the estate creates the table, --resolve-targets "
                "does it for you."},
+    {.name = "BARE_ROUTINE_NAME",
+     .severity = S2X_SEVERITY_WARNING,
+     .title = "function or procedure without a dataset",
+     .meaning =
+         "This name stays as written, and Dataform runs SQL with no default dataset. BigQuery will "
+         "not find the routine, or will call a built-in function of the same name.",
+     .example = "-- with --default-dataset lib\nCREATE OR REPLACE FUNCTION lib.tidy(s STRING) AS "
+                "(TRIM(s));\nCREATE OR REPLACE VIEW sales.v AS SELECT tidy(city) AS city FROM "
+                "sales.shops;",
+     .remedy = "Write the dataset in the SQL, as in `lib.tidy(city)`, unless you mean a built-in "
+               "function."},
     {.name = "SETTING_DROPPED",
      .severity = S2X_SEVERITY_WARNING,
      .title = "setting that this type of action can't have",

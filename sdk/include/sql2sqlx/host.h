@@ -260,6 +260,16 @@ struct s2x_host {
      * `offset`; NULL if that type is not known. */
     const s2x_field *(*describe_column)(s2x_context *context, const s2x_statement *statement,
                                         uint32_t offset);
+
+    /* ---- Lineage. */
+
+    s2x_storage_use *(*add_storage_use)(s2x_context *context, s2x_statement *statement);
+    /* From `start`: in this run the stage has no use for the details of what a pass provides under
+     * `name`, as a tree of tables has none for "columns". */
+    void (*forgo)(s2x_context *context, const char *name);
+    /* For the pass that provides `name`: whether a later stage has forgone it, and nothing else can
+     * want it: a stage that `needs` that name or was built for 1.0, or an embedding program. */
+    uint32_t (*is_forgone)(s2x_context *context, const char *name);
 };
 
 #endif

@@ -64,6 +64,10 @@ struct s2x_lineage {
     s2x_block *blocks; /* on top-level statements only */
     s2x_flow *flows;
     s2x_storage_use *storage; /* Since 1.1 */
+    /* If "columns" is forgone, `flows` has only the first from each table. These count the others.
+     * Since 1.1. */
+    uint32_t omitted_known;
+    uint32_t omitted_unknown;
 };
 
 struct s2x_column {

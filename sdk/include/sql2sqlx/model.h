@@ -183,7 +183,9 @@ enum {
     S2X_STATEMENT_OPAQUE = 1 << 5,   /* not fully understood: its mentions may be incomplete */
     /* It fails on purpose when the data is bad: ASSERT, or a call of ERROR(). In a view or a
      * function, that happens to whoever uses it. Since 1.1. */
-    S2X_STATEMENT_CHECKS = 1 << 6
+    S2X_STATEMENT_CHECKS = 1 << 6,
+    /* It defines a table by a list of columns, and not by a query alone. Since 1.1. */
+    S2X_STATEMENT_LISTS_COLUMNS = 1 << 7
 };
 
 struct s2x_statement {
@@ -242,7 +244,9 @@ enum {
     S2X_MENTION_FIXED = 1 << 3,     /* no other spelling is known to be equal: never rewrite it */
     S2X_MENTION_DOUBTFUL = 1 << 4,  /* it could also be a path into a column */
     S2X_MENTION_GUESSED = 1 << 5,   /* the name depends on what is not known; it is fixed too */
-    S2X_MENTION_IMPLIED = 1 << 6    /* a stage gave it, not the file: its span is empty */
+    S2X_MENTION_IMPLIED = 1 << 6,   /* a stage gave it, not the file: its span is empty */
+    /* Its statement says that the case of names does not matter in this dataset. Since 1.1. */
+    S2X_MENTION_IGNORES_CASE = 1 << 7
 };
 
 /* How an output spells a mention. */

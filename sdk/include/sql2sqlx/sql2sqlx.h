@@ -72,6 +72,10 @@ enum {
 typedef s2x_status (*s2x_progress)(uint32_t phase, uint32_t done, uint32_t total, void *data);
 S2X_EXPORT void s2x_session_watch(s2x_session *session, s2x_progress progress, void *data);
 
+/* Says that the caller will not look at `s2x_result_run`. Stages may then leave out of the model
+ * what no output needs, such as the column flows behind a tree of tables. Since 1.1. */
+S2X_EXPORT void s2x_session_forgo_model(s2x_session *session);
+
 typedef struct s2x_plugin_info {
     const char *name;
     const char *version;
