@@ -115,13 +115,13 @@ def test_a_query_is_no_evidence_that_it_builds_its_own_source(built):
     assert built({**files, "views/both.sql": reading("core.orders", "core.users")}) == {}
 
 
-@pytest.mark.parametrize("source", ["p.d.own", "d.own", "own"])
+@pytest.mark.parametrize("source", ["p.d.own", "own", "p.e.above"])
 @pytest.mark.parametrize("layout", ["d/{}.sql", "sql/{}.sql", "p/d/{}/query.sql"])
 def test_the_rule_for_its_neighbours_leaves_a_query_that_reads_its_table(built, layout, source):
     queries = {"a": LEAF, "b": reading("p.d.a"), "own": reading(source)}
     files = {layout.format(name): sql for name, sql in queries.items()}
-    files["ddl.sql"] = "CREATE TABLE p.d.own (x INT64)"
-    assert set(built(files)) == {"p.d.a", "p.d.b"}
+    files["ddl.sql"] = "CREATE TABLE p.d.own (x INT64); CREATE VIEW p.e.above AS FROM p.d.own"
+    assert set(built(files)) == {"p.d.a", "p.d.b", "p.e.above"}
 
 
 def test_a_rule_does_not_take_the_files_of_one_that_is_commented_out(built):

@@ -26,6 +26,9 @@ const path_reading path_readings[READING_COUNT] = {
 /* A name that many datasets share says little, and following them all would be quadratic. */
 enum { MOST_DATASETS_PER_LEAF = 8 };
 
+/* So would following each query down a long chain of views. */
+enum { MOST_SOURCES_THROUGH_VIEWS = 4096 };
+
 typedef struct investigation {
     s2x_context *context;
     s2x_map by_name; /* dataset.leaf */
@@ -33,6 +36,9 @@ typedef struct investigation {
     s2x_map stand_ins;
     s2x_pattern readings[READING_COUNT];
     s2x_matcher search;
+    const s2x_statement **definitions; /* by object: that of a view or a function */
+    const s2x_file **read_by;          /* by object: the last query that was followed into it */
+    S2X_ARRAY(const s2x_mention *) sources; /* of the query in hand */
 } investigation;
 
 bool is_plain_name(s2x_text name) {
@@ -99,10 +105,25 @@ static void note_reads(investigation *work, const s2x_file *file, const bool *cr
     }
 }
 
+static const s2x_statement *find_definition(const s2x_object *object) {
+    for (const s2x_mention *mention = object->mentions; mention;
+         mention = mention->next_of_object) {
+        uint32_t kind = mention->statement->kind;
+        if (mention->role == S2X_ROLE_CREATE &&
+            (kind == S2X_STATEMENT_CREATE_VIEW || kind == S2X_STATEMENT_CREATE_FUNCTION)) {
+            return mention->statement;
+        }
+    }
+    return NULL;
+}
+
 static void find_missing_tables(investigation *work) {
     const s2x_run *run = work->context->run;
     bool *created = S2X_SCRATCH(work->context, bool, run->object_count);
+    work->definitions = S2X_SCRATCH(work->context, const s2x_statement *, run->object_count);
+    work->read_by = S2X_SCRATCH(work->context, const s2x_file *, run->object_count);
     for (uint32_t index = 0; index < run->object_count; index++) {
+        work->definitions[index] = find_definition(run->objects[index]);
         created[index] = is_created_in_sql(run->objects[index]);
     }
     for (uint32_t index = 0; index < run->file_count; index++) {
@@ -162,20 +183,42 @@ static s2x_text spell_dataset(investigation *work, s2x_text dataset, s2x_text fo
     return folder.size ? spell_with_affix(work->context, dataset, folder) : dataset;
 }
 
+static void add_sources_of(investigation *work, const s2x_statement *statement) {
+    for (const s2x_mention *mention = statement->mentions; mention; mention = mention->next) {
+        if (mention->role == S2X_ROLE_READ) {
+            S2X_PUSH(work->context, work->sources) = mention;
+        }
+    }
+}
+
+/* What a file reads, itself or through the views and functions that the input defines. */
+static void list_sources(investigation *work, const s2x_file *file) {
+    work->sources.count = 0;
+    for (const s2x_statement *statement = file->statements; statement;
+         statement = statement->next) {
+        add_sources_of(work, statement);
+    }
+    uint32_t limit = work->sources.count + MOST_SOURCES_THROUGH_VIEWS;
+    for (uint32_t next = 0; next < work->sources.count && work->sources.count < limit; next++) {
+        const s2x_object *object = work->sources.items[next]->object;
+        if (object && work->definitions[object->index] && work->read_by[object->index] != file) {
+            work->read_by[object->index] = file;
+            add_sources_of(work, work->definitions[object->index]);
+        }
+    }
+}
+
 static void note_own_sources(investigation *work, bare_query *query, uint32_t reading,
                              s2x_text folder, s2x_text leaf) {
-    for (const s2x_statement *statement = query->file->statements; statement;
-         statement = statement->next) {
-        for (const s2x_mention *mention = statement->mentions; mention; mention = mention->next) {
-            const s2x_name *name = name_of_read(mention);
-            if (!name || !s2x_text_equal(name->leaf, leaf)) {
-                continue;
-            }
-            s2x_text dataset = spell_dataset(work, name->dataset, folder);
-            if (dataset.size || !name->dataset.size) {
-                S2X_PUSH(work->context, query->own_sources) =
-                    (own_source){reading, name->project, dataset};
-            }
+    for (uint32_t index = 0; index < work->sources.count; index++) {
+        const s2x_name *name = name_of_read(work->sources.items[index]);
+        if (!name || !s2x_text_equal(name->leaf, leaf)) {
+            continue;
+        }
+        s2x_text dataset = spell_dataset(work, name->dataset, folder);
+        if (dataset.size || !name->dataset.size) {
+            S2X_PUSH(work->context, query->own_sources) =
+                (own_source){reading, name->project, dataset};
         }
     }
 }
@@ -222,6 +265,7 @@ static bare_query *examine(investigation *work, const s2x_file *file) {
     query->path = s2x_text_from(file->path);
     query->folder = folder_within(query->path, query->path.size);
     query->file_name = s2x_text_from(file->path + query->folder.size);
+    list_sources(work, file);
     for (uint32_t reading = 0; reading < READING_COUNT; reading++) {
         try_reading(work, query, reading);
     }
