@@ -7,7 +7,7 @@ import sys
 from unittest import mock
 
 import pytest
-from harness import REPOSITORY, build_setting, dataform_cli
+from harness import REPOSITORY, Conversion, build_setting, dataform_cli
 from harness.guide import follow_guide
 
 # One worker builds for all.
@@ -88,6 +88,39 @@ def test_a_mart_that_reads_raw_data_fails_the_gate(convert, example):
 def test_a_bad_layer_is_refused(convert, example):
     flags = (*example("layers"), "--layers-forbid", "marts")
     assert "such as marts:raw" in convert(LAYERED, *flags, binary=example.binary, expect=2).stderr
+
+
+QUERIES = r"""[
+  {"name": "broken", "sql": "SELECT 1,\n  'never closed"},
+  {"name": "orders", "table": "marts.orders", "after": "tidy",
+   "sql": "SELECT '\u00e9\ud83d\ude00' AS id FROM raw.orders"},
+  {"name": "tidy",
+   "sql": "DELETE FROM raw.log WHERE note = \"\u00e9\ud83d\ude00\";\nSELECT 1"},
+  {"sql": "SELECT 2"}
+]"""
+
+
+def test_named_queries_are_read_from_json_and_a_bad_one_fails_alone(sql2sqlx, tmp_path, example):
+    (tmp_path / "jobs.json").write_text(QUERIES)
+    outputs = ("-o", "project/definitions", "--init-project", "--report", "report.json")
+    run = sql2sqlx("jobs.json", *example("queries"), *outputs, binary=example.binary, expect=1)
+    result = Conversion(**vars(run), folder=tmp_path)
+    lines = QUERIES.splitlines()
+    assert f"jobs.json:2:{lines[1].index(chr(39)) + 1}" in run.stderr
+    assert "never closed (in broken)" in run.stderr
+    assert 'jobs.json:7:3: error: this query has no "name"' in run.stderr
+    orphan = result.warning("ORPHAN_SELECT")
+    assert (orphan["path"], orphan["line"]) == ("jobs.json", 6)
+    assert orphan["column"] == lines[5].index("SELECT 1") + 1
+    orders = result.compile()["marts.orders"]
+    assert orders.body == "SELECT 'é😀' AS id FROM raw.orders"
+    assert any("DELETE" in need.sql for need in orders.ancestors)
+
+
+def test_truncated_json_is_refused_at_its_end(sql2sqlx, tmp_path, example):
+    (tmp_path / "jobs.json").write_text('[\n  {"name": "a", "sql": "SEL')
+    run = sql2sqlx("jobs.json", *example("queries"), binary=example.binary, expect=2)
+    assert "jobs.json:2:27: invalid JSON: it ends too soon" in run.stderr
 
 
 def load_dag(source):
