@@ -1,5 +1,6 @@
 /* link.declarations: declares the tables that the input reads and does not create. A target that
  * can't hold such a name says so earlier, with S2X_OBJECT_NEVER_DECLARE. */
+#include "descriptions.h"
 #include "stages.h"
 
 static bool has_certain_mention(const s2x_object *object) {
@@ -55,6 +56,9 @@ static s2x_status declare_externals(s2x_context *context) {
                      s2x_name_string(context, &read->name));
         }
     }
+    if (s2x_option_on(context, "describe-sources")) {
+        describe_sources(context);
+    }
     return S2X_OK;
 }
 
@@ -64,6 +68,11 @@ static const s2x_option options[] = {
      .fallback = "false",
      .group = "References and tags",
      .help = "Declare the tables that are read and never created, so that reads become references"},
+    {.name = "describe-sources",
+     .type = S2X_OPTION_SWITCH,
+     .fallback = "false",
+     .group = "References and tags",
+     .help = "Give sources the descriptions that their DDL or the catalogue has"},
     {0},
 };
 

@@ -169,6 +169,36 @@ void s2x_walk_name(s2x_walk *walk, const s2x_mention *mention, uint32_t part) {
     s2x_walk_add_excerpt(walk, path);
 }
 
+static bool has_letter_in_text(const s2x_walk *walk) {
+    for (uint32_t index = 0; index < walk->pieces.count; index++) {
+        const s2x_piece *piece = &walk->pieces.items[index];
+        for (size_t at = 0; piece->kind == S2X_PIECE_TEXT && at < piece->text.size; at++) {
+            if (piece->text.data[at] != '_' && s2x_is_word_start(piece->text.data[at])) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+void s2x_append_lasting_name(s2x_buffer *out, s2x_walk *walk, const s2x_mention *mention,
+                             uint32_t part) {
+    s2x_walk_name(walk, mention, part);
+    bool names_variables = !has_letter_in_text(walk);
+    bool after_variable = false;
+    for (const s2x_piece *piece = NULL; (piece = s2x_next_piece(walk));) {
+        s2x_text text = piece->text;
+        if (piece->kind == S2X_PIECE_VARIABLE) {
+            text = names_variables ? piece->variable->name : (s2x_text){0};
+        } else if (after_variable && out->size && out->data[out->size - 1] == text.data[0] &&
+                   text.data[0] == '_') {
+            text = (s2x_text){text.data + 1, text.size - 1}; /* a_{{ x }}_b gives a_b */
+        }
+        s2x_append_text(out, text);
+        after_variable = piece->kind == S2X_PIECE_VARIABLE;
+    }
+}
+
 /* The alias of d.{{ name }} changes with the variable, as the query's uses of it do. */
 void s2x_walk_alias(s2x_walk *walk, const s2x_mention *mention) {
     const s2x_file *file = file_of(mention);

@@ -38,7 +38,7 @@ static const char *choose_name(compare_writer *writer, const char *verb, const s
 }
 
 static void write_part(sqlx_page *page, uint32_t part, const char *fallback) {
-    s2x_name name = config_name(page->action);
+    s2x_name name = config_name(page, page->action);
     if (s2x_name_part(&name, part).size) {
         write_name_part(page, page->action, part);
     } else {

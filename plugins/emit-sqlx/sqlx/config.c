@@ -288,7 +288,7 @@ static void write_identity(config_writer *writer) {
     start_entry(writer, "type");
     append_string_literal(writer->out, s2x_text_from(s2x_action_type_name(action->type)));
     end_entry(writer);
-    s2x_name name = config_name(action);
+    s2x_name name = config_name(writer->page, action);
     write_name_entry(writer, "database", &name, S2X_PART_PROJECT);
     write_name_entry(writer, "schema", &name, S2X_PART_DATASET);
     write_name_entry(writer, "name", &name, S2X_PART_LEAF);

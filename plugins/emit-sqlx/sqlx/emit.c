@@ -1,6 +1,7 @@
 /* dataform.emit: one .sqlx file for each action, and the project's settings. */
 #include "graph/roster.h"
 #include "sqlx/page.h"
+#include "sqlx/repository.h"
 #include "sqlx/workflow.h"
 #include "stages.h"
 
@@ -106,8 +107,28 @@ static s2x_status write_workflow(s2x_context *context, const s2x_variables *vari
     if (!yaml.size) {
         return s2x_fail(context, "a default or a variable for " WORKFLOW_FILE " is not UTF-8");
     }
-    uint32_t beside = output_is_definitions(context->run) ? S2X_OUTPUT_BESIDE : 0;
-    return context->host->write(context, WORKFLOW_FILE, yaml, NULL, S2X_OUTPUT_SCAFFOLD | beside);
+    s2x_status status = write_project_file(context, WORKFLOW_FILE, yaml);
+    bool wants_repository =
+        s2x_option_on(context, "init-project") && s2x_option_on(context, "init-repository");
+    return status == S2X_OK && wants_repository ? write_repository(context, variables) : status;
+}
+
+/* The defaults that config need not repeat. Settings that are there already may have others, and
+ * a table would then be built in the wrong place. */
+static s2x_name find_defaults(s2x_context *context) {
+    s2x_name given = {.project = s2x_text_from(s2x_option_text(context, "default-project")),
+                      .dataset = s2x_text_from(s2x_option_text(context, "default-dataset"))};
+    const char *path = workflow_path(context);
+    s2x_text existing = {0};
+    bool replaced = s2x_option_on(context, "init-project") && s2x_option_on(context, "overwrite");
+    if (!replaced && path && !context->host->read_text(context, path, &existing)) {
+        s2x_name stored = read_workflow(context, existing).defaults;
+        given.project =
+            s2x_text_equal(given.project, stored.project) ? given.project : (s2x_text){0};
+        given.dataset =
+            s2x_text_equal(given.dataset, stored.dataset) ? given.dataset : (s2x_text){0};
+    }
+    return given;
 }
 
 static s2x_status emit_project(s2x_context *context) {
@@ -115,7 +136,13 @@ static s2x_status emit_project(s2x_context *context) {
         .variables = s2x_collect_variables(context),
         .depths = roster_of_owners(context).depths,
         .annotate = s2x_option_on(context, "annotate"),
+        .short_references = s2x_option_on(context, "short-references"),
+        .omits_defaults = s2x_option_on(context, "omit-defaults"),
+        .plain_comments = s2x_option_on(context, "plain-comments"),
     };
+    if (project.omits_defaults) {
+        project.defaults = find_defaults(context);
+    }
     if (project.variables.all.count) {
         check_variables_defined(context, &project.variables);
     }
@@ -144,10 +171,37 @@ static const s2x_option options[] = {
      .fallback = "true",
      .group = "Dataform",
      .help = "Start each body with a comment that names its source file and line"},
+    {.name = "init-repository",
+     .type = S2X_OPTION_SWITCH,
+     .fallback = "false",
+     .group = "Dataform",
+     .help = "With --init-project, also write .gitignore and README.md where there are none"},
+    {.name = "short-references",
+     .type = S2X_OPTION_SWITCH,
+     .fallback = "false",
+     .group = "Dataform",
+     .help = "Give ref() only as much of a name as tells it from the others"},
+    {.name = "omit-defaults",
+     .type = S2X_OPTION_SWITCH,
+     .fallback = "false",
+     .group = "Dataform",
+     .help = "Leave out of config the default project and dataset, and a name that the file has"},
+    {.name = "plain-comments",
+     .type = S2X_OPTION_SWITCH,
+     .fallback = "false",
+     .group = "Dataform",
+     .help = "Write a # comment with --, where it would otherwise have to be escaped"},
     {0},
 };
 
 static const s2x_code codes[] = {
+    {.name = "PROJECT_INCOMPLETE",
+     .severity = S2X_SEVERITY_NOTE,
+     .title = "project that is not yet ready to push",
+     .meaning = "Dataform needs the actions in a folder named definitions, and a real project "
+                "in " WORKFLOW_FILE ". The message says which is missing.",
+     .example = "sql2sqlx sql -o out --pipeline native --init-project",
+     .remedy = "Convert into PROJECT/definitions, with --default-project."},
     {.name = "VARIABLE_INLINED",
      .severity = S2X_SEVERITY_WARNING,
      .title = "variable that is fixed at its present value",

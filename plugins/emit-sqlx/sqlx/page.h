@@ -8,7 +8,11 @@
 typedef struct sqlx_project {
     s2x_variables variables;
     const uint8_t *depths; /* of the roster */
+    s2x_name defaults;     /* the project and the dataset that config leaves out, if any */
     bool annotate;
+    bool short_references;
+    bool omits_defaults;
+    bool plain_comments;
 } sqlx_project;
 
 /* A task writes many actions on one page, so that they share its memory. */
@@ -50,9 +54,9 @@ void write_comment(sqlx_page *page, s2x_text comment);
 /* ---- references.c */
 
 /* The `database`, `schema` and `name` of an action's config; an empty part is left out. */
-s2x_name config_name(const s2x_action *action);
+s2x_name config_name(sqlx_page *page, const s2x_action *action);
 
-/* One part of config_name(action), such as S2X_PART_LEAF, as a JavaScript expression. */
+/* One part of config_name, such as S2X_PART_LEAF, as a JavaScript expression. */
 void write_name_part(sqlx_page *page, const s2x_action *action, uint32_t part);
 
 /* ${ref(...)}, ${resolve(...)} or ${self()}. */

@@ -4,7 +4,7 @@
 #include "sqlx/javascript.h"
 #include "sqlx/page.h"
 
-s2x_name config_name(const s2x_action *action) {
+static s2x_name full_name(const s2x_action *action) {
     if (!s2x_action_owns(action)) {
         return (s2x_name){.leaf = s2x_text_from(action->name)};
     }
@@ -26,9 +26,49 @@ static void walk_name_part(sqlx_page *page, const s2x_action *action, uint32_t p
         s2x_walk_name(&page->value, action->target, part);
     }
     if (!owns || !page->value.text.size) {
-        s2x_name name = config_name(action);
+        s2x_name name = full_name(action);
         s2x_walk_text(&page->value, NULL, s2x_name_part(&name, part));
     }
+}
+
+static bool has_variable(sqlx_page *page, const s2x_action *action, uint32_t part) {
+    walk_name_part(page, action, part);
+    return page->value.variable_count;
+}
+
+static bool is_default(sqlx_page *page, const s2x_action *action, const s2x_name *name,
+                       uint32_t part) {
+    s2x_text text = s2x_name_part(name, part);
+    return text.size && s2x_text_equal(text, s2x_name_part(&page->project->defaults, part)) &&
+           !has_variable(page, action, part);
+}
+
+/* A file's name is the default for its action's. Without an output folder, the user names the file.
+ */
+static bool is_named_by_file(sqlx_page *page, const s2x_action *action, s2x_text leaf) {
+    const char *slash = strrchr(action->output_path, '/');
+    s2x_text file = s2x_text_from(slash ? slash + 1 : action->output_path);
+    s2x_text stem = {file.data, strcspn(file.data, ".")};
+    return page->context->run->output_folder && s2x_text_equal(stem, leaf) &&
+           !has_variable(page, action, S2X_PART_LEAF);
+}
+
+s2x_name config_name(sqlx_page *page, const s2x_action *action) {
+    s2x_name name = full_name(action);
+    if (!page->project->omits_defaults) {
+        return name;
+    }
+    if (is_default(page, action, &name, S2X_PART_PROJECT)) {
+        name.project.size = 0;
+    }
+    /* An assertion has a default dataset of its own. */
+    if (action->type != S2X_ACTION_ASSERTION && is_default(page, action, &name, S2X_PART_DATASET)) {
+        name.dataset.size = 0;
+    }
+    if (is_named_by_file(page, action, name.leaf)) {
+        name.leaf.size = 0;
+    }
+    return name;
 }
 
 void write_name_part(sqlx_page *page, const s2x_action *action, uint32_t part) {
@@ -36,23 +76,31 @@ void write_name_part(sqlx_page *page, const s2x_action *action, uint32_t part) {
     write_value(page);
 }
 
-/* config_name(owner), without the parts that a reference can do without. */
-static uint8_t shorten(const sqlx_page *page, const s2x_action *owner, s2x_name *name) {
-    *name = config_name(owner);
+/* How many parts of the owner's name a reference has. A leaf with a variable keeps its dataset
+ * even in a short reference, because another value could give it a namesake. */
+static uint8_t choose_depth(sqlx_page *page, const s2x_action *owner, const s2x_name *name) {
     if (!s2x_action_owns(owner)) {
         return DEPTH_LEAF;
     }
     s2x_name spelled = s2x_mention_name(owner->target);
-    uint8_t depth = page->project->depths[owner->target->object->index];
-    if (depth == DEPTH_PROJECT || (spelled.project.size && name->project.size)) {
-        return DEPTH_PROJECT;
+    uint8_t needed = page->project->depths[owner->target->object->index];
+    uint8_t wanted = spelled.dataset.size ? DEPTH_DATASET : DEPTH_LEAF;
+    if (!page->project->short_references) {
+        wanted = spelled.project.size && name->project.size ? DEPTH_PROJECT : wanted;
+    } else if (!has_variable(page, owner, S2X_PART_LEAF)) {
+        wanted = DEPTH_LEAF;
     }
-    name->project.size = 0;
-    if (depth == DEPTH_DATASET || spelled.dataset.size) {
-        return DEPTH_DATASET;
-    }
-    name->dataset.size = 0;
-    return DEPTH_LEAF;
+    return wanted > needed ? wanted : needed;
+}
+
+/* The owner's name as a reference has it. An empty part within the depth is the default. */
+static uint8_t shorten(sqlx_page *page, const s2x_action *owner, s2x_name *name) {
+    *name = config_name(page, owner);
+    uint8_t depth = choose_depth(page, owner, name);
+    name->project.size = depth < DEPTH_PROJECT ? 0 : name->project.size;
+    name->dataset.size = depth < DEPTH_DATASET ? 0 : name->dataset.size;
+    name->leaf = full_name(owner).leaf;
+    return depth;
 }
 
 static void write_project(sqlx_page *page, const s2x_action *owner, s2x_text project) {
@@ -107,7 +155,7 @@ static void write_call(sqlx_page *page, const char *function, const s2x_action *
 }
 
 static void write_owners_part(sqlx_page *page, const s2x_action *owner, uint32_t part) {
-    s2x_name name = config_name(owner);
+    s2x_name name = config_name(page, owner);
     if (part == S2X_PART_PROJECT) {
         write_project(page, owner, name.project);
     } else if (part == S2X_PART_DATASET) {
@@ -198,10 +246,10 @@ void write_alias(sqlx_page *page, const s2x_mention *mention) {
 }
 
 /* Whether the parts of a name, from `first` to the leaf, are all there and hold no variable. */
-static bool is_constant(sqlx_page *page, const s2x_action *owner, uint32_t first) {
+static bool is_constant(sqlx_page *page, const s2x_action *owner, const s2x_name *name,
+                        uint32_t first) {
     for (uint32_t part = first; part < S2X_PART_COUNT; part++) {
-        walk_name_part(page, owner, part);
-        if (!page->value.text.size || page->value.variable_count) {
+        if (!s2x_name_part(name, part).size || has_variable(page, owner, part)) {
             return false;
         }
     }
@@ -213,7 +261,7 @@ void write_dependency(sqlx_page *page, const s2x_action *needed) {
     uint8_t depth = shorten(page, needed, &name);
     if (depth == DEPTH_LEAF) {
         write_name_part(page, needed, S2X_PART_LEAF);
-    } else if (is_constant(page, needed, S2X_PART_COUNT - depth)) {
+    } else if (is_constant(page, needed, &name, S2X_PART_COUNT - depth)) {
         page->spare.size = 0;
         s2x_append_name(&page->spare, &name);
         append_string_literal(&page->out, s2x_buffer_text(&page->spare));

@@ -13,6 +13,7 @@ typedef struct sql_copier {
     s2x_text sql;
     uint32_t position;       /* all before it is written */
     const s2x_token *hazard; /* the next one; the list ends with an end token */
+    bool plain_comments;     /* the option */
     bool in_wrapper;         /* of that hazard */
 } sql_copier;
 
@@ -124,6 +125,28 @@ static void copy_stretch(sql_copier *copier, uint32_t end) {
     advance(copier, end);
 }
 
+/* `# it's` needs a wrapper and `-- it's` does not. Returns whether the hazard at the position was
+ * such a comment, which now starts with `--` and is a hazard no more. */
+static bool respell_comment(sql_copier *copier, uint32_t end) {
+    const s2x_token *hazard = copier->hazard;
+    s2x_text comment = s2x_token_text(copier->sql, hazard);
+    if (!copier->plain_comments || hazard->kind != S2X_TOKEN_COMMENT || comment.data[0] != '#' ||
+        hazard->start != copier->position || hazard->end > end) {
+        return false;
+    }
+    const char *dashed =
+        s2x_format(copier->out->context, "--%.*s", (int)comment.size - 1, comment.data + 1);
+    /* After a minus sign, the comment would start one byte early. */
+    bool after_minus = copier->out->size && copier->out->data[copier->out->size - 1] == '-';
+    if (after_minus || is_hazardous(S2X_TOKEN_COMMENT, s2x_text_from(dashed))) {
+        return false;
+    }
+    s2x_append(copier->out, "--");
+    copier->position++;
+    copier->hazard++;
+    return true;
+}
+
 static void copy_text(sql_copier *copier, uint32_t end) {
     while (copier->position < end) {
         const s2x_token *hazard = copier->hazard;
@@ -131,7 +154,7 @@ static void copy_text(sql_copier *copier, uint32_t end) {
             copy_stretch(copier, end);
         } else if (copier->position < hazard->start) {
             copy_stretch(copier, hazard->start);
-        } else {
+        } else if (!respell_comment(copier, end)) {
             open_wrapper(copier);
             copy_stretch(copier, hazard->end < end ? hazard->end : end);
         }
@@ -153,7 +176,10 @@ static void copy_variable(sqlx_page *page, sql_copier *copier, const s2x_piece *
 
 static void copy_pieces(sqlx_page *page, s2x_walk *walk) {
     s2x_text sql = s2x_buffer_text(&walk->text);
-    sql_copier copier = {.out = &page->out, .sql = sql, .hazard = &NO_HAZARDS};
+    sql_copier copier = {.out = &page->out,
+                         .sql = sql,
+                         .hazard = &NO_HAZARDS,
+                         .plain_comments = page->project->plain_comments};
     if (walk->variable_count || may_hold_hazard(sql)) {
         s2x_token *tokens = lex(page->context, sql, (s2x_span){0, (uint32_t)sql.size});
         copier.hazard = keep_hazards(sql, tokens, walk->variable_count ? walk : NULL);
@@ -190,7 +216,8 @@ void write_sql(sqlx_page *page, s2x_text sql) {
 void write_comment(sqlx_page *page, s2x_text comment) {
     uint32_t size = (uint32_t)comment.size;
     s2x_token tokens[] = {{0, size, S2X_TOKEN_COMMENT, 0}, NO_HAZARDS};
-    sql_copier copier = {&page->out, comment, .hazard = keep_hazards(comment, tokens, NULL)};
+    sql_copier copier = {&page->out, comment, .hazard = keep_hazards(comment, tokens, NULL),
+                         .plain_comments = page->project->plain_comments};
     copy_text(&copier, size);
 }
 

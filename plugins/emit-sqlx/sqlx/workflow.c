@@ -27,13 +27,21 @@ bool output_is_definitions(const s2x_run *run) {
                                          s2x_text_from("definitions"));
 }
 
-const char *workflow_path(s2x_context *context) {
+const char *project_file_path(s2x_context *context, const char *name) {
     s2x_text folder = output_folder(context->run);
     if (output_is_definitions(context->run)) {
-        return s2x_format(context, "%.*s" WORKFLOW_FILE, (int)parent_size(folder), folder.data);
+        return s2x_format(context, "%.*s%s", (int)parent_size(folder), folder.data, name);
     }
-    return folder.size ? s2x_format(context, "%.*s/" WORKFLOW_FILE, S2X_TEXT_ARGUMENTS(folder))
-                       : NULL;
+    return folder.size ? s2x_format(context, "%.*s/%s", S2X_TEXT_ARGUMENTS(folder), name) : NULL;
+}
+
+const char *workflow_path(s2x_context *context) {
+    return project_file_path(context, WORKFLOW_FILE);
+}
+
+s2x_status write_project_file(s2x_context *context, const char *name, s2x_text content) {
+    uint32_t beside = output_is_definitions(context->run) ? S2X_OUTPUT_BESIDE : 0;
+    return context->host->write(context, name, content, NULL, S2X_OUTPUT_SCAFFOLD | beside);
 }
 
 /* ---- Writing. */
@@ -149,6 +157,10 @@ static void read_pair(s2x_context *context, s2x_text yaml, yaml_document_t *docu
         facts->core_version = s2x_keep(context, scalar_text(value));
         facts->core_version_line = (s2x_span){byte_offset(yaml, key->start_mark.index),
                                               byte_offset(yaml, value->end_mark.index)};
+    } else if (s2x_text_is(scalar_text(key), "defaultProject")) {
+        facts->defaults.project = s2x_keep(context, scalar_text(value));
+    } else if (s2x_text_is(scalar_text(key), "defaultDataset")) {
+        facts->defaults.dataset = s2x_keep(context, scalar_text(value));
     } else if (s2x_text_is(scalar_text(key), "vars") && value->type == YAML_MAPPING_NODE) {
         for (const yaml_node_pair_t *variable = value->data.mapping.pairs.start;
              variable < value->data.mapping.pairs.top; variable++) {

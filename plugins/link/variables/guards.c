@@ -10,7 +10,9 @@ typedef struct guard_search {
     spelling_list spellings; /* each that the run has, once */
     s2x_map known;           /* their keys */
     s2x_map with_dots;       /* the variables that have a guard on their dots */
-    s2x_map pinned;          /* those that have one on their value */
+    s2x_map tied;            /* the spellings of projects that must be the default one */
+    bool ties_projects;
+    s2x_map pinned; /* those that have one on their value */
 } guard_search;
 
 static bool is_first(guard_search *search, s2x_map *seen, s2x_text key) {
@@ -106,6 +108,26 @@ static void guard_absorbed_name(guard_search *search, const spelling *name) {
     }
 }
 
+/* `{{ project }}.d.t` and `d.t` are one table while `project` is the default project. One guard can
+ * say so for all such names, and their references then need no condition. */
+static void tie_to_default_project(guard_search *search, s2x_mention *mention) {
+    const s2x_mention *owners = mention->object->owner->target;
+    bool has_project = s2x_mention_name(mention).project.size;
+    if (mention->coinciding_parts != 1U << S2X_PART_PROJECT ||
+        (has_project && s2x_mention_name(owners).project.size)) {
+        return;
+    }
+    spelling project = {0};
+    spell(&search->speller, has_project ? mention : owners, &project);
+    project.parts[S2X_PART_DATASET].count = project.parts[S2X_PART_LEAF].count = 0;
+    if (is_first(search, &search->tied, spelling_key(&search->speller, &project))) {
+        s2x_guard_names(search->context, &mention->statement->action->guards, S2X_GUARD_SAME_NAME,
+                        (const s2x_mention *[]){mention, owners}, 2,
+                        "references take it for the default project");
+    }
+    mention->coinciding_parts = 0;
+}
+
 static const s2x_action *find_sole_action(const s2x_object *object) {
     const s2x_action *sole = object->mentions ? object->mentions->statement->action : NULL;
     for (const s2x_mention *mention = object->mentions; mention && sole;
@@ -118,10 +140,12 @@ static const s2x_action *find_sole_action(const s2x_object *object) {
 static void collect_spellings(guard_search *search, const s2x_object *object) {
     const s2x_action *sole_action = find_sole_action(object);
     spelling name = {0};
-    for (const s2x_mention *mention = object->mentions; mention;
-         mention = mention->next_of_object) {
+    for (s2x_mention *mention = object->mentions; mention; mention = mention->next_of_object) {
         if (mention->role == S2X_ROLE_NONE || (mention->flags & S2X_MENTION_GUESSED)) {
             continue;
+        }
+        if (search->ties_projects && mention->coinciding_parts) {
+            tie_to_default_project(search, mention);
         }
         spell(&search->speller, mention, &name);
         guard_absorbed_name(search, &name);
@@ -149,7 +173,9 @@ static bool run_may_have_variables(const s2x_run *run) {
 
 static void guard_names(s2x_context *context) {
     const s2x_run *run = context->run;
-    guard_search search = {.context = context, .speller = speller_create(context)};
+    guard_search search = {.context = context,
+                           .speller = speller_create(context),
+                           .ties_projects = s2x_option_on(context, "guard-default-project")};
     for (uint32_t index = 0; index < run->object_count; index++) {
         collect_spellings(&search, run->objects[index]);
     }
@@ -211,10 +237,21 @@ static s2x_status add_guards(s2x_context *context) {
     return S2X_OK;
 }
 
+static const s2x_option options[] = {
+    {.name = "guard-default-project",
+     .type = S2X_OPTION_SWITCH,
+     .fallback = "false",
+     .group = "References and tags",
+     .help = "Where a variable stands for the default project, require that it stays so, in place "
+             "of a condition at each reference"},
+    {0},
+};
+
 const s2x_stage guards_stage = {
     .name = "link.guards",
     .summary = "Makes the compile fail for values of variables that the graph does not fit",
     .kind = S2X_STAGE_PASS,
+    .options = options,
     .needs = "objects",
     .provides = "guards",
     .run = add_guards,

@@ -87,6 +87,11 @@ void s2x_walk_phrase(s2x_walk *walk, const s2x_phrase *phrase);
 /* Any text. It has variables only if it is a slice of the file's `text`. `file` may be NULL. */
 void s2x_walk_text(s2x_walk *walk, const s2x_file *file, s2x_text text);
 
+/* Appends a part of a name without today's values, to name a file after: `snap_{{ day }}` gives
+ * `snap_`. If that leaves no letter, each variable gives its name. It starts a walk of its own. */
+void s2x_append_lasting_name(s2x_buffer *out, s2x_walk *walk, const s2x_mention *mention,
+                             uint32_t part);
+
 /* The next piece, or NULL. It is valid until the next walk starts. */
 const s2x_piece *s2x_next_piece(s2x_walk *walk);
 
