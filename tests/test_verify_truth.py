@@ -172,3 +172,28 @@ def test_a_ready_project_passes_the_gate_and_lineage_has_no_verdict(convert, sql
 def test_the_assertions_of_compare_are_no_difference(convert):
     result = verified(convert, FILES, "--compare", options=OPTIONS)
     assert result.report["figures"]["differences"] == 0
+
+
+BRANCHES = {
+    "query": "SELECT k FROM {% if is_init() %}d.history{% else %}d.today WHERE k > '{{ end }}'{% endif %}",
+    "setups": "DECLARE n DEFAULT {{ 1 if is_init() else 2 }}; -- n\nDECLARE m DEFAULT 3;\nSELECT n + m AS k",
+    "first_only": "{% if is_init() %}DECLARE n DEFAULT 1;{% endif %}\nSELECT 1 AS k",
+    "later_only": "{% if not is_init() %}DECLARE n DEFAULT 1;{% endif %}\nSELECT {{ 0 if is_init() else 'n' }} AS k",
+    "twins": "SELECT '{% if is_init() %}{{ start }}{% else %}{{ end }}{% endif %}' AS k",
+    "loop": "{% from 'macros.jinja' import day %}SELECT {% for n in [1, 2] %}{{ day(end) }} AS d{{ n }}, {% endfor %}0 AS k",
+}  # fmt: skip
+
+
+def test_rendered_templates_are_compared_run_by_run(convert):
+    files = {f"q_{name}.sql": text for name, text in BRANCHES.items()}
+    files["macros.jinja"] = "{% macro day(text) %}DATE('{{ text }}'){% endmacro %}"
+    files["d.sql"] = "CREATE OR REPLACE TABLE d.history AS SELECT 1 AS k"
+    rule = {"match": r"^q_(\w+)", "table": "m.$1", "type": "incremental"}
+    options = {**OPTIONS, "first-run": "is_init", "destinations": [rule]}
+    result = verified(convert, files, options=options)
+    assert result.report["verdict"]["ready"]
+    assert result.report["figures"]["edited_statements"] == 0
+    (found,) = differences_after(result, "query.sqlx", "d.today", "d.yesterday")
+    assert '"yesterday" where the source has "today"' in found
+    found = differences_after(result, "later_only.sqlx", "DEFAULT 1", "DEFAULT 5")
+    assert any('"5" where the source has "1"' in message for message in found)

@@ -1,5 +1,6 @@
 #include "verify/expected.h"
 
+#include <sql2sqlx/kit/branches.h>
 #include <stdlib.h>
 
 static bool ends_in_comment(const s2x_file *file, uint32_t end) {
@@ -79,7 +80,8 @@ static void expect_with_uses(s2x_context *context, expected_tokens *tokens, s2x_
     s2x_text text = s2x_buffer_text(&copy);
     s2x_tokens lexed = context->host->lex(context, text, (s2x_span){0, (uint32_t)text.size}, false);
     for (const s2x_token *token = lexed.items; token->kind != S2X_TOKEN_END; token++) {
-        add_token(context, tokens, (expected_token){s2x_token_text(text, token), .offset = offset},
+        add_token(context, tokens,
+                  (expected_token){s2x_token_text(text, token), offset, .is_from_edit = true},
                   token, 0, &uses);
     }
 }
@@ -153,4 +155,24 @@ expected_tokens expect_span(s2x_context *context, const s2x_action *action, s2x_
         }
     }
     return tokens;
+}
+
+expected_tokens expect_run(s2x_context *context, const s2x_file *file, expected_tokens tokens,
+                           bool is_first_run) {
+    if (!(file->flags & S2X_FILE_BRANCHED)) {
+        return tokens;
+    }
+    s2x_forks forks = s2x_find_forks(file);
+    expected_tokens kept = {0};
+    for (uint32_t index = 0; index < tokens.count; index++) {
+        const expected_token *token = &tokens.items[index];
+        /* What an edit adds at the very end of a branch belongs to that branch. */
+        bool ends_branch =
+            token->is_from_edit && token->offset &&
+            (token->offset == forks.query.first.end || token->offset == forks.query.later.end);
+        if (s2x_is_in_run(&forks, token->offset - ends_branch, is_first_run)) {
+            S2X_PUSH(context, kept) = *token;
+        }
+    }
+    return kept;
 }

@@ -21,12 +21,18 @@ typedef struct expected_token {
     const char *moved_to;       /* where the object that it names is now, if that has moved */
     const s2x_mention *moved;   /* and that name, which may lie inside the token */
     variable_use *uses;         /* the values that end in it, or between it and the next */
+    bool is_from_edit;
 } expected_token;
 
 typedef S2X_ARRAY(expected_token) expected_tokens;
 
 /* For the action's setup or its body. The tokens are scratch. */
 expected_tokens expect_span(s2x_context *context, const s2x_action *action, s2x_span span);
+
+/* Those of the tokens that an incremental has in its first run, or in later ones. They are all of
+ * them unless its template has branches for the two. */
+expected_tokens expect_run(s2x_context *context, const s2x_file *file, expected_tokens tokens,
+                           bool is_first_run);
 
 /* For SQL from anywhere, all placed at `offset`. */
 void expect_text(s2x_context *context, expected_tokens *tokens, s2x_text sql, uint32_t offset);

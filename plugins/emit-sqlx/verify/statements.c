@@ -312,13 +312,19 @@ static void compare_part(sql_comparison *state, const char *key) {
 
 /* An incremental has each part twice: for its first run, and for later ones. */
 static void compare_both_runs(sql_comparison *state, const char *key, const char *later_key) {
+    s2x_context *context = state->audit->context;
+    const s2x_file *file = state->action->file;
     const json_t *json = state->compiled->json;
+    bool is_incremental = !strcmp(state->compiled->type, "incremental");
+    expected_tokens both_runs = state->expected;
     uint64_t differences = state->audit->totals.differences;
+    state->expected = expect_run(context, file, both_runs, is_incremental);
     compare_part(state, key);
-    const json_t *later = json_object_get(json, later_key);
-    /* Texts that are equal without a probe's markers may have had them in different places. */
-    bool may_differ = state->audit->probe && state->audit->totals.differences == differences;
-    if (later && (may_differ || !json_equal(later, json_object_get(json, key)))) {
+    /* A difference that both runs have is reported once. */
+    bool is_reported = state->audit->totals.differences != differences &&
+                       json_equal(json_object_get(json, later_key), json_object_get(json, key));
+    if (is_incremental && !is_reported) {
+        state->expected = expect_run(context, file, both_runs, false);
         compare_part(state, later_key);
     }
 }
