@@ -97,6 +97,9 @@ static s2x_status start(s2x_context *context) {
         return s2x_reject(context, time, "'%s' is not a time such as 2025-01-31T09:00:00Z",
                           time->text);
     }
+    if (s2x_option_is(context, "format", "tree") && !s2x_option_items(context, "select")) {
+        context->host->forgo(context, "columns");
+    }
     return S2X_OK;
 }
 
@@ -114,6 +117,9 @@ static void add_figures(const graph *lineage) {
     uint64_t bare_queries = 0;
     for (uint32_t index = 0; index < lineage->steps.count; index++) {
         const lineage_step *current = &lineage->steps.items[index];
+        const s2x_lineage *traced = current->statement->lineage;
+        flows[0] += traced ? traced->omitted_known : 0;
+        flows[1] += traced ? traced->omitted_unknown : 0;
         bare_queries += current->selected && current->statement->kind == S2X_STATEMENT_QUERY &&
                         !current->statement->outer && !current->writes.count;
     }

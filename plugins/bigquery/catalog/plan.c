@@ -11,10 +11,20 @@ typedef struct planner {
     export_index exports;
 } planner;
 
+static bool names_temporary(const s2x_statement *statement) {
+    const s2x_mention *mention = statement->mentions;
+    while (mention && !(mention->flags & S2X_MENTION_TEMPORARY)) {
+        mention = mention->next;
+    }
+    return mention != NULL;
+}
+
 static bool shares_state(const s2x_statement *first) {
     for (const s2x_statement *statement = first; statement; statement = statement->next) {
-        if ((statement->flags & S2X_STATEMENT_SETUP) ||
-            (statement->target && (statement->target->flags & S2X_MENTION_TEMPORARY))) {
+        bool runs_other_sql =
+            statement->kind == S2X_STATEMENT_CALL || statement->kind == S2X_STATEMENT_EXECUTE;
+        if ((statement->flags & S2X_STATEMENT_SETUP) || runs_other_sql ||
+            names_temporary(statement)) {
             return true;
         }
     }

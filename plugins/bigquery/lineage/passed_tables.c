@@ -40,13 +40,18 @@ relation expect_table(analysis *state, routine_parameter *parameter, s2x_field_l
 }
 
 relation borrow_table(analysis *state, s2x_text name) {
+    const relation *known = s2x_map_get(&state->table_parameters, name);
+    if (known) {
+        return *known;
+    }
     routine_parameter *borrowed = S2X_NEW(state->work.context, routine_parameter, 1);
     borrowed->name = name;
     borrowed->next = state->routine->borrowed;
     state->routine->borrowed = borrowed;
-    relation table = expect_table(state, borrowed, (s2x_field_list){0});
-    session_store_table(&state->script, name, table);
-    return table;
+    relation *table = S2X_SCRATCH(state->work.context, relation, 1);
+    *table = expect_table(state, borrowed, (s2x_field_list){0});
+    *slot_of(state, &state->table_parameters, name) = table;
+    return *table;
 }
 
 origin *feed_sink(analysis *state, const sink *fed, relation given) {
