@@ -83,6 +83,8 @@ def test_a_first_run_that_is_no_query_is_not_left_out_in_silence(convert):
 
 def test_go_and_lineage_have_both_branches(estate, sql2sqlx, tmp_path):
     folder = estate({"q1.sql": "SELECT k FROM {{if is_init}}d.history{{else}}d.today{{end}}"})
-    (tmp_path / "p.yaml").write_text(yaml.safe_dump({"extends": "lineage", "options": {**OPTIONS, "templates": ["go"]}}))
+    (tmp_path / "p.yaml").write_text(
+        yaml.safe_dump({"extends": "lineage", "options": {**OPTIONS, "templates": ["go"]}})
+    )
     found = json.loads(sql2sqlx(folder, "--pipeline", "p.yaml", "--format", "json").stdout)
     assert {edge["source_table"] for edge in found["columns"]} == {"p.d.history", "p.d.today"}

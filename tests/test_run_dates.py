@@ -60,7 +60,9 @@ def test_each_use_gets_the_type_that_its_place_shows(convert):
         "{% set d = ds %}{% for _ in [1] %}day = '{{ d }}'{% endfor %}": "day = D",
     }  # fmt: skip
     statement = "DELETE FROM raw.e AS e WHERE "
-    result, compiled = compile_all(convert, [statement + c for c in conditions], vars={"env": "prod"})
+    result, compiled = compile_all(
+        convert, [statement + c for c in conditions], vars={"env": "prod"}
+    )
     assert compiled == [statement + expected for expected in conditions.values()]
     assert not {"RUN_DATE_VARIABLE", "VARIABLE_UNSET", "SCHEDULE_ASSUMED"} & set(result.codes)
     assert "UNSET" not in (result.project / "workflow_settings.yaml").read_text()

@@ -151,7 +151,9 @@ def test_a_missing_value_is_never_false(convert):
 
 
 def test_a_missing_value_that_is_only_printed_is_an_unset_variable(convert):
-    result = convert(views(["{% if true %}{{ a.b }}{% endif %} /* {{ c }} */"]), "--templates", "jinja")
+    result = convert(
+        views(["{% if true %}{{ a.b }}{% endif %} /* {{ c }} */"]), "--templates", "jinja"
+    )
     assert result.codes == ["VARIABLE_UNSET"]
     assert selected(result.compile(variables={"a_b": "x"})["v0"]) == "x /* {{ c }} */"
 
@@ -198,7 +200,9 @@ def test_positions_point_into_the_file_where_the_text_stands(convert, line_end):
         "c.sql": "SELECT\n{% include 'd.inc' %}",
         "d.inc": "1,\n{% if %}",
     }
-    result = convert({n: t.replace("\n", line_end) for n, t in files.items()}, "--templates", "jinja")
+    result = convert(
+        {n: t.replace("\n", line_end) for n, t in files.items()}, "--templates", "jinja"
+    )
     places = {(w["code"], w["path"], w["line"], w["column"]) for w in result.report["warnings"]}
     assert places >= {
         ("PARAMETER_UNSET", "a.sql", 3, 20),
@@ -259,7 +263,10 @@ def test_one_helper_serves_the_run_and_only_when_it_is_needed(convert, tmp_path)
     python = tmp_path / "python"
     python.write_text(f'#!/bin/sh\necho >>"$0.starts"\nexec "{sys.executable}" "$@"\n')
     python.chmod(0o755)
-    settings = {"options": {"templates": ["jinja"], "vars": VALUES}, "env": {"SQL2SQLX_PYTHON": str(python)}}
+    settings = {
+        "options": {"templates": ["jinja"], "vars": VALUES},
+        "env": {"SQL2SQLX_PYTHON": str(python)},
+    }
     convert(views(["{{ env }}, {{ params['shop'] }} {# plain #}"]), **settings)
     assert not (tmp_path / "python.starts").exists()
     result = convert(views(f"{{{{ {n} + 1 }}}}" for n in range(40)), "-j", "4", **settings)
@@ -288,7 +295,9 @@ def test_go_templates(convert):
     graph = result.compile(variables={"env": "dev"})
     assert [selected(action) for action in graph.actions] == list(printing.values())
 
-    files = views(['{{if eq .env "prod"}}1{{end}}', '{{.env | printf "%q"}}', "{{with .env}}1{{end}}"])
+    files = views(
+        ['{{if eq .env "prod"}}1{{end}}', '{{.env | printf "%q"}}', "{{with .env}}1{{end}}"]
+    )
     assert guarded(convert(files, options=options), env="dev") == set(files)
 
     result = convert("SELECT 1\n{{if .lacking}}, 2{{end}}", options=options)

@@ -204,7 +204,18 @@ class Bench:
         )
 
 
-PARTS = ("speed", "count", "writing", "start", "scale", "columns", "rules", "growth", "real", "logic")
+PARTS = (
+    "speed",
+    "count",
+    "writing",
+    "start",
+    "scale",
+    "columns",
+    "rules",
+    "growth",
+    "real",
+    "logic",
+)
 
 
 def parse_arguments() -> argparse.Namespace:

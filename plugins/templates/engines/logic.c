@@ -60,8 +60,9 @@ static const s2x_substitution *find_logic(const template_engines *engines, const
         if (!found->syntax || strcmp(found->syntax, s2x_syntax_name(language)) != 0) {
             continue;
         }
-        if (judged == VERDICT_LOGIC ||
-            (engines->is_survey && found->kind == S2X_SUBSTITUTION_LOGIC)) {
+        /* Beside Python's {fields}, doubled braces are more likely its escapes. */
+        bool is_surveyed = engines->is_survey && !s2x_syntax_is_on(guess->detected, S2X_SYNTAX_FORMAT);
+        if (judged == VERDICT_LOGIC || (is_surveyed && found->kind == S2X_SUBSTITUTION_LOGIC)) {
             return found;
         }
         if (language == S2X_SYNTAX_JINJA &&

@@ -56,9 +56,9 @@ class Document:
         offset = min(max((number or 1) - 1, 0), len(self.text))
         return Site(self, offset, offset)
 
-    def print_around(self, node: nodes.Expr) -> Site:
-        """The {{ ... }} that holds an expression. With {% print %} there is none."""
-        site = self.site_at(node.lineno)
+    def print_around(self, number: int) -> Site:
+        """The {{ ... }} that holds a node. With {% print %} there is none."""
+        site = self.site_at(number)
         index = bisect_right(self.prints, site.start, key=lambda other: other.start) - 1
         return self.prints[index] if index >= 0 and site.start < self.prints[index].end else site
 

@@ -32,6 +32,7 @@ FLOWING: dict[type[nodes.Node], tuple[str, ...]] = {
     nodes.List: ("items",),
     nodes.Macro: ("defaults",),
     nodes.Or: ("right",),
+    nodes.Output: ("nodes",),
     nodes.Pair: ("value",),
     nodes.Sub: ("left", "right"),
     nodes.Tuple: ("items",),
@@ -110,7 +111,10 @@ def survey(document: Document, node: nodes.Node, found: Survey) -> None:
 
 
 def first_number(node: nodes.Node) -> int:
-    return min(part.lineno for part in (node, *node.find_all(nodes.Name)))
+    """Where a path or its call starts."""
+    while isinstance(node, nodes.Call | nodes.Getattr | nodes.Getitem):
+        node = node.node
+    return node.lineno
 
 
 def through(name: str, node: Any, *arguments: object) -> nodes.Filter:
@@ -124,14 +128,11 @@ class Instrumenter:
     def __init__(self, document: Document, key: int) -> None:
         self.document, self.key = document, key
 
-    def copied(self, node: nodes.Expr, text: str, start: int) -> nodes.Expr:
-        """Text that stands in the document. A string with escapes does not."""
-        if not self.document.text.startswith(text, start):
+    def located(self, node: nodes.Const) -> nodes.Expr:
+        """A string that stands in the document is text of the template. One with escapes is not."""
+        if not self.document.text.startswith(node.value, node.lineno):
             return node
-        return through("copy text", nodes.Const(self.key), start, start + len(text))
-
-    def printed(self, node: Any, site: Site) -> nodes.Filter:
-        return through("print value", node, self.key, site.start, site.end)
+        return nodes.TemplateData(node.value, lineno=node.lineno + 1)  # past the quote
 
     def settled(self, node: Any, how: str = "settle value") -> Any:
         if isinstance(node, nodes.Const):
@@ -139,12 +140,6 @@ class Instrumenter:
         if isinstance(node, nodes.Slice):
             return self.flowing(node)
         return through(how, node and self.flowing(node))  # in a filter block, None is its text
-
-    def output(self, node: nodes.Expr) -> nodes.Expr:
-        if isinstance(node, nodes.TemplateData):
-            return self.copied(node, node.data, node.lineno - 1)
-        site = self.document.print_around(node)
-        return self.printed(self.flowing(node), site)
 
     def filtered(self, node: nodes.Filter | nodes.Test) -> nodes.Expr:
         traces = isinstance(node, nodes.Filter) and node.name in TRACING_FILTERS
@@ -182,10 +177,7 @@ class Instrumenter:
     def flowing(self, node: Any) -> Any:
         """A statement, or an expression whose value may stay traced."""
         if isinstance(node, nodes.Const) and isinstance(node.value, str):
-            return self.copied(node, node.value, node.lineno)  # past the quote
-        if isinstance(node, nodes.Output):
-            node.nodes = [self.output(part) for part in node.nodes]
-            return node
+            return self.located(node)
         if isinstance(node, nodes.Filter | nodes.Test):
             return self.filtered(node)
         if isinstance(node, nodes.EvalContextModifier):
@@ -199,7 +191,7 @@ class Instrumenter:
             else:
                 setattr(node, name, self.child(node, name, value))
         if isinstance(node, nodes.FilterBlock):
-            node.filter = self.printed(node.filter, self.document.site_at(node.lineno))
+            node.filter = through("print value", node.filter, self.key, node.lineno)
         if isinstance(node, nodes.Concat):
             return through("join parts", nodes.List(node.nodes, lineno=node.lineno))
         return node

@@ -61,7 +61,7 @@ class Renderer(BaseLoader):
             tree = made.document.parse(self.sandbox)
             survey(made.document, tree, made.survey)
             tree = Instrumenter(made.document, made.key).flowing(tree)
-            made.code = self.sandbox.compile(tree.set_environment(self.sandbox), str(made.key))
+            made.code = self.sandbox.compile(tree, str(made.key))
         except Exception as error:  # Python refuses twenty nested loops, for one
             made.error = error
         return made

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, NoReturn
 
 import jinja2.runtime
-from jinja2 import Undefined, filters, nodes, pass_context
+from jinja2 import Undefined, filters, nodes
 from jinja2.compiler import CodeGenerator, Frame
 from jinja2.runtime import Context, LoopContext, Macro
 from jinja2.sandbox import SandboxedEnvironment, SecurityError
@@ -36,13 +36,20 @@ LOOKUP = "look up"
 
 
 class TracingGenerator(CodeGenerator):
-    """Yields what is printed as it is, where Jinja would call str() on it."""
+    """Makes code in which all text is traced, where Jinja's would make a `str` of it."""
+
+    def visit_TemplateData(self, node: nodes.TemplateData, frame: Frame) -> None:
+        self.write(f"environment.copy_text({self.name}, {node.lineno - 1}, {len(node.data)})")
+
+    def _output_child_to_const(self, node: nodes.Expr, frame: Frame, finalize: Any) -> str:
+        raise nodes.Impossible
 
     def _output_child_pre(self, node: nodes.Expr, frame: Frame, finalize: Any) -> None:
-        self.write("(")
+        self.write("(" if isinstance(node, nodes.TemplateData) else "environment.print_value(")
 
     def _output_child_post(self, node: nodes.Expr, frame: Frame, finalize: Any) -> None:
-        self.write(")")
+        is_data = isinstance(node, nodes.TemplateData)
+        self.write(")" if is_data else f", {self.name}, {node.lineno})")
 
 
 class LookingContext(Context):
@@ -115,7 +122,6 @@ class Sandbox(SandboxedEnvironment):
 
     def add_filters(self) -> None:
         added: dict[str, Callable[..., Any]] = {
-            "copy text": self.copy_text,
             "print value": self.print_value,
             "settle value": settle,
             "reveal value": reveal,
@@ -133,15 +139,14 @@ class Sandbox(SandboxedEnvironment):
         }
         for name, form in dates.FILTER_FORMATS.items():
             added[f"traced {name}"] = partial(dates.strftime, form=form)
-        for name, function in added.items():
-            self.filters[name] = at_run_time(function)
+        self.filters.update(added)
 
-    def copy_text(self, key: int, start: int, end: int) -> Traced:
-        document = self.document_of(key)
+    def copy_text(self, key: int, start: int, size: int) -> Traced:
+        document, end = self.document_of(key), start + size
         return Traced([Piece(document.text[start:end], Site(document, start, end), copied=True)])
 
-    def print_value(self, value: Any, key: int, start: int, end: int) -> Traced:
-        site = Site(self.document_of(key), start, end)
+    def print_value(self, value: Any, key: int, number: int) -> Traced:
+        site = self.document_of(key).print_around(number)
         pieces = as_text(value).pieces
         return Traced([piece if piece.site else piece._replace(site=site) for piece in pieces])
 
@@ -226,13 +231,3 @@ def takes_traced_values(callee: Any, holder: Any) -> bool:
         return bool(callee.__name__ == "append")
     functions = (Namespace, *dates.TRACING_FUNCTIONS)
     return isinstance(callee, Macro | LoopContext) or any(callee is other for other in functions)
-
-
-def at_run_time(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Jinja applies a filter to constants as it compiles, unless the filter takes the context."""
-
-    @pass_context
-    def apply(_: Context, /, *arguments: Any, **keywords: Any) -> Any:
-        return function(*arguments, **keywords)
-
-    return apply

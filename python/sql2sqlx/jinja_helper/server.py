@@ -1,5 +1,6 @@
 """Answers the plugin's requests, one line of JSON each, until it closes the channel."""
 
+import gc
 import json
 import resource
 from typing import Any
@@ -24,6 +25,7 @@ def limit_memory() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # trees are many small objects, and few are garbage
     with open(CHANNEL, "rb") as requests, open(CHANNEL, "wb", closefd=False) as answers:
 
         def send(answer: dict[str, Any]) -> None:
