@@ -56,6 +56,8 @@ def test_each_use_gets_the_type_that_its_place_shows(convert):
         "day = '{{ logical_date.start_of('month').strftime('%Y-%m-%d') }}'": "day = DATE_TRUNC(D, MONTH)",
         "other = '{{ macros.ds_format(ds, '%Y-%m-%d', '%d/%m') }}'": "other = FORMAT_DATE('%d/%m', D)",
         "other IN ('{{ ds[:7] }}', '{{ ds.replace('-', '') }}')": "other IN (FORMAT_DATE('%Y-%m', D), FORMAT_DATE('%Y%m%d', D))",
+        "day = '{{ (logical_date - macros.dateutil.relativedelta.relativedelta(months=1)).replace(day=1) | ds }}'": "day = DATE_TRUNC(DATE_SUB(D, INTERVAL 1 MONTH), MONTH)",
+        "other = '{{ macros.datetime.strptime(ds, '%Y-%m-%d').strftime('%y') }}'": "other = FORMAT_DATE('%y', D)",
         "other = {{ execution_date.month }}": "other = EXTRACT(MONTH FROM D)",
         "{% set d = ds %}{% for _ in [1] %}day = '{{ d }}'{% endfor %}": "day = D",
     }  # fmt: skip

@@ -16,6 +16,7 @@ from .values import GivenMap, reveal, settle
 
 DAY = "%Y-%m-%d"
 INSTANT = "%Y-%m-%dT%H:%M:%S+00:00"
+NAIVE = "%Y-%m-%d %H:%M:%S"
 FILTER_FORMATS = {
     "ds": DAY,
     "ds_nodash": "%Y%m%d",
@@ -59,7 +60,7 @@ class RunDate(Traced, Symbol):
 
     def fix(self) -> str:
         value = self.constant()
-        return value.isoformat() if isinstance(value, datetime.date) else str(value)
+        return value.strftime(self.form) if isinstance(value, datetime.date) else str(value)
 
     def describe(self) -> dict[str, Any]:
         return {"date": self.name, "steps": self.steps, "format": self.form}
@@ -103,7 +104,19 @@ def strftime(date: Any, form: Any) -> Any:
     return reveal(date).strftime(form)
 
 
-def shift(date: RunDate, delta: datetime.timedelta) -> Any:
+class RelativeDelta:
+    """dateutil's, for moving a run date by months."""
+
+    def __init__(self, **amounts: int) -> None:
+        self._amounts = amounts
+
+    def __neg__(self) -> RelativeDelta:
+        return RelativeDelta(**{name: -amount for name, amount in self._amounts.items()})
+
+
+def shift(date: RunDate, delta: datetime.timedelta | RelativeDelta) -> Any:
+    if isinstance(delta, RelativeDelta):
+        return calendar_methods(date)["add"](**delta._amounts)
     if delta.microseconds or (delta.seconds and date.kind == "date"):
         return date.plain() + delta
     step = (int(delta.total_seconds()), "SECOND") if delta.seconds else (delta.days, "DAY")
@@ -111,7 +124,7 @@ def shift(date: RunDate, delta: datetime.timedelta) -> Any:
 
 
 def no_constant(_: Any) -> Any:
-    raise TypeError("logic depends on a date that only pendulum computes")
+    raise TypeError("logic depends on a date that only pendulum or dateutil computes")
 
 
 def calendar_methods(date: RunDate) -> dict[str, Callable[..., Any]]:
@@ -140,10 +153,10 @@ def calendar_methods(date: RunDate) -> dict[str, Callable[..., Any]]:
 
     return {
         "strftime": lambda form: strftime(date, form),
-        "isoformat": lambda: date.derive("text", date.form, [], lambda value: value.isoformat()),
+        "isoformat": lambda: strftime(date, date.form.replace(" ", "T")),
         "date": lambda: date.derive("date", DAY, [("start", "DAY")], lambda value: value.date()),
         "to_date_string": lambda: strftime(date, DAY),
-        "to_datetime_string": lambda: strftime(date, "%Y-%m-%d %H:%M:%S"),
+        "to_datetime_string": lambda: strftime(date, NAIVE),
         "add": lambda **amounts: add(1, amounts),
         "subtract": lambda **amounts: add(-1, amounts),
         "start_of": start_of,
@@ -188,11 +201,40 @@ def ds_format(day: Any, given: Any, wanted: Any) -> Any:
     return datetime.datetime.strptime(str(settle(day)), given).strftime(wanted)
 
 
+def strptime(day: Any, form: Any) -> Any:
+    form = reveal(form)
+    if isinstance(day, RunDate) and day.form == form and form in (DAY, "%Y%m%d"):
+        steps: list[Step] = [("start", "DAY")]
+        return day.derive("instant", NAIVE, steps, lambda text: strptime(text, form))
+    return datetime.datetime.strptime(str(settle(day)), form)
+
+
+class Datetime:
+    """`macros.datetime` without `now`, which would fix the day of the conversion in the SQL."""
+
+    strptime = staticmethod(strptime)
+
+    def __call__(self, *fields: int, **named: Any) -> datetime.date:
+        return datetime.datetime(*fields, **named)  # type: ignore[arg-type]
+
+
 # These take their arguments traced.
-TRACING_FUNCTIONS = (ds_add, ds_format)
+TRACING_FUNCTIONS = (ds_add, ds_format, strptime)
+
+
+def given_map(path: str, **entries: Any) -> GivenMap:
+    made = GivenMap(entries)
+    made._path = path
+    return made
 
 
 def airflow_macros() -> GivenMap:
-    macros = GivenMap(ds_add=ds_add, ds_format=ds_format, timedelta=datetime.timedelta)
-    macros._path = "macros"
-    return macros
+    module = given_map("macros.dateutil.relativedelta", relativedelta=RelativeDelta)
+    return given_map(
+        "macros",
+        ds_add=ds_add,
+        ds_format=ds_format,
+        datetime=Datetime(),
+        timedelta=datetime.timedelta,
+        dateutil=given_map("macros.dateutil", relativedelta=module),
+    )

@@ -151,7 +151,10 @@ class Instrumenter:
             node.node = operand and self.flowing(operand)
         else:
             node.node = self.settled(operand)
-        argument = self.flowing if keeps_arguments else self.settled
+
+        def argument(value: Any) -> Any:
+            return self.flowing(value) if keeps_arguments else self.settled(value)
+
         node.args = [argument(value) for value in node.args]
         for keyword in node.kwargs:
             keyword.value = argument(keyword.value)

@@ -10,8 +10,9 @@ from typing import Any, NoReturn
 import jinja2.runtime
 from jinja2 import Undefined, filters, nodes
 from jinja2.compiler import CodeGenerator, Frame
+from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context, LoopContext, Macro
-from jinja2.sandbox import SandboxedEnvironment, SecurityError
+from jinja2.sandbox import SandboxedEnvironment
 from jinja2.utils import Namespace
 
 from . import dates
@@ -113,7 +114,7 @@ class Sandbox(SandboxedEnvironment):
         extensions = ["jinja2.ext.do", "jinja2.ext.loopcontrols"]
         super().__init__(extensions=extensions, optimized=False, cache_size=0, **settings)
         # Before Jinja 3.1.5, super() in a block joins its text with this.
-        jinja2.runtime.concat = concatenate  # type: ignore[attr-defined,assignment]
+        jinja2.runtime.concat = concatenate  # type: ignore[attr-defined]
         self.undefined = undefined  # type: ignore[assignment]
         self.document_of, self.decide = document_of, decide
         # The output must be the same on every run.
@@ -171,7 +172,7 @@ class Sandbox(SandboxedEnvironment):
     def join(self, value: Any, d: Any = "", attribute: Any = None) -> Any:
         if attribute is not None:
             return self.call_filter("join", settle(value), [d, attribute])
-        parts = [part for item in reveal(value) for part in (str(d), as_text(item))]
+        parts = [as_text(part) for item in reveal(value) for part in (d, item)]
         return concatenate(parts[1:])
 
     def replace(self, value: Any, *arguments: Any, **keywords: Any) -> Any:
@@ -204,7 +205,9 @@ class Sandbox(SandboxedEnvironment):
         if operator == "+" and is_text(left) and is_text(right):
             if not isinstance(left, Missing) or not isinstance(right, Missing):
                 return concatenate(map(as_text, (left, right)))
-        elif dates.is_calendar(left) and isinstance(right, datetime.timedelta):
+        elif dates.is_calendar(left) and isinstance(
+            right, datetime.timedelta | dates.RelativeDelta
+        ):
             return dates.shift(left, right if operator == "+" else -right)
         return super().call_binop(context, operator, reveal(left), reveal(right))
 

@@ -60,7 +60,7 @@ class Missing(Undefined):
         raise Lacking(name_of(self))
 
     __str__ = __bool__ = __len__ = __iter__ = __eq__ = __ne__ = __hash__ = __contains__ = _fail
-    __getitem__ = _fail  # type: ignore[assignment]
+    __getitem__ = _fail
 
 
 def name_of(missing: Missing) -> str:
