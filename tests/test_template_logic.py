@@ -125,6 +125,24 @@ def test_a_list_and_a_default_are_guarded_too(convert):
     assert guarded(result, kinds="a", rows="1", params_n="1") == set(files)
 
 
+def test_a_file_that_renders_to_nothing_keeps_its_guard(convert):
+    files = {"a.sql": "{% if env == 'dev' %}DELETE FROM d.t WHERE TRUE{% endif %}", **views(["1"])}
+    result = convert(files, options={"templates": ["jinja"], "vars": VALUES})
+    assert guarded(result, env="dev") == {"a.sql"}
+
+
+def test_a_default_in_one_file_does_not_refuse_the_stand_in_of_another(convert):
+    result = convert(views(["{{ n | default(1) }}", "{{ n }}"]), "--templates", "jinja")
+    assert [selected(action) for action in result.compile().actions] == ["1", "UNSET_n"]
+    assert guarded(result, n="2") == {"v0.sql"}
+
+
+def test_lineage_points_into_the_fragment(lineage):
+    files = {"a.sql": "CREATE VIEW d.v AS SELECT\n{% include 'b.inc' %} FROM d.t", "b.inc": "\n\nx AS y"}
+    (edge,) = lineage(files, "--templates", "jinja")["columns"]
+    assert (edge["path"], edge["line"]) == ("b.inc", 3)
+
+
 def test_logic_sees_types_and_printing_keeps_spellings(convert):
     pipeline = "extends: convert\noptions:\n  vars: {n: 010, off: false, text: 'false', word: no, ids: [01, 1.50]}"
     sql = "{{ n }}, {{ n + 1 }}, {{ off }}, {{ ids | join(', ') }}{% for x in [off, text, word, flag] %}, {{ 1 if x else 0 }}{% endfor %}"

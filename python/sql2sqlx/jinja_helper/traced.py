@@ -45,8 +45,9 @@ def fixed_text(piece: Piece) -> str:
 
 
 class Traced:
-    def __init__(self, pieces: list[Piece]) -> None:
+    def __init__(self, pieces: list[Piece], size: int | None = None) -> None:
         self.pieces = pieces
+        self.size = sum(len(piece.text) for piece in pieces) if size is None else size
 
     def is_text(self) -> bool:
         return True
@@ -91,12 +92,12 @@ def concatenate(parts: Iterable[Traced | str]) -> Traced:
     pieces: list[Piece] = []
     size = 0
     for part in parts:
-        added = part.pieces if isinstance(part, Traced) else [Piece(str(part))]
-        pieces += added
-        size += sum(len(piece.text) for piece in added)
+        added = part if isinstance(part, Traced) else Traced([Piece(str(part))])
+        pieces += added.pieces
+        size += added.size
         if size > MOST_CHARACTERS or len(pieces) > MOST_PIECES:
             raise TooLong
-    return Traced(pieces)
+    return Traced(pieces, size)
 
 
 def lines_of(piece: Piece) -> Iterator[Piece]:

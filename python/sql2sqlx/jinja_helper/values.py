@@ -171,7 +171,7 @@ def settle(value: Any) -> Any:
 def as_text(value: Any) -> Traced:
     """What printing it gives."""
     if isinstance(value, Traced):
-        return Traced(value.pieces)
+        return Traced(value.pieces, value.size)
     if isinstance(value, Missing) and all(map(is_name, name_of(value).split("."))):
         return Traced([Piece("unset", symbol=UnsetVariable(name_of(value)))])
     value = settle(value)

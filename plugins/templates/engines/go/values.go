@@ -85,6 +85,12 @@ func (g *given) isScalar() bool {
 // field is `owner.a.b`.
 func field(owner any, keys ...string) (any, error) {
 	for _, key := range keys {
+		if settled, isMap := owner.(map[string]any); isMap {
+			if owner, isMap = settled[key]; !isMap {
+				return nil, lacking{key}
+			}
+			continue
+		}
 		holder, isGiven := owner.(*given)
 		if !isGiven {
 			return nil, fmt.Errorf("can't evaluate field %s in type %T", key, owner)
