@@ -138,7 +138,7 @@ def test_a_default_in_one_file_does_not_refuse_the_stand_in_of_another(convert):
 
 
 def test_lineage_points_into_the_fragment(lineage):
-    files = {"a.sql": "CREATE VIEW d.v AS SELECT\n{% include 'b.inc' %} FROM d.t", "b.inc": "\n\nx AS y"}
+    files = {"a.sql": "{% include 'b.inc' %}", "b.inc": "\n\nCREATE VIEW d.v AS SELECT x FROM d.t"}
     (edge,) = lineage(files, "--templates", "jinja")["columns"]
     assert (edge["path"], edge["line"]) == ("b.inc", 3)
 

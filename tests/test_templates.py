@@ -1,5 +1,7 @@
 """Placeholders and parameters: the compiled SQL must be the SQL that ran."""
 
+import random
+
 import pytest
 
 VALUES = {"mart": "sales", "p.name": "acme", "suffix": "_v2", "empty": "", "path": "acme.sales", "_hidden": "h"}
@@ -220,3 +222,19 @@ def test_suggest_proposes_patterns_that_then_work(estate, sql2sqlx, convert):
     compiled = convert(sql, *values, pipeline=printed).compile()["v"].sql
     assert compiled.endswith("xs[N], ARRAY<DATE>[], 1 FROM `h.d.t` JOIN s.u")
     assert "placeholders:" not in sql2sqlx(estate("SELECT xs[N].a, '<b>'"), "--suggest").stdout
+
+
+def test_a_template_that_is_kept_whole_reads_as_it_was_written(convert):
+    template = "SELECT {{ a | f }}, {# it's #} r'\\d' -- {x}\n{% if b %}FROM `{{ p }}.t`{% endif %}"
+    assert convert(template).text.endswith(f"\n{template}\n")
+    assert convert("FROM `${p}.t` WHERE '${q}'").text.endswith("FROM `${'$'}{p}.t` WHERE '${'$'}{q}'\n")
+
+
+def test_any_template_that_is_kept_whole_compiles_to_itself(convert):
+    parts = ["{{ a }}", "{% if b %}", "${c}", "'", '"', "'''", '"""', "`", "\\", "\\n", "--", "---", "/*", "*/", "#"]
+    parts += ["\n", "\n", " ", "js {", "config {", "pre_operations {", 'input "a" {', "}", "$", "{", "\u2028", "x"]
+    chance = random.Random(7)
+    texts = ["SELECT {{ a }} " + "".join(chance.choices(parts, k=14)) + " x" for _ in range(300)]
+    graph = convert({f"f{number}.sql": text for number, text in enumerate(texts)}).compile()
+    for number, text in enumerate(texts):
+        assert graph[f"f{number}"].sql.split("\n", 1)[1] == text

@@ -74,12 +74,23 @@ static void write_names_meet(sqlx_page *page, const s2x_guard *guard) {
     write_code(page, is_pattern ? "))" : ")");
 }
 
+/* If another file prints the variable, the project has it, with a stand-in for its value. */
+static void write_given(sqlx_page *page, const char *key, const s2x_guard *guard) {
+    const s2x_variable *printed =
+        s2x_find_variable(&page->project->variables, guard->variable, guard->value);
+    if (printed) {
+        write_changed(page, key, printed->value);
+    } else {
+        write_variable_key(page, key);
+        write_code(page, " !== undefined");
+    }
+}
+
 static void write_failure(sqlx_page *page, const s2x_guard *guard) {
     const char *key = s2x_guard_key(page->context, &page->project->variables, guard);
     switch (guard->kind) {
     case S2X_GUARD_UNSET:
-        write_variable_key(page, key);
-        write_code(page, " !== undefined");
+        write_given(page, key, guard);
         break;
     case S2X_GUARD_DOTS:
         write_other_dots(page, key, guard->value);

@@ -220,35 +220,3 @@ void write_comment(sqlx_page *page, s2x_text comment) {
                          .plain_comments = page->project->plain_comments};
     copy_text(&copier, size);
 }
-
-/* ---- Files that could not be rendered. */
-
-/* Joins the tokens that each construct touches into one, which is then wrapped as a whole. */
-static void join_constructs(const s2x_file *file, s2x_token *tokens) {
-    const s2x_substitution *construct = file->substitutions;
-    const s2x_substitution *end = construct ? construct + file->substitution_count : NULL;
-    s2x_token *last = tokens;
-    for (const s2x_token *token = tokens + 1; last->kind != S2X_TOKEN_END; token++) {
-        while (construct != end && construct->original.end <= token->start) {
-            construct++;
-        }
-        if (construct != end && construct->original.start < last->end &&
-            token->kind != S2X_TOKEN_END) {
-            *last = (s2x_token){last->start, token->end, S2X_TOKEN_INVALID, 0};
-        } else {
-            *++last = *token;
-        }
-    }
-}
-
-void write_template_file(sqlx_page *page) {
-    const s2x_file *file = page->action->file;
-    s2x_text trimmed = s2x_text_trim(file->original);
-    uint32_t start = (uint32_t)(trimmed.data - file->original.data);
-    s2x_span span = {start, start + (uint32_t)trimmed.size};
-    s2x_token *tokens = lex(page->context, file->original, span);
-    join_constructs(file, tokens);
-    sql_copier copier = {&page->out, file->original, start,
-                         .hazard = keep_hazards(file->original, tokens, NULL)};
-    copy_text(&copier, span.end);
-}

@@ -61,7 +61,8 @@ static const s2x_substitution *find_logic(const template_engines *engines, const
             continue;
         }
         /* Beside Python's {fields}, doubled braces are more likely its escapes. */
-        bool is_surveyed = engines->is_survey && !s2x_syntax_is_on(guess->detected, S2X_SYNTAX_FORMAT);
+        bool is_surveyed =
+            engines->is_survey && !s2x_syntax_is_on(guess->detected, S2X_SYNTAX_FORMAT);
         if (judged == VERDICT_LOGIC || (is_surveyed && found->kind == S2X_SUBSTITUTION_LOGIC)) {
             return found;
         }
