@@ -3,7 +3,7 @@ pkg_check_modules(core_libraries REQUIRED IMPORTED_TARGET yaml-0.1 jansson)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 file(GLOB library_sources CONFIGURE_DEPENDS base/*.c config/*.c output/*.c report/*.c run/*.c
-    source/*.c)
+    report/review/*.c source/*.c)
 add_library(sql2sqlx SHARED ${library_sources})
 target_include_directories(sql2sqlx
     PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}
@@ -12,6 +12,9 @@ target_link_libraries(sql2sqlx PRIVATE
     sql2sqlx::kit PkgConfig::core_libraries ${CSV_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(sql2sqlx PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(sql2sqlx PROPERTIES VERSION 1.1.0 SOVERSION 1)
+
+include(${PROJECT_SOURCE_DIR}/sdk/web/embed-page.cmake)
+embed_page(sql2sqlx review_page ${CMAKE_CURRENT_SOURCE_DIR}/report/review/page)
 
 add_subdirectory(merge)
 

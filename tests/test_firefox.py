@@ -18,7 +18,7 @@ def firefox(tmp_path_factory):
         browser.close()
 
 
-def test_the_pages_work_in_firefox(firefox, lineage, tmp_path):
+def test_the_pages_work_in_firefox(firefox, lineage, convert, tmp_path):
     viewer = tmp_path / "lineage.html"
     viewer.write_text(lineage(SHOP, form="html"), encoding="utf-8")
     firefox.open(viewer.as_uri())
@@ -29,3 +29,9 @@ def test_the_pages_work_in_firefox(firefox, lineage, tmp_path):
     assert {"total", "amount", "valid", "best"} <= set(firefox.texts("#canvas .row"))
     firefox.call("WebDriver:Back")
     assert firefox.texts("#heading") == ["sales"]
+
+    folder = convert(SHOP, "--report", "review.html", "--report-format", "html").folder
+    firefox.open((folder / "review.html").as_uri())
+    firefox.click("#to-actions")
+    firefox.click("td a[href*='top.sqlx']")
+    assert firefox.texts(".pair mark.reference") == ["mart.sales", '${ref("mart", "sales")}']

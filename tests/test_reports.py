@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 from harness import BINARY, REPOSITORY, write_tree
+from harness.review import OPTIONS, PROJECT
 
 ESTATE = {
     "a.sql": "\n  CREATE OR REPLACE TABLE d.a AS SELECT * FROM raw.z, raw.y, raw.z, bare",
@@ -74,9 +75,9 @@ def test_sarif_places_results_from_the_working_folder(convert):
     places = {each["ruleId"]: each["locations"][0]["physicalLocation"] for each in run["results"]}
     assert places["ORPHAN_SELECT"] == {
         "artifactLocation": {"uri": "sql/my%20dir/b.sql"},
-        "region": {"startLine": 2, "startColumn": 1},
+        "region": {"startLine": 2, "startColumn": 1, "endLine": 2, "endColumn": 18},
     }
-    assert places["FILE_FAILED"]["region"] == {"startLine": 1, "startColumn": 8}
+    assert places["FILE_FAILED"]["region"] == {"startLine": 1, "startColumn": 8, "endLine": 1, "endColumn": 13}
     assert {rule["id"] for rule in run["tool"]["driver"]["rules"]} == set(places)
 
 
@@ -193,3 +194,13 @@ def test_the_report_does_not_share_standard_output(sql2sqlx):
     refused = sql2sqlx("-", "--report", "-", stdin="SELECT 1", expect=2)
     assert "both go to standard output" in refused.stderr
     assert refused.stdout == ""
+
+
+def test_the_review_page_is_the_same_in_a_dry_run_and_on_any_threads(convert):
+    def page(*flags):
+        result = convert(PROJECT, "--report-format", "html", *flags, options=OPTIONS)
+        return (result.folder / "report.json").read_text(encoding="utf-8")
+
+    written = page("-j", 1)
+    assert "dataform.projectConfig.vars.raw" in written
+    assert page("-j", 4, "--dry-run") == written

@@ -51,7 +51,8 @@ s2x_status output_prepare(s2x_context *context) {
     s2x_result *result = result_of(context);
     destination *target = &result->destination;
     const char *folder = result->run.output_folder;
-    target->lists_discards = s2x_option_on(context, "verbose");
+    target->keeps_texts = s2x_option_is(context, "report-format", "html");
+    target->lists_discards = target->keeps_texts || s2x_option_on(context, "verbose");
     target->delivery = choose_delivery(context);
     if (target->delivery == COMPARE_WITH_FOLDER || target->delivery == WRITE_TO_FOLDER) {
         return folder ? folder_open(context, target, folder)
@@ -149,13 +150,14 @@ s2x_status output_write(s2x_context *context, const char *path, s2x_text content
                    .action = action,
                    .flags = (uint8_t)(flags & (S2X_OUTPUT_BESIDE | S2X_OUTPUT_SCAFFOLD)),
                    .tracked = is_tracked(self->step->stage, path, flags)};
+    bool needed = target->delivery == HOLD || item.flags || item.tracked;
+    if (target->keeps_texts || (needed && target->delivery != DISCARD)) {
+        item.content = s2x_keep(context, content).data;
+        item.size = (uint32_t)content.size;
+    }
     if (target->delivery == DISCARD) {
         item.state = S2X_OUTPUT_DISCARDED;
         return list_output(self, item);
-    }
-    if (target->delivery == HOLD || item.flags || item.tracked) {
-        item.content = s2x_keep(context, content).data;
-        item.size = (uint32_t)content.size;
     }
     if (target->delivery != HOLD && !item.flags && folder_put(context, target, &item, content)) {
         return S2X_FAILED;

@@ -35,6 +35,7 @@ typedef struct destination {
     delivery delivery;
     bool sole;           /* one emitter has taken the run over */
     bool lists_discards; /* it keeps a record even of what it discards */
+    bool keeps_texts;    /* of all outputs, for the review page */
     output_list outputs; /* after the commit: all of them, sorted by path */
     /* By action index, the file that an emitter wrote for it. */
     const char *_Atomic *action_paths;

@@ -2,11 +2,17 @@
 #include "report/report.h"
 
 #include "base/files.h"
+#include "base/utf8.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+const s2x_code report_failed_file = {
+    "FILE_FAILED", S2X_SEVERITY_ERROR, "file that could not be read",
+    "The file could not be read, decoded or split into tokens, so it was left out.",
+    .remedy = "Mend the file at the position given, or name its encoding with `--encoding`."};
 
 typedef struct dump {
     s2x_buffer *out;
@@ -37,6 +43,11 @@ s2x_status report_append_json(s2x_buffer *out, json_t *value, size_t flags) {
     return status;
 }
 
+json_t *report_string(s2x_context *context, const char *string) {
+    json_t *value = json_string(string ? string : "");
+    return value || !string ? value : json_string(utf8_keep_repaired(context, string));
+}
+
 const char *report_failure_text(s2x_context *context, const s2x_failure *failure) {
     if (!failure->position.line) {
         return failure->message;
@@ -49,6 +60,7 @@ s2x_status report_render(s2x_buffer *out, const char *format) {
     return !strcmp(format, "json")       ? report_as_json(out)
            : !strcmp(format, "sarif")    ? report_as_sarif(out)
            : !strcmp(format, "markdown") ? report_as_markdown(out)
+           : !strcmp(format, "html")     ? report_as_html(out)
                                          : fail(out->context, "unknown report format '%s'", format);
 }
 

@@ -32,6 +32,13 @@ bool report_is_withheld(s2x_context *context);
 /* Appends `value` and releases it. NULL stands for a value that memory ran out for. */
 s2x_status report_append_json(s2x_buffer *out, json_t *value, size_t flags);
 
+/* NULL gives "". An escape in a quoted name can spell bytes that are not UTF-8; those are mended.
+ */
+json_t *report_string(s2x_context *context, const char *string);
+
+/* The code under which formats that list warnings show a file that failed. */
+extern const s2x_code report_failed_file;
+
 /* "line 3, column 5: this string is never closed". */
 const char *report_failure_text(s2x_context *context, const s2x_failure *failure);
 
@@ -39,5 +46,6 @@ const char *report_failure_text(s2x_context *context, const s2x_failure *failure
 s2x_status report_as_json(s2x_buffer *out);
 s2x_status report_as_sarif(s2x_buffer *out);
 s2x_status report_as_markdown(s2x_buffer *out);
+s2x_status report_as_html(s2x_buffer *out);
 
 #endif

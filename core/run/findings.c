@@ -126,7 +126,7 @@ static bool failed_a_check(const s2x_result *result, const finding *raised) {
 
 static void gather_warnings(s2x_context *context) {
     s2x_result *result = result_of(context);
-    S2X_ARRAY(const finding *) standing = {0};
+    S2X_ARRAY(finding *) standing = {0};
     for (uint32_t number = 0; number < worker_count(result); number++) {
         const worker *each = worker_at(result, number);
         for (uint32_t index = 0; index < each->findings.count; index++) {
@@ -140,11 +140,13 @@ static void gather_warnings(s2x_context *context) {
     result->warnings.items = S2X_NEW(context, s2x_warning, standing.count);
     s2x_map said = {0};
     for (uint32_t index = 0; index < standing.count; index++) {
-        const finding *raised = standing.items[index];
+        finding *raised = standing.items[index];
         if (index && compare_spots(standing.items[index - 1]->written, raised->written)) {
             said = (s2x_map){0};
         }
-        if (!is_said_by_another(context, &said, raised)) {
+        raised->is_repeat = is_said_by_another(context, &said, raised);
+        LASTING_PUSH(context, result->findings) = raised;
+        if (!raised->is_repeat) {
             result->warnings.items[result->warnings.count++] = (s2x_warning){
                 raised->code, raised->message, raised->written.document->path,
                 position_in_document(context, raised->written), failed_a_check(result, raised)};

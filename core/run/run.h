@@ -61,6 +61,7 @@ typedef struct finding {
     const char *draft_form; /* the draft's `strategy` then; demoting it changes that */
     uint64_t moment;        /* the round, then the task */
     uint32_t order;         /* within the worker */
+    bool is_repeat;         /* another file or task has said the same about this place */
 } finding;
 
 /* One thread's part of a run. The main thread has two: its own, and one for running tasks. */
@@ -133,6 +134,9 @@ struct s2x_result {
     destination destination;
     struct gates *gates;
     S2X_ARRAY(const step *) failed_checks;
+
+    /* Those that stand, in order. Each that is no repeat gives one of the warnings. */
+    S2X_ARRAY(const finding *) findings;
 
     /* What the caller sees. */
     const char *error;

@@ -113,7 +113,7 @@ static s2x_status bind_mentions(s2x_context *context) {
     bool resolve_targets = s2x_option_on(context, "resolve-targets");
     s2x_status status =
         s2x_run_ranges(context, context->run->action_count, bind_actions, &resolve_targets);
-    return status == S2X_OK && resolve_targets ? check_trial(context) : status;
+    return status == S2X_OK ? check_trial(context, resolve_targets) : status;
 }
 
 static const s2x_option options[] = {

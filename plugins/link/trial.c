@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 typedef struct trial_facts {
+    bool resolves_targets;
     twin_index twins;
     /* The objects that a trial builds in a dataset of its own, sorted by dataset and then leaf. */
     S2X_ARRAY(const s2x_object *) moved;
@@ -15,6 +16,7 @@ typedef struct trial_check {
     const trial_facts *facts;
     s2x_map changes_reported; /* marks */
     s2x_map reads_reported;
+    s2x_trial_risk **risks; /* the end of the current action's list */
 } trial_check;
 
 static bool is_moved(const s2x_object *object) {
@@ -103,6 +105,22 @@ static const s2x_object *find_moved_read(const trial_facts *facts, const s2x_men
     return fuller ? fuller : find_moved_twin(twins_shorter(&facts->twins, object));
 }
 
+/* `mention` is NULL for an effect that has no name. Without `resolve-targets` nobody expects a
+ * trial to be safe, so the risk is only recorded. */
+static void add_risk(trial_check *check, s2x_place place, const s2x_mention *mention,
+                     const char *description) {
+    s2x_context *context = check->context;
+    s2x_trial_risk *risk = *check->risks = S2X_NEW(context, s2x_trial_risk, 1);
+    *risk = (s2x_trial_risk){.object = mention ? mention->object : NULL,
+                             .description = s2x_keep(context, s2x_text_from(description)).data,
+                             .offset = place.offset,
+                             .only_reads = mention && !s2x_mention_changes(mention)};
+    check->risks = &risk->next;
+    if (check->facts->resolves_targets) {
+        context->host->warn(context, "SUFFIX_UNSAFE", place, description);
+    }
+}
+
 /* ---- Names. */
 
 static const char *explain_literal_read(const s2x_mention *mention, const s2x_object *moved) {
@@ -121,11 +139,14 @@ static void check_read(trial_check *check, const s2x_action *action, const s2x_m
     s2x_context *context = check->context;
     const s2x_object *moved = find_moved_read(check->facts, mention);
     if (moved && s2x_mark_object(context, &check->reads_reported, mention->object, action)) {
-        s2x_warn(context, "SUFFIX_UNSAFE", s2x_at(action->file, mention->span.start),
-                 "a run with a dataset suffix builds its own %s, and still reads %s from "
-                 "production: %s",
-                 s2x_name_string(context, &moved->name), s2x_name_string(context, &mention->name),
-                 explain_literal_read(mention, moved));
+        add_risk(
+            check, s2x_at(action->file, mention->span.start), mention,
+            s2x_format(context,
+                       "a run with a dataset suffix builds its own %s, and still reads %s from "
+                       "production: %s",
+                       s2x_name_string(context, &moved->name),
+                       s2x_name_string(context, &mention->name),
+                       explain_literal_read(mention, moved)));
     }
 }
 
@@ -134,13 +155,15 @@ static void check_change(trial_check *check, const s2x_action *action, const s2x
     if (!s2x_mark_object(context, &check->changes_reported, mention->object, action)) {
         return;
     }
-    const char *reason =
-        is_moved(mention->object) ? "its name can't be rewritten here" : "no action builds it";
-    s2x_warn(context, "SUFFIX_UNSAFE", s2x_at(action->file, mention->span.start),
-             "a run with a dataset suffix still changes %s itself: %s",
-             s2x_name_string(context, &mention->name),
-             mention->kind == S2X_OBJECT_DATASET ? "a statement about a dataset is not moved"
-                                                 : reason);
+    const char *reason = !is_moved(mention->object)        ? "no action builds it"
+                         : !check->facts->resolves_targets ? "--resolve-targets is off"
+                                                           : "its name can't be rewritten here";
+    add_risk(check, s2x_at(action->file, mention->span.start), mention,
+             s2x_format(context, "a run with a dataset suffix still changes %s itself: %s",
+                        s2x_name_string(context, &mention->name),
+                        mention->kind == S2X_OBJECT_DATASET
+                            ? "a statement about a dataset is not moved"
+                            : reason));
 }
 
 /* An implied mention stands for a name in an edit, unless it is the action's own output. */
@@ -193,9 +216,9 @@ static void check_action(trial_check *check, const s2x_action *action) {
         const char *effect = describe_effect(statement);
         if (effect && !(reported & S2X_KIND(statement->kind))) {
             reported |= S2X_KIND(statement->kind);
-            s2x_warn(check->context, "SUFFIX_UNSAFE", s2x_at(action->file, statement->span.start),
-                     "in a run with a dataset suffix, this %s %s",
-                     statement->label ? statement->label : "statement", effect);
+            add_risk(check, s2x_at(action->file, statement->span.start), NULL,
+                     s2x_format(check->context, "in a run with a dataset suffix, this %s %s",
+                                statement->label ? statement->label : "statement", effect));
         }
     }
     for (const s2x_mention *mention = NULL; (mention = s2x_next_mention(action, mention));) {
@@ -208,7 +231,8 @@ static void check_action(trial_check *check, const s2x_action *action) {
 static s2x_status check_actions(s2x_context *context, uint32_t first, uint32_t end, void *facts) {
     trial_check check = {.context = context, .facts = facts};
     for (uint32_t index = first; index < end; index++) {
-        const s2x_action *action = context->run->actions[index];
+        s2x_action *action = context->run->actions[index];
+        check.risks = &action->trial_risks;
         if (action->type != S2X_ACTION_DECLARATION && !s2x_action_is_unrendered(action)) {
             check_action(&check, action);
         }
@@ -216,7 +240,12 @@ static s2x_status check_actions(s2x_context *context, uint32_t first, uint32_t e
     return S2X_OK;
 }
 
-s2x_status check_trial(s2x_context *context) {
+s2x_status check_trial(s2x_context *context, bool resolves_targets) {
+    if (!resolves_targets && !s2x_option_is(context, "report-format", "html")) {
+        return S2X_OK;
+    }
+    context->run->trial_checked = true;
     trial_facts facts = gather_facts(context);
+    facts.resolves_targets = resolves_targets;
     return s2x_run_ranges(context, context->run->action_count, check_actions, &facts);
 }

@@ -5,7 +5,9 @@
 
 #include <sql2sqlx/kit.h>
 
-/* Warns of each such place, once all mentions have their bindings. */
-s2x_status check_trial(s2x_context *context);
+/* Once all mentions have their bindings, lists each such place in its action's `trial_risks`. It
+ * does so only for those who will look: with a warning under `resolve-targets`, or for the review
+ * page. */
+s2x_status check_trial(s2x_context *context, bool resolves_targets);
 
 #endif

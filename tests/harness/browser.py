@@ -89,12 +89,12 @@ class Browser:
             self.wait_until(lambda: self.evaluate("document.readyState") == "complete")
         self.settle()
 
-    def check_quiet(self, url: str) -> None:
-        """Since the last check, the page raised no error and fetched nothing but itself."""
+    def check_quiet(self, *urls: str) -> None:
+        """Since the last check, the pages raised no error and fetched nothing else."""
         errors, requests = self.errors, self.requests
         self.errors, self.requests = [], []
         assert errors == []
-        assert {each for each in requests if not each.startswith(("data:", "blob:"))} == {url}
+        assert {each for each in requests if not each.startswith(("data:", "blob:"))} == set(urls)
 
     def wait_until(self, condition: Any) -> None:
         deadline = time.monotonic() + PATIENCE

@@ -397,6 +397,17 @@ typedef struct s2x_reason {
     uint32_t kind;
 } s2x_reason;
 
+/* Something in production that an action would still touch in a trial run, which moves what the
+ * project builds into datasets with a suffix. Its layout is frozen. Since 1.1. */
+typedef struct s2x_trial_risk s2x_trial_risk;
+struct s2x_trial_risk {
+    s2x_trial_risk *next;
+    const s2x_object *object; /* NULL for an effect with no name, such as an export */
+    const char *description;
+    uint32_t offset; /* in the file's `text` */
+    uint32_t only_reads;
+};
+
 /* Passage kinds. Since 1.1. */
 enum {
     S2X_PASSAGE_COPIED = 0,
@@ -452,6 +463,9 @@ struct s2x_action {
     /* An emitter of one file per action, in the order of the output. Since 1.1. */
     const s2x_passage *passages;
     uint32_t passage_count;
+
+    /* The pass that provides "bindings", if `run->trial_checked`. Since 1.1. */
+    s2x_trial_risk *trial_risks;
 };
 
 /* ---- Guards, since 1.1 ---------------------------------------------------------------------- */
@@ -500,6 +514,9 @@ typedef struct s2x_run {
     /* The pass that provides "schedule": the actions that come from files, as one program. */
     uint32_t schedule_count;
     s2x_action **schedule;
+
+    /* The pass that provides "bindings" has listed every action's `trial_risks`. Since 1.1. */
+    uint32_t trial_checked;
 } s2x_run;
 
 #endif

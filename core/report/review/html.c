@@ -1,0 +1,118 @@
+/* The review page, and what it says of the run as a whole. */
+#include "report/review/review.h"
+
+/* The page before and after its data. */
+extern const unsigned char review_page_head[];
+extern const unsigned char review_page_tail[];
+
+void review_add_row(s2x_buffer *out, json_t *value) {
+    s2x_append(out, out->data[out->size - 1] == '[' ? "\n" : ",\n");
+    report_append_json(out, value, JSON_COMPACT);
+}
+
+static json_t *describe_strings(s2x_context *context, const char *const *strings, uint32_t count) {
+    json_t *list = json_array();
+    for (uint32_t index = 0; index < count; index++) {
+        json_array_append_new(list, report_string(context, strings[index]));
+    }
+    return list;
+}
+
+static json_t *describe_verdict(s2x_context *context, const s2x_verdict *verdict) {
+    if (!verdict) {
+        return json_null();
+    }
+    return json_pack("{s:b, s:b, s:o, s:o}", "ready", verdict->ready != 0, "verified",
+                     verdict->verified != 0, "sentence", report_string(context, verdict->sentence),
+                     "reasons", describe_strings(context, verdict->reasons, verdict->reason_count));
+}
+
+static json_t *describe_run(s2x_context *context) {
+    s2x_result *result = result_of(context);
+    const s2x_totals *totals = totals_complete(result);
+    json_t *figures = json_array();
+    for (uint32_t index = 0; index < result->figures.count; index++) {
+        const s2x_figure *figure = &result->figures.items[index];
+        json_array_append_new(figures, json_pack("[o I]", report_string(context, figure->label),
+                                                 (json_int_t)figure->value));
+    }
+    return json_pack(
+        "{s:o, s:o, s:o, s:I, s:I, s:o, s:b}", "input",
+        report_string(context, result->run.input_path), "verdict",
+        describe_verdict(context, result->verdict), "failedGates",
+        describe_strings(context, result->failed_gates.items, result->failed_gates.count), "files",
+        (json_int_t)totals->files_read, "needyFiles", (json_int_t)totals->files_needing_attention,
+        "figures", figures, "trialChecked", result->run.trial_checked != 0);
+}
+
+static json_t *describe_code(s2x_context *context, const s2x_code *code) {
+    return json_pack("{s:s, s:s, s:b, s:o, s:o, s:o, s:o}", "name", code->name, "severity",
+                     s2x_severity_name(code->severity), "blocks",
+                     code->severity == S2X_SEVERITY_ERROR || code->denies_readiness, "title",
+                     report_string(context, code->title), "meaning",
+                     report_string(context, code->meaning), "remedy",
+                     report_string(context, code->remedy), "option",
+                     report_string(context, code->option));
+}
+
+static void add_codes(s2x_buffer *out) {
+    const s2x_result *result = result_of(out->context);
+    s2x_append(out, ",\n\"codes\": [");
+    review_add_row(out, describe_code(out->context, &report_failed_file));
+    for (uint32_t index = 0; index < result->causes.count; index++) {
+        review_add_row(out, describe_code(out->context, result->causes.items[index].code));
+    }
+    s2x_append(out, "]");
+}
+
+/* Where a warning is in its file as that was saved. One about included text is at the include. */
+static uint32_t saved_offset(const finding *raised) {
+    const s2x_file *file = raised->place.file;
+    if (!file) {
+        return 0;
+    }
+    return raised->written.document == &source_of(file)->original.public
+               ? raised->written.offset
+               : position_original_offset(file, raised->place.offset);
+}
+
+static json_t *describe_finding(s2x_context *context, const finding *raised) {
+    const s2x_action *action =
+        raised->place.draft ? raised->place.draft : review_find_action(context->run, raised->place);
+    return json_pack("[s s o I I I b]", raised->code->name, raised->message,
+                     report_string(context, raised->written.document->path),
+                     (json_int_t)position_in_document(context, raised->written).line,
+                     action ? (json_int_t)action->index : -1, (json_int_t)saved_offset(raised),
+                     raised->is_repeat);
+}
+
+static void add_findings(s2x_buffer *out) {
+    s2x_context *context = out->context;
+    const s2x_result *result = result_of(context);
+    s2x_append(out, ",\n\"warnings\": [");
+    for (uint32_t index = 0; index < result->failures.count; index++) {
+        const s2x_failure *failure = &result->failures.items[index];
+        review_add_row(out, json_pack("[s o o I i i b]", report_failed_file.name,
+                                      report_string(context, failure->message),
+                                      report_string(context, failure->path),
+                                      (json_int_t)failure->position.line, -1, 0, false));
+    }
+    for (uint32_t index = 0; index < result->findings.count; index++) {
+        review_add_row(out, describe_finding(context, result->findings.items[index]));
+    }
+    s2x_append(out, "]");
+}
+
+s2x_status report_as_html(s2x_buffer *out) {
+    s2x_buffer data = {.context = out->context};
+    s2x_append(&data, "{\"run\": ");
+    report_append_json(&data, describe_run(out->context), JSON_COMPACT);
+    add_codes(&data);
+    add_findings(&data);
+    review_add_actions(&data);
+    s2x_append(&data, "}");
+    s2x_append(out, (const char *)review_page_head);
+    s2x_append_page_data(out, s2x_buffer_text(&data));
+    s2x_append(out, (const char *)review_page_tail);
+    return actor_of(out->context)->error ? S2X_FAILED : S2X_OK;
+}

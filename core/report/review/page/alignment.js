@@ -1,0 +1,212 @@
+// Works out what differs between an action's source and its output, and which lines stand side by
+// side. The emitter says what became of each stretch, so nothing is guessed from the text.
+
+/** @typedef {import("../../../../sdk/web/listing.js").Mark} Mark */
+/** @typedef {{from: number, to: number}} Range */
+/** @typedef {{source: Range, output: Range, style: string}} Stretch No style means copied. */
+/** @typedef {[source: number, output: number]} Pair Two lines; -1 is none. */
+
+// By the kinds of passages in model.h.
+const STRETCH_STYLES = ["", "escaped", "variable", "reference", "edited"];
+const STRETCH_RENDERED = 100;
+
+/** A text with its lines. Its offsets are JavaScript's. */
+export class Side {
+    /** @param {string} text */
+    constructor(text) {
+        this.text = text;
+        const ends = [...text.matchAll(/\r\n?|\n/g)];
+        this.starts = [0, ...ends.map((end) => end.index + end[0].length)];
+        this.ends = [...ends.map((end) => end.index), text.length];
+        /** @type {number[]} the offset for each byte; empty if the text is ASCII */
+        this.offsets = [];
+        let offset = 0;
+        for (const character of /[^\0-\x7f]/.test(text) ? text : "") {
+            const code = character.codePointAt(0) ?? 0;
+            const size = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+            this.offsets.push(...Array(size).fill(offset));
+            offset += character.length;
+        }
+    }
+
+    /** @param {number} byte */
+    offsetOf(byte) {
+        return this.offsets.length ? (this.offsets[byte] ?? this.text.length) : byte;
+    }
+
+    /** @param {number} offset */
+    lineAt(offset) {
+        return Math.max(0, countUpTo(this.starts, (start) => start <= offset) - 1);
+    }
+
+    /** @param {number} index */
+    line(index) {
+        return this.text.slice(this.starts[index], this.ends[index]);
+    }
+
+    /**
+     * The first and last line of a range that hold more than space; [0, -1] if none does.
+     * @param {Range} range
+     */
+    linesOf({ from, to }) {
+        const part = this.text.slice(from, to);
+        const first = from + part.length - part.trimStart().length;
+        const last = from + part.trimEnd().length - 1;
+        return first <= last ? [this.lineAt(first), this.lineAt(last)] : [0, -1];
+    }
+}
+
+/**
+ * How many items at the start of a sorted list pass a test.
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => boolean} passes
+ */
+function countUpTo(items, passes) {
+    let [low, high] = [0, items.length];
+    while (low < high) {
+        const middle = (low + high) >> 1;
+        [low, high] = passes(items[middle]) ? [middle + 1, high] : [low, middle];
+    }
+    return low;
+}
+
+/**
+ * For an output that came with no stretches, such as a template that is kept as it was: each of its
+ * lines is taken for a copy of the next equal line of the source.
+ * @param {Side} source
+ * @param {Side} output
+ * @returns {Stretch[]}
+ */
+function equalLines(source, output) {
+    /** @type {Map<string, number[]>} */
+    const unused = new Map();
+    for (let index = source.starts.length - 1; index >= 0; index--) {
+        const same = unused.get(source.line(index)) ?? [];
+        unused.set(source.line(index), same);
+        same.push(index);
+    }
+    return output.starts.flatMap((from, index) => {
+        const match = output.line(index).trim() ? unused.get(output.line(index))?.pop() : undefined;
+        if (match === undefined) {
+            return [];
+        }
+        const copied = { from: source.starts[match], to: source.ends[match] };
+        return [{ source: copied, output: { from, to: output.ends[index] }, style: "" }];
+    });
+}
+
+/**
+ * @param {import("./model.js").Action} action
+ * @param {Side} source
+ * @param {Side} output
+ * @returns {Stretch[]}
+ */
+export function stretchesOf({ stretches }, source, output) {
+    if (!stretches.length) {
+        return equalLines(source, output);
+    }
+    return stretches.map(([sourceStart, sourceEnd, outputStart, outputEnd, kind]) => ({
+        source: { from: source.offsetOf(sourceStart), to: source.offsetOf(sourceEnd) },
+        output: { from: output.offsetOf(outputStart), to: output.offsetOf(outputEnd) },
+        style: kind === STRETCH_RENDERED ? "rendered" : (STRETCH_STYLES[kind] ?? "edited"),
+    }));
+}
+
+/**
+ * The marks of each line that has any. What no stretch covers is on this side only.
+ * @param {Side} side
+ * @param {Range} extent
+ * @param {(Range & {style: string})[]} covered
+ * @param {string} lone the style of what is on this side only
+ */
+export function marksOf(side, extent, covered, lone) {
+    /** @type {Map<number, Mark[]>} */
+    const marks = new Map();
+    /** @type {(from: number, to: number, style: string) => void} */
+    const mark = (from, to, style) => {
+        for (let line = side.lineAt(from); style && side.starts[line] < to; line++) {
+            const start = Math.max(0, from - side.starts[line]);
+            const part = side.line(line).slice(start, to - side.starts[line]);
+            if (part.trim()) {
+                const own = marks.get(line) ?? [];
+                marks.set(line, own);
+                const lead = part.length - part.trimStart().length;
+                own.push({ start: start + lead, end: start + part.trimEnd().length, style });
+            }
+        }
+    };
+    let done = extent.from;
+    for (const { from, to, style } of [...covered].sort((a, b) => a.from - b.from)) {
+        if (to > done && from < extent.to) {
+            mark(done, Math.max(done, from), lone);
+            mark(Math.max(done, from), to, style);
+            done = to;
+        }
+    }
+    mark(done, Math.max(done, extent.to), lone);
+    return marks;
+}
+
+/**
+ * The lines that a stretch joins, in the order of the output.
+ * @param {Stretch} stretch
+ * @param {Side} source
+ * @param {Side} output
+ * @returns {Pair[]}
+ */
+function pairsOf(stretch, source, output) {
+    const [first, last] = output.linesOf(stretch.output);
+    const [from, to] = source.linesOf(stretch.source);
+    const count = Math.min(last - first, stretch.style ? Math.min(0, to - from) : Infinity) + 1;
+    return Array.from({ length: count }, (_, index) => [from + index, first + index]);
+}
+
+/**
+ * The most pairs that go down both sides. An output can repeat and reorder its source, as a loop
+ * does, or a variable's DECLARE that moves below the query.
+ * @param {Pair[]} pairs in the order of the output
+ */
+function longestAscent(pairs) {
+    /** @typedef {{pair: Pair, before?: Chain}} Chain */
+    /** @type {Chain[]} for each length, the chain that ends on the lowest line of the source */
+    const best = [];
+    for (const pair of pairs.filter(([, line], index) => line !== pairs[index - 1]?.[1])) {
+        const length = countUpTo(best, (chain) => chain.pair[0] < pair[0]);
+        if (best[length]?.pair[0] !== pair[0]) {
+            best[length] = { pair, before: best[length - 1] };
+        }
+    }
+    const ascent = [];
+    for (let chain = best.at(-1); chain; chain = chain.before) {
+        ascent.push(chain.pair);
+    }
+    return ascent.reverse();
+}
+
+/**
+ * Every line of both sides once, with each line beside what it became.
+ * @param {Side} source
+ * @param {Range} extent
+ * @param {Side} output
+ * @param {Stretch[]} stretches
+ */
+export function alignLines(source, extent, output, stretches) {
+    const [firstLeft, lastLeft] = source.linesOf(extent);
+    const [firstRight, lastRight] = output.linesOf({ from: 0, to: output.text.length });
+    const anchors = longestAscent(
+        stretches
+            .flatMap((stretch) => pairsOf(stretch, source, output))
+            .filter(([line]) => line >= firstLeft && line <= lastLeft),
+    );
+    /** @type {Pair[]} */
+    const rows = [];
+    let [left, right] = [firstLeft, firstRight];
+    for (const [nextLeft, nextRight] of [...anchors, [lastLeft + 1, lastRight + 1]]) {
+        while (left < nextLeft || right < nextRight) {
+            rows.push([left < nextLeft ? left++ : -1, right < nextRight ? right++ : -1]);
+        }
+        rows.push([left++, right++]);
+    }
+    return rows.slice(0, -1);
+}
