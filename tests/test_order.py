@@ -1,5 +1,7 @@
 """Reads, owners and order: the graph must compute what the files computed."""
 
+import re
+
 import pytest
 
 
@@ -182,6 +184,13 @@ def test_a_guess_is_reported_although_the_file_moves_further_for_a_certain_reaso
     message = convert(files).warning("ORDER_ASSUMED")["message"]
     assert message.startswith("d.t is created at b.sql:1")
     assert message.endswith("it also needs d.u from c.sql")
+
+
+def test_the_summary_puts_a_guess_ahead_of_what_would_fail_loudly(convert):
+    files = {f"{name}.sql": f"CREATE TABLE d.{name} (x INT64)" for name in "abc"}
+    files |= {"d.sql": insert("d.t"), "e.sql": insert("d.t"), "f.sql": "SELECT 1"}
+    causes = re.findall(r"^ +\d+  ([A-Z_]+):", convert(files).stderr, re.M)
+    assert causes == ["ORPHAN_SELECT", "ORDER_ASSUMED", "RERUN_RISK"]
 
 
 def test_defaults_make_one_table_of_three_spellings(convert):

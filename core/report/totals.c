@@ -1,11 +1,14 @@
 /* Counts what a run did, and what it leaves for a person. */
 #include "report/report.h"
 
-/* Errors come first, then what touches the most files. */
+/* Worst first: errors, then what keeps the project from running, then what may give wrong data
+ * with no error. Among equals, what touches the most files. */
 static int compare_causes(const void *left, const void *right) {
     const s2x_cause *one = left;
     const s2x_cause *other = right;
     int order = COMPARE(other->code->severity, one->code->severity);
+    order = order ? order : COMPARE(other->code->denies_readiness, one->code->denies_readiness);
+    order = order ? order : COMPARE(other->code->harms_silently, one->code->harms_silently);
     order = order ? order : COMPARE(other->files, one->files);
     return order ? order : strcmp(one->code->name, other->code->name);
 }

@@ -88,6 +88,7 @@ static s2x_status order_exports(s2x_context *context) {
 
 static const s2x_code codes[] = {
     {.name = "EXPORT_OVERWRITTEN",
+     .harms_silently = true,
      .severity = S2X_SEVERITY_WARNING,
      .title = "two exports to one URI",
      .meaning = "Two statements export to the same URI, so the later one replaces the files of the "

@@ -36,6 +36,7 @@ static const s2x_code codes[] = {
      .remedy = "Nothing, if the read is meant to see the previous run's table. Otherwise swap the "
                "statements."},
     {.name = "RUNS_DESPITE_FAILURE",
+     .harms_silently = true,
      .severity = S2X_SEVERITY_WARNING,
      .title = "statement that an earlier failure no longer stops",
      .meaning = "Two files need each other's tables, so a statement runs ahead of an earlier one "

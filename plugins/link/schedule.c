@@ -4,6 +4,7 @@
 
 static const s2x_code codes[] = {
     {.name = "ORDER_ASSUMED",
+     .harms_silently = true,
      .needs = "edges",
      .severity = S2X_SEVERITY_WARNING,
      .title = "run order is a guess",
@@ -17,6 +18,7 @@ static const s2x_code codes[] = {
                "`--order`.",
      .option = "--order FILE"},
     {.name = "DEPENDENCY_CYCLE",
+     .harms_silently = true,
      .needs = "edges",
      .severity = S2X_SEVERITY_WARNING,
      .title = "statements that need each other",
@@ -38,6 +40,7 @@ static const s2x_code codes[] = {
      .remedy = "Give `--default-project`, and `--default-dataset` for names with no dataset.",
      .option = "--default-project ID"},
     {.name = "DYNAMIC_SIDE_EFFECTS",
+     .harms_silently = true,
      .severity = S2X_SEVERITY_WARNING,
      .title = "effects that cannot be seen",
      .meaning = "SQL that is built at run time, or a procedure that the input does not define, may "

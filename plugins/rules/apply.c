@@ -21,12 +21,12 @@ typedef struct application {
 } application;
 
 /* What the rules decided for one action. It is done at the end, so all rules see the same one. */
-typedef struct verdict {
+typedef struct rule_outcome {
     bool disable;
     bool keep_operation;
     s2x_text description;
     S2X_ARRAY(s2x_text) tags;
-} verdict;
+} rule_outcome;
 
 /* ---- Which rules fit ------------------------------------------------------------------------ */
 
@@ -146,7 +146,7 @@ static s2x_status ask_text(application *job, const answer *question, rule_subjec
 }
 
 static s2x_status consult(application *job, const action_rule *rule, rule_subject subject,
-                          verdict *decided) {
+                          rule_outcome *decided) {
     decided->disable = ask(job, &rule->disable, subject, decided->disable);
     decided->keep_operation = ask(job, &rule->keep_operation, subject, decided->keep_operation);
     s2x_matcher *groups = rule->path.code ? &job->paths : rule->table.code ? &job->tables : NULL;
@@ -188,7 +188,7 @@ static void keep_as_operation(s2x_context *context, s2x_action *action) {
     }
 }
 
-static void carry_out(s2x_context *context, const verdict *decided, s2x_action *action) {
+static void carry_out(s2x_context *context, const rule_outcome *decided, s2x_action *action) {
     if (decided->keep_operation && action->type != S2X_ACTION_OPERATION) {
         keep_as_operation(context, action);
     }
@@ -209,7 +209,7 @@ static void carry_out(s2x_context *context, const verdict *decided, s2x_action *
 }
 
 static s2x_status apply_to_action(application *job, s2x_action *action) {
-    verdict decided = {0};
+    rule_outcome decided = {0};
     find_action_candidates(job, action);
     for (uint32_t each = 0; each < job->candidates.count; each++) {
         uint32_t index = job->candidates.items[each];

@@ -2,14 +2,14 @@
 #include "stages.h"
 #include <sql2sqlx/kit.h>
 
-typedef struct exclusion {
-    const struct exclusion *next;
+typedef struct excluded_path {
+    const struct excluded_path *next;
     s2x_pattern path;
-} exclusion;
+} excluded_path;
 
 static s2x_status load_exclusions(s2x_context *context) {
     for (const s2x_value *item = s2x_option_items(context, "exclude"); item; item = item->next) {
-        exclusion *added = S2X_NEW(context, exclusion, 1);
+        excluded_path *added = S2X_NEW(context, excluded_path, 1);
         if (s2x_pattern_load(context, item, &added->path) != S2X_OK) {
             return S2X_FAILED;
         }
@@ -21,7 +21,7 @@ static s2x_status load_exclusions(s2x_context *context) {
 
 static s2x_status filter_file(s2x_context *context) {
     s2x_matcher search = s2x_matcher_create(context);
-    for (const exclusion *rule = context->state; rule; rule = rule->next) {
+    for (const excluded_path *rule = context->state; rule; rule = rule->next) {
         s2x_status found =
             s2x_matcher_search(&search, &rule->path, s2x_text_from(context->file->path));
         if (found != S2X_DECLINED) {

@@ -10,7 +10,7 @@ enum { MOST_ARGUMENTS = 16 };
 typedef enum c_type { C_STRING, C_INT, C_INT64, C_DOUBLE, C_BOOL } c_type;
 static const char *const type_names[] = {"string", "int", "int64", "double", "bool", NULL};
 
-typedef enum field {
+typedef enum hook_field {
     FIELD_PATH,
     FIELD_LINE,
     FIELD_TYPE,
@@ -20,7 +20,7 @@ typedef enum field {
     FIELD_DATASET,
     FIELD_NAME,
     FIELD_NONE /* a constant */
-} field;
+} hook_field;
 static const char *const field_names[] = {"path",    "line",    "type", "sql", "table",
                                           "project", "dataset", "name", NULL};
 
@@ -50,7 +50,7 @@ struct hook {
     ffi_cif signature;
     c_type returns;
     uint32_t count;
-    field fields[MOST_ARGUMENTS];
+    hook_field fields[MOST_ARGUMENTS];
     c_value constants[MOST_ARGUMENTS];
     ffi_type *types[MOST_ARGUMENTS];
 };
@@ -202,7 +202,7 @@ void hook_close_all(hook *all) {
 
 /* ---- Calling -------------------------------------------------------------------------------- */
 
-static s2x_text text_of_field(s2x_context *context, field wanted, rule_subject subject) {
+static s2x_text text_of_field(s2x_context *context, hook_field wanted, rule_subject subject) {
     const s2x_action *action = subject.action;
     s2x_name name = subject.table ? subject.table->name : (s2x_name){0};
     switch (wanted) {
@@ -226,7 +226,7 @@ static s2x_text text_of_field(s2x_context *context, field wanted, rule_subject s
     }
 }
 
-static c_value value_of_field(s2x_context *context, field wanted, rule_subject subject) {
+static c_value value_of_field(s2x_context *context, hook_field wanted, rule_subject subject) {
     if (wanted == FIELD_LINE) {
         return (c_value){.integer = subject.action ? (int)subject.action->first->line : 0};
     }

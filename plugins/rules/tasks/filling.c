@@ -6,7 +6,7 @@
 /* Stands for a variable while PCRE2 fills in groups, so that \L does not change its value. */
 #define VARIABLE_MARK '\x01'
 
-static const char *expand_groups(filling *job, const s2x_value *value, const char *text) {
+static const char *expand_groups(task_filling *job, const s2x_value *value, const char *text) {
     s2x_text expanded = {"", 0};
     if (!job->sheet.failed && s2x_matcher_expand(job->search, text, value, &expanded)) {
         job->sheet.failed = true;
@@ -15,7 +15,7 @@ static const char *expand_groups(filling *job, const s2x_value *value, const cha
 }
 
 /* Any other dollar sign is text, as in the JSON path '$.id'. */
-static bool names_group(const filling *job, const char *text) {
+static bool names_group(const task_filling *job, const char *text) {
     for (const char *sign = text; job->rule->match.code && (sign = strchr(sign, '$')); sign++) {
         const char *name = sign + 1 + (sign[1] == '{');
         size_t size = 0;
@@ -30,13 +30,13 @@ static bool names_group(const filling *job, const char *text) {
     return false;
 }
 
-const char *fill_text(filling *job, const s2x_value *value) {
+const char *fill_text(task_filling *job, const s2x_value *value) {
     const char *text =
         names_group(job, value->text) ? expand_groups(job, value, value->text) : value->text;
     return s2x_fill_constants(job->sheet.context, s2x_text_from(text), job->task->values).data;
 }
 
-s2x_value *fill_value(filling *job, s2x_value *parent, const s2x_value *value) {
+s2x_value *fill_value(task_filling *job, s2x_value *parent, const s2x_value *value) {
     s2x_value *copy = s2x_copy_value(job->sheet.context, parent, value);
     copy->text = fill_text(job, value);
     copy->items = NULL;
@@ -79,7 +79,7 @@ static s2x_phrase restore_variables(s2x_context *context, const char *hidden, s2
     return s2x_finish_phrase(&restored);
 }
 
-s2x_phrase fill_name(filling *job, const s2x_value *value, s2x_text text) {
+s2x_phrase fill_name(task_filling *job, const s2x_value *value, s2x_text text) {
     s2x_context *context = job->sheet.context;
     s2x_phrase name = {0};
     if (!s2x_fill_phrase(context, text, job->task->values, &name)) {

@@ -6,22 +6,22 @@
 #include "tasks/rule.h"
 
 /* A mistake is reported through `sheet`. All results last for the run. */
-typedef struct filling {
+typedef struct task_filling {
     form sheet;
     const task_rule *rule;
     s2x_matcher *search; /* holds the match of the rule's pattern, if it has one */
     s2x_sql_task *task;
-} filling;
+} task_filling;
 
-const char *fill_text(filling *job, const s2x_value *value);
+const char *fill_text(task_filling *job, const s2x_value *value);
 
 /* A copy of `value`, at the end of `parent`, with each text in it filled in. */
-s2x_value *fill_value(filling *job, s2x_value *parent, const s2x_value *value);
+s2x_value *fill_value(task_filling *job, s2x_value *parent, const s2x_value *value);
 
 /* `text` is `value`'s, or a part of that. */
-s2x_phrase fill_name(filling *job, const s2x_value *value, s2x_text text);
+s2x_phrase fill_name(task_filling *job, const s2x_value *value, s2x_text text);
 
 /* routines.c: gives the task the SQL that makes its body a function or a procedure. */
-void enclose_routine(filling *job);
+void enclose_routine(task_filling *job);
 
 #endif

@@ -5,7 +5,8 @@
 
 #define SCRIPT_QUOTES "\"\"\""
 
-static void append_key(filling *job, s2x_phrase_builder *out, const char *before, const char *key) {
+static void append_key(task_filling *job, s2x_phrase_builder *out, const char *before,
+                       const char *key) {
     const s2x_value *value = s2x_value_find(job->rule->map, key);
     for (const s2x_value *item = form_first(value); item; item = form_next(value, item)) {
         s2x_append_format(&out->text, "%s%s", item == form_first(value) ? before : ", ",
@@ -14,7 +15,7 @@ static void append_key(filling *job, s2x_phrase_builder *out, const char *before
 }
 
 /* JavaScript goes into a raw string, which has no way to hold its own quotes. */
-static void check_script(filling *job) {
+static void check_script(task_filling *job) {
     s2x_context *context = job->sheet.context;
     s2x_sql_task *task = job->task;
     if (context->host->read_task(context, task) == S2X_OK &&
@@ -23,7 +24,7 @@ static void check_script(filling *job) {
     }
 }
 
-void enclose_routine(filling *job) {
+void enclose_routine(task_filling *job) {
     static const char *const nouns[] = {
         [FUNCTION] = "FUNCTION", [TABLE_FUNCTION] = "TABLE FUNCTION", [PROCEDURE] = "PROCEDURE"};
     s2x_sql_task *task = job->task;

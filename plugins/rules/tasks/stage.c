@@ -6,12 +6,13 @@
 
 typedef S2X_ARRAY(s2x_sql_task *) task_list;
 
-static const s2x_value *find_key(const filling *job, const char *key) {
+static const s2x_value *find_key(const task_filling *job, const char *key) {
     return s2x_value_find(job->rule->map, key);
 }
 
 /* Adds the items of `map`, filled in, to a copy of `known`, in place of those with their keys. */
-static const s2x_value *merge_values(filling *job, const s2x_value *known, const s2x_value *map) {
+static const s2x_value *merge_values(task_filling *job, const s2x_value *known,
+                                     const s2x_value *map) {
     if (!map) {
         return known;
     }
@@ -28,17 +29,17 @@ static const s2x_value *merge_values(filling *job, const s2x_value *known, const
     return merged;
 }
 
-static void set_text(filling *job, const char *key, const char **field) {
+static void set_text(task_filling *job, const char *key, const char **field) {
     const s2x_value *value = find_key(job, key);
     *field = value ? fill_text(job, value) : *field;
 }
 
-static void set_name(filling *job, const char *key, s2x_phrase *field) {
+static void set_name(task_filling *job, const char *key, s2x_phrase *field) {
     const s2x_value *value = find_key(job, key);
     *field = value ? fill_name(job, value, s2x_text_from(value->text)) : *field;
 }
 
-static void set_destination(filling *job) {
+static void set_destination(task_filling *job) {
     s2x_sql_task *task = job->task;
     const s2x_value *table = find_key(job, "table");
     task->result = job->rule->result;
@@ -55,7 +56,7 @@ static void set_destination(filling *job) {
 }
 
 /* `name` is the key of a map's item, or NULL. */
-static void add_settings(filling *job, const setting_key *key, const char *name,
+static void add_settings(task_filling *job, const setting_key *key, const char *name,
                          const s2x_value *value) {
     for (const s2x_value *item = form_first(value); item; item = form_next(value, item)) {
         s2x_add_task_setting(job->sheet.context, job->task, key->key, key->form,
@@ -63,7 +64,7 @@ static void add_settings(filling *job, const setting_key *key, const char *name,
     }
 }
 
-static void set_settings(filling *job) {
+static void set_settings(task_filling *job) {
     for (const setting_key *key = setting_keys; key->name; key++) {
         const s2x_value *value = find_key(job, key->name);
         if (!value || value->kind != S2X_VALUE_MAP) {
@@ -76,7 +77,7 @@ static void set_settings(filling *job) {
     }
 }
 
-static void set_runs(filling *job) {
+static void set_runs(task_filling *job) {
     s2x_context *context = job->sheet.context;
     s2x_sql_task *task = job->task;
     const s2x_value *after = find_key(job, "after");
@@ -92,7 +93,7 @@ static void set_runs(filling *job) {
 }
 
 /* `item` is one of `for-each`, or NULL. Its values come first, since `vars` may use them. */
-static void describe_task(filling *job, const s2x_value *item) {
+static void describe_task(task_filling *job, const s2x_value *item) {
     s2x_sql_task *task = job->task;
     task->values = merge_values(job, task->values, item);
     task->values = merge_values(job, task->values, find_key(job, "vars"));
@@ -140,7 +141,7 @@ static s2x_status apply_rule(s2x_context *context, const task_rule *first, s2x_m
     for (const task_rule *rule = first; rule; rule = rule->same_file) {
         const s2x_value *item = rule->for_each ? rule->for_each->items : NULL;
         do {
-            filling job = {{context, rule->map, "a task", false}, rule, search, task};
+            task_filling job = {{context, rule->map, "a task", false}, rule, search, task};
             if (makes_many_tasks(first)) {
                 job.task = context->host->copy_task(context, task);
                 job.task->variant =

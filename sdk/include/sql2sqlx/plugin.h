@@ -66,6 +66,9 @@ typedef struct s2x_code {
     const char *needs;
     /* While it stands the project is not ready to run, as with any error. Since 1.1. */
     uint32_t denies_readiness;
+    /* If nobody acts, data may go wrong with no error. Reports put it ahead of those that a run
+     * would show by failing. Since 1.1. */
+    uint32_t harms_silently;
 } s2x_code;
 
 /* Stage kinds, in the order in which they run. Stages of one kind run in the pipeline's order. */
