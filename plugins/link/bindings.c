@@ -128,6 +128,7 @@ static const s2x_option options[] = {
 
 static const s2x_code codes[] = {
     {.name = "SUFFIX_UNSAFE",
+     .harms_silently = true,
      .severity = S2X_SEVERITY_WARNING,
      .title = "statement that a dataset suffix doesn't move",
      .meaning = "A trial run has a dataset suffix, which moves the tables that actions build and "
