@@ -321,3 +321,9 @@ def test_go_templates(convert):
     result = convert("SELECT 1\n{{if .lacking}}, 2{{end}}", options=options)
     assert "no value for lacking" in result.warning("TEMPLATE_LOGIC")["message"]
     assert result.warning("TEMPLATE_LOGIC")["line"] == 2
+
+
+def test_an_install_that_has_moved_finds_both_engines(prefix, convert):
+    files = views(["{{ 1 + 1 }}", "{{if true}}3{{end}}"])
+    result = convert(files, "--templates", "jinja,go", binary=prefix / "bin" / "sql2sqlx")
+    assert "SELECT 2 " in result.files["v0.sqlx"] and "SELECT 3 " in result.files["v1.sqlx"]
