@@ -88,3 +88,10 @@ def test_go_and_lineage_have_both_branches(estate, sql2sqlx, tmp_path):
     )
     found = json.loads(sql2sqlx(folder, "--pipeline", "p.yaml", "--format", "json").stdout)
     assert {edge["source_table"] for edge in found["columns"]} == {"p.d.history", "p.d.today"}
+
+
+def test_only_the_first_run_is_warned_of_reading_its_own_table(convert):
+    later = "SELECT 1 AS k {% if not is_init() %}FROM m.q1{% endif %}"
+    both = "SELECT k FROM m.q2 {% if not is_init() %}LIMIT 1{% endif %}"
+    result = convert({"q1.sql": later, "q2.sql": both}, options=OPTIONS)
+    assert {found["path"] for found in result.warnings("SELF_REFERENCE")} == {"q2.sql"}

@@ -112,10 +112,14 @@ static void warn_of_early_read(edge_walk *state, const s2x_action *action,
 }
 
 static void warn_of_early_reads(edge_walk *state, const s2x_action *action) {
+    /* An incremental may read its own table in the branch for later runs. */
+    bool is_incremental = action->type == S2X_ACTION_INCREMENTAL;
+    s2x_forks forks = is_incremental ? s2x_find_forks(action->file) : (s2x_forks){0};
     for (const s2x_mention *mention = NULL; (mention = s2x_next_mention(action, mention));) {
         const s2x_action *owner = mention->object ? mention->object->owner : NULL;
         if (mention->role == S2X_ROLE_READ && owner && owner->type != S2X_ACTION_DECLARATION &&
             owner->position >= action->position &&
+            (owner != action || s2x_is_in_run(&forks, mention->span.start, true)) &&
             !(mention->statement->flags & S2X_STATEMENT_DEFERRED) &&
             state->warned_in[mention->object->index] != action) {
             state->warned_in[mention->object->index] = action;

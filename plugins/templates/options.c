@@ -94,7 +94,8 @@ static s2x_status check_sql(s2x_context *context, const s2x_value *given, const 
     s2x_text sql = s2x_text_from(given->text);
     s2x_tokens tokens = context->host->lex(context, sql, (s2x_span){0, (uint32_t)sql.size}, true);
     const s2x_token *last = &tokens.items[tokens.count ? tokens.count - 1 : 0];
-    if (last->kind == S2X_TOKEN_COMMENT && last->end == sql.size && given->text[last->start] != '/') {
+    if (last->kind == S2X_TOKEN_COMMENT && last->end == sql.size &&
+        given->text[last->start] != '/') {
         return s2x_reject(context, given, "the SQL for %s ends in a comment; remove that", name);
     }
     return S2X_OK;

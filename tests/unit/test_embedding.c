@@ -198,12 +198,27 @@ static void several_sources_convert_with_a_layer_from_a_string(void **state) {
     s2x_session_free(session);
 }
 
+static void a_template_includes_another_source(void **state) {
+    (void)state;
+    const s2x_layer layers[] = {{"convert", NULL}, {"mine", "options: {templates: [jinja]}"}};
+    static const char view[] = "CREATE VIEW d.a AS {% include 'parts/b.sql' %}";
+    const s2x_source sources[] = {{"a.sql", {view, sizeof view - 1}},
+                                  {"parts/b.sql", {"SELECT {{ 6 * 7 }}, and no more", 18}}};
+    s2x_session *session = s2x_session_open_layers(layers, 2, NULL);
+    s2x_result *result = s2x_convert_sources(session, sources, 2);
+    assert_non_null(strstr(s2x_result_output(result, 0)->content.data, "SELECT 42\n"));
+    assert_null(s2x_result_output(result, 1));
+    s2x_result_free(result);
+    s2x_session_free(session);
+}
+
 #define WITH_SESSION(test) cmocka_unit_test_setup_teardown(test, open_session, free_session)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_SESSION(a_string_converts_in_memory),
         cmocka_unit_test(several_sources_convert_with_a_layer_from_a_string),
+        cmocka_unit_test(a_template_includes_another_source),
         WITH_SESSION(an_error_shows_on_the_result),
         WITH_SESSION(a_result_is_written_and_a_folder_is_read),
         WITH_SESSION(parsing_stops_at_drafts),
