@@ -118,6 +118,8 @@ def test_included_text_is_reported_where_it_stands_and_gives_no_action(convert):
     alone = convert(files, pipeline=pipeline("latecomer.expand"), options={"tasks": [{"path": "part.sql"}]})
     assert len(alone.files) == 5
     assert alone.codes.count("ORPHAN_SELECT") == 1
+    assert "1 of 1 file needs attention" in result.stderr
+    assert "2 of 2 files need attention" in alone.stderr
 
 
 def test_an_error_in_included_text_names_both_files(convert):

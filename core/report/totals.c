@@ -15,29 +15,48 @@ static int compare_causes(const void *left, const void *right) {
 
 typedef struct cause_tally {
     s2x_cause cause;
-    const char *last_path;
+    bool *has_file; /* for each of the run's files */
 } cause_tally;
+
+/* A warning counts for the task that it is about, also when it points into an included file or an
+ * export that many tasks share. */
+static void tally_finding(s2x_context *context, s2x_map *tallies, const finding *raised) {
+    void **held = s2x_map_slot(context, tallies, s2x_text_from(raised->code->name));
+    cause_tally *own = *held;
+    if (!own) {
+        own = *held = S2X_SCRATCH(context, cause_tally, 1);
+        own->cause.code = raised->code;
+        own->has_file = S2X_SCRATCH(context, bool, context->run->file_count);
+    }
+    own->cause.warnings += !raised->is_repeat;
+    const s2x_file *file = raised->place.file;
+    if (file && !own->has_file[file->index]) {
+        own->has_file[file->index] = true;
+        own->cause.files++;
+    }
+}
+
+static uint64_t count_files_needing_attention(s2x_context *context) {
+    const s2x_result *result = result_of(context);
+    bool *is_warned_of = S2X_SCRATCH(context, bool, result->run.file_count);
+    for (uint32_t index = 0; index < result->findings.count; index++) {
+        const finding *raised = result->findings.items[index];
+        if (raised->place.file && raised->code->severity > S2X_SEVERITY_NOTE) {
+            is_warned_of[raised->place.file->index] = true;
+        }
+    }
+    uint64_t count = 0;
+    for (uint32_t index = 0; index < result->run.file_count; index++) {
+        count += is_warned_of[index] || source_of(result->run.files[index])->failure;
+    }
+    return count;
+}
 
 void totals_find_causes(s2x_context *context) {
     s2x_result *result = result_of(context);
     s2x_map tallies = {0};
-    s2x_map needy = {0};
-    for (uint32_t index = 0; index < result->failures.count; index++) {
-        s2x_map_slot(context, &needy, s2x_text_from(result->failures.items[index].path));
-    }
-    for (uint32_t index = 0; index < result->warnings.count; index++) {
-        const s2x_warning *warning = &result->warnings.items[index];
-        void **held = s2x_map_slot(context, &tallies, s2x_text_from(warning->code->name));
-        cause_tally *own = *held = *held ? *held : S2X_SCRATCH(context, cause_tally, 1);
-        own->cause.code = warning->code;
-        own->cause.warnings++;
-        if (*warning->path && (!own->last_path || strcmp(warning->path, own->last_path) != 0)) {
-            own->last_path = warning->path;
-            own->cause.files++;
-            if (warning->code->severity > S2X_SEVERITY_NOTE) {
-                s2x_map_slot(context, &needy, s2x_text_from(warning->path));
-            }
-        }
+    for (uint32_t index = 0; index < result->findings.count; index++) {
+        tally_finding(context, &tallies, result->findings.items[index]);
     }
     for (uint32_t index = 0; index < result->session->codes.count; index++) {
         const char *name = result->session->codes.items[index]->name;
@@ -47,7 +66,7 @@ void totals_find_causes(s2x_context *context) {
         }
     }
     sort_items(result->causes.items, result->causes.count, sizeof(s2x_cause), compare_causes);
-    result->totals.files_needing_attention = needy.count;
+    result->totals.files_needing_attention = count_files_needing_attention(context);
 }
 
 /* A table of a known dataset that is read, and that nothing here creates or declares. */
