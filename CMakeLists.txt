@@ -5,6 +5,7 @@ if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 option(SQL2SQLX_WERROR "Treat compiler warnings as errors" OFF)
+option(SQL2SQLX_PORTABLE "Use the portable forms of what only Linux has, to test them" OFF)
 option(SQL2SQLX_TESTS "Build the unit tests, which need cmocka" OFF)
 
 set(CMAKE_C_STANDARD 11)
@@ -13,6 +14,9 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE SQL2SQLX_VERSION="${PROJECT_VERSION}")
+if(SQL2SQLX_PORTABLE)
+    add_compile_definitions(SQL2SQLX_PORTABLE)
+endif()
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes
     $<$<BOOL:${SQL2SQLX_WERROR}>:-Werror>)
 

@@ -10,7 +10,7 @@ target_include_directories(sql2sqlx
     INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/sdk/include> $<INSTALL_INTERFACE:include>)
 target_link_libraries(sql2sqlx PRIVATE
     sql2sqlx::kit PkgConfig::core_libraries ${CSV_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
-target_link_options(sql2sqlx PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+sql2sqlx_version_symbols(sql2sqlx ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(sql2sqlx PROPERTIES VERSION 1.1.0 SOVERSION 1)
 
 include(${PROJECT_SOURCE_DIR}/sdk/web/embed-page.cmake)
@@ -22,8 +22,8 @@ add_subdirectory(merge)
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(sql2sqlx_command ${command_sources})
 target_link_libraries(sql2sqlx_command PRIVATE sql2sqlx sql2sqlx::kit)
-set_target_properties(sql2sqlx_command PROPERTIES
-    OUTPUT_NAME sql2sqlx INSTALL_RPATH "$ORIGIN/../lib" BUILD_WITH_INSTALL_RPATH ON)
+set_target_properties(sql2sqlx_command PROPERTIES OUTPUT_NAME sql2sqlx)
+sql2sqlx_find_libraries_in(sql2sqlx_command ../lib)
 
 file(GLOB pipelines CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/config/*.yaml)
 foreach(pipeline IN LISTS pipelines)

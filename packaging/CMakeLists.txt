@@ -19,6 +19,7 @@ install(EXPORT sql2sqlx NAMESPACE sql2sqlx:: FILE sql2sqlx-targets.cmake
 install(FILES
     sql2sqlx-config.cmake
     ${CMAKE_CURRENT_BINARY_DIR}/sql2sqlx-config-version.cmake
+    ${PROJECT_SOURCE_DIR}/sdk/cmake/sql2sqlx-platform.cmake
     ${PROJECT_SOURCE_DIR}/sdk/cmake/sql2sqlx-plugin.cmake
     DESTINATION lib/cmake/sql2sqlx)
 

@@ -2,6 +2,7 @@
  * the C library's, which resizes it without a copy. */
 #include "base/arena.h"
 
+#include <sql2sqlx/kit/platform.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -67,7 +68,7 @@ static bool add_chunk(arena *pool, size_t needed) {
     }
     if (size >= HUGE_CHUNK) {
         /* Faulting small pages in takes longer than reading the SQL into them. */
-        (void)madvise(fresh, size, MADV_HUGEPAGE);
+        s2x_prefer_huge_pages(fresh, size);
     }
     *fresh = (chunk){pool->chunks, size};
     pool->chunks = fresh;

@@ -113,9 +113,10 @@ int file_fill(int descriptor, s2x_text content) {
     return close(descriptor) && !error ? errno : error;
 }
 
+/* The draft is named after the process and the context, which no other thread shares. */
 int file_replace(s2x_context *context, const char *path, s2x_text content) {
-    const char *draft = s2x_format(context, "%s/" OWN_FILE_PREFIX "draft-%ld",
-                                   path_folder(context, path), (long)gettid());
+    const char *draft = s2x_format(context, "%s/" OWN_FILE_PREFIX "draft-%ld-%p",
+                                   path_folder(context, path), (long)getpid(), (void *)context);
     struct stat old;
     bool existed = stat(path, &old) == 0;
     (void)unlink(draft);
@@ -262,7 +263,7 @@ bool path_is_within(const char *path, const char *folder) {
 
 bool path_stays_inside(const char *path) {
     for (;;) {
-        size_t size = (size_t)(strchrnul(path, '/') - path);
+        size_t size = strcspn(path, "/");
         if (size <= 2 && !strncmp(path, "..", size)) {
             return false;
         }

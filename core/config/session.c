@@ -61,7 +61,7 @@ static s2x_status open_session(s2x_context *context, void *data) {
     for (const char *const *folder = given->plugin_folders; folder && *folder; folder++) {
         add_plugin_folder(context, s2x_text_from(*folder));
     }
-    for (const char *rest = secure_getenv("SQL2SQLX_PLUGIN_PATH"); rest && *rest;
+    for (const char *rest = s2x_trusted_variable("SQL2SQLX_PLUGIN_PATH"); rest && *rest;
          rest += *rest == ':') {
         s2x_text folder = {rest, strcspn(rest, ":")};
         add_plugin_folder(context, folder);

@@ -3,7 +3,6 @@
 #include "run/run.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <signal.h>
 
 enum { BATCHES_PER_THREAD = 64, LARGEST_BATCH = 256, STACK_SIZE = 8 << 20 };
@@ -25,9 +24,7 @@ typedef struct shift {
 } shift;
 
 uint32_t pool_default_jobs(void) {
-    cpu_set_t processors;
-    return sched_getaffinity(0, sizeof processors, &processors) ? 1
-                                                                : (uint32_t)CPU_COUNT(&processors);
+    return s2x_processor_count();
 }
 
 s2x_status pool_report_progress(s2x_context *context, uint32_t done, uint32_t total) {

@@ -160,7 +160,8 @@ static s2x_construct read_double_braces(s2x_construct_reader *reader, const char
 static s2x_construct read_raw(s2x_construct_reader *reader, s2x_construct opener) {
     const char *word = find_closer(reader, CLOSE_RAW, opener.end);
     const char *close = word ? find_closer(reader, CLOSE_TAG, word) : NULL;
-    const char *open = close ? memrchr(opener.end, '{', (size_t)(word - opener.end)) : NULL;
+    const char *open =
+        close ? s2x_text_find_last((s2x_text){opener.end, (size_t)(word - opener.end)}, '{') : NULL;
     if (!open || open[1] != '%') {
         return opener;
     }

@@ -9,13 +9,11 @@
 #include <signal.h>
 #include <spawn.h>
 #include <sql2sqlx/kit/buffer.h>
+#include <sql2sqlx/kit/platform.h>
 #include <stdlib.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-extern char **environ; /* NOLINT(readability-redundant-declaration): only GNU declares it */
 
 static bool is_program(const char *path) {
     struct stat status;
@@ -47,8 +45,9 @@ static void redirect(posix_spawn_file_actions_t *files, int descriptor, const ch
  * channel, and `channel` gets the other. */
 static int spawn(const s2x_command *command, pid_t group, pid_t *child, int *channel) {
     int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends)) {
-        return errno;
+    int error = s2x_socket_pair(ends);
+    if (error) {
+        return error;
     }
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
@@ -60,9 +59,9 @@ static int spawn(const s2x_command *command, pid_t group, pid_t *child, int *cha
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
     posix_spawnattr_setpgroup(&attributes, group);
-    int error = posix_spawn(child, command->arguments[0], &files, &attributes,
-                            (char *const *)command->arguments,
-                            command->environment ? (char *const *)command->environment : environ);
+    error = posix_spawn(
+        child, command->arguments[0], &files, &attributes, (char *const *)command->arguments,
+        command->environment ? (char *const *)command->environment : s2x_environment());
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
     close(ends[1]);
@@ -90,7 +89,8 @@ int s2x_process_start(s2x_process *process, const s2x_command *command) {
 
 bool s2x_process_send(s2x_process *process, s2x_text bytes) {
     for (size_t sent = 0; sent < bytes.size;) {
-        ssize_t count = send(process->channel, bytes.data + sent, bytes.size - sent, MSG_NOSIGNAL);
+        ssize_t count =
+            s2x_socket_send(process->channel, (s2x_text){bytes.data + sent, bytes.size - sent});
         if (count < 0 && errno != EINTR) {
             return false;
         }

@@ -121,7 +121,7 @@ static s2x_status give_up(const compile_job *job, const char *why) {
 /* Ours, with TMPDIR beside the copy, since `dataform compile` leaves temporary folders behind. */
 static const char **child_environment(s2x_context *context, const project_copy *copy) {
     S2X_ARRAY(const char *) variables = {0};
-    for (char **variable = environ; variable && *variable; variable++) {
+    for (char **variable = s2x_environment(); variable && *variable; variable++) {
         if (strncmp(*variable, "TMPDIR=", strlen("TMPDIR=")) != 0) {
             S2X_PUSH(context, variables) = *variable;
         }

@@ -1,12 +1,10 @@
 #include "verify/files.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <fts.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -32,20 +30,20 @@ bool save_text(const char *path, s2x_text text) {
 }
 
 static bool copy_file(const char *source, const char *destination) {
-    int from = open(source, O_RDONLY | O_CLOEXEC);
-    if (from < 0) {
-        return false;
-    }
-    int to = open(destination, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    ssize_t sent = to < 0 ? -1 : 1;
-    while (sent > 0) {
-        sent = sendfile(to, from, NULL, INT_MAX / 2);
+    FILE *from = fopen(source, "re");
+    FILE *to = from ? fopen(destination, "wxe") : NULL;
+    bool copied = to != NULL;
+    while (copied && !feof(from)) {
+        char bytes[BUFSIZ];
+        size_t size = fread(bytes, 1, sizeof bytes, from);
+        copied = !ferror(from) && fwrite(bytes, 1, size, to) == size;
     }
     int reason = errno;
-    close(from);
-    bool closed = to >= 0 && close(to) == 0;
-    errno = sent ? reason : errno;
-    return closed && sent == 0;
+    if (from) {
+        (void)fclose(from);
+    }
+    errno = reason;
+    return to && fclose(to) == 0 && copied;
 }
 
 static bool copy_entry(const FTSENT *entry, const char *source, const char *destination) {

@@ -21,6 +21,7 @@ extern "C" {
 #include "kit/pieces.h"
 #include "kit/placeholders.h"
 #include "kit/places.h"
+#include "kit/platform.h"
 #include "kit/process.h"
 #include "kit/ranges.h"
 #include "kit/records.h"
