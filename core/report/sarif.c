@@ -132,6 +132,7 @@ static int compare_results(const void *left, const void *right) {
     int order = COMPARE(codes[1]->severity, codes[0]->severity);
     order = order ? order : COMPARE(other->warning.fails_gate, one->warning.fails_gate);
     order = order ? order : COMPARE(codes[1]->denies_readiness, codes[0]->denies_readiness);
+    order = order ? order : COMPARE(codes[1]->harms_silently, codes[0]->harms_silently);
     return order ? order : COMPARE(one->order, other->order);
 }
 

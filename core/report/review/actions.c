@@ -11,26 +11,6 @@ typedef struct action_writer {
     stretch_list stretches;
 } action_writer;
 
-const s2x_action *review_find_action(const s2x_run *run, s2x_place place) {
-    uint32_t after = 0; /* the first action that starts after the place */
-    for (uint32_t high = place.file ? run->action_count : 0; after < high;) {
-        uint32_t middle = after + (high - after) / 2;
-        const s2x_action *action = run->actions[middle];
-        if (action->file &&
-            (action->file == place.file ? action->first->extent.start <= place.offset
-                                        : action->file->index < place.file->index)) {
-            after = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    const s2x_action *found = after ? run->actions[after - 1] : NULL;
-    return found && found->file == place.file &&
-                   place.offset <= s2x_main_statement(found)->extent.end
-               ? found
-               : NULL;
-}
-
 /* ---- What it writes ------------------------------------------------------------------------- */
 
 static const char *mode_of_incremental(const s2x_action *action) {
@@ -126,10 +106,12 @@ static json_t *describe_risks(s2x_context *context, const s2x_action *action) {
     json_t *risks = json_array();
     for (const s2x_trial_risk *risk = action->trial_risks; risk; risk = risk->next) {
         const char *name = risk->object ? s2x_name_string(context, &risk->object->name) : "";
-        json_array_append_new(
-            risks, json_pack("[o b o I]", report_string(context, name), risk->only_reads != 0,
-                             report_string(context, risk->description),
-                             (json_int_t)position_original_offset(action->file, risk->offset)));
+        uint32_t offset = position_original_offset(action->file, risk->offset);
+        s2x_position place = position_locate(context, action->file, risk->offset);
+        json_array_append_new(risks, json_pack("[o b o I I]", report_string(context, name),
+                                               risk->only_reads != 0,
+                                               report_string(context, risk->description),
+                                               (json_int_t)offset, (json_int_t)place.line));
     }
     return risks;
 }

@@ -76,9 +76,44 @@ static uint32_t saved_offset(const finding *raised) {
                : position_original_offset(file, raised->place.offset);
 }
 
+/* A preprocessor may warn and then rewrite the text, which its offset then no longer fits. */
+static bool is_before_rewriting(const finding *raised) {
+    spot now = position_spot(raised->place.file, raised->place.offset);
+    return now.document != raised->written.document || now.offset != raised->written.offset ||
+           raised->place.offset > raised->place.file->text.size;
+}
+
+static bool starts_by(const s2x_action *action, const finding *raised) {
+    const s2x_file *file = raised->place.file;
+    if (action->file != file) {
+        return action->file && action->file->index < file->index;
+    }
+    uint32_t start = action->first->extent.start;
+    return start && is_before_rewriting(raised)
+               ? position_original_offset(file, start) <= saved_offset(raised)
+               : start <= raised->place.offset;
+}
+
+/* The action that a warning is about, or NULL. */
+static const s2x_action *action_of(const s2x_run *run, const finding *raised) {
+    if (raised->place.draft || !raised->place.file) {
+        return raised->place.draft;
+    }
+    uint32_t after = 0;
+    for (uint32_t high = run->action_count; after < high;) {
+        uint32_t middle = after + (high - after) / 2;
+        if (starts_by(run->actions[middle], raised)) {
+            after = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    const s2x_action *found = after ? run->actions[after - 1] : NULL;
+    return found && found->file == raised->place.file ? found : NULL;
+}
+
 static json_t *describe_finding(s2x_context *context, const finding *raised) {
-    const s2x_action *action =
-        raised->place.draft ? raised->place.draft : review_find_action(context->run, raised->place);
+    const s2x_action *action = action_of(context->run, raised);
     return json_pack("[s s o I I I b]", raised->code->name, raised->message,
                      report_string(context, raised->written.document->path),
                      (json_int_t)position_in_document(context, raised->written).line,

@@ -12,9 +12,6 @@ void review_add_row(s2x_buffer *out, json_t *value);
 /* actions.c: a row for each text that actions come from, and then a row for each action. */
 void review_add_actions(s2x_buffer *out);
 
-/* The action whose statements hold an offset in a file's `text`, or NULL. */
-const s2x_action *review_find_action(const s2x_run *run, s2x_place place);
-
 /* stretches.c: what became of each part of an action's source. Unlike the action's passages, these
  * are spans of the file as it was saved, and mark no more than what changed. */
 typedef S2X_ARRAY(s2x_passage) stretch_list;

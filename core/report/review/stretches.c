@@ -76,6 +76,15 @@ static void add_changed(const mapper *map, s2x_passage passage) {
     add_stretch(map, passage);
 }
 
+/* In `{% for x in ['a'] %}SUM({{ x }})`, the `a` of the output leads back to the list. It is a
+ * copy, but not of the place where it stands. */
+static bool is_copied_in_place(const s2x_file *file, uint32_t index) {
+    const s2x_origin *origin = &file->origins[index];
+    bool jumps_back = index && !origin[-1].document && origin->from.end <= origin[-1].from.start;
+    return (origin->flags & S2X_ORIGIN_COPIED) && !origin->document &&
+           (!jumps_back || s2x_text_has(s2x_file_slice(file, origin->span), '\n'));
+}
+
 /* The emitter copied `taken` to the offset `copy`. A template may have made it of many pieces. */
 static void add_copied(const mapper *map, s2x_span taken, uint32_t copy) {
     const s2x_file *file = map->file;
@@ -91,7 +100,7 @@ static void add_copied(const mapper *map, s2x_span taken, uint32_t copy) {
         const s2x_origin *origin = &file->origins[index];
         s2x_span part = overlap(origin->span, taken);
         s2x_span written = {copy + (part.start - taken.start), copy + (part.end - taken.start)};
-        bool copied = (origin->flags & S2X_ORIGIN_COPIED) && !origin->document;
+        bool copied = is_copied_in_place(file, index);
         add_stretch(map, (s2x_passage){saved_part(file, origin, part), written,
                                        copied ? S2X_PASSAGE_COPIED : STRETCH_RENDERED});
     }

@@ -11,16 +11,25 @@ import { stateBadges } from "./table.js";
 const FIRST_LINKS = 3;
 
 /**
+ * A reason is worded for the action that waits, to which this one is "that action".
+ * @param {string} reason
+ */
+function explainWaiting(reason) {
+    return ` waits because ${reason.replaceAll("that action", "this action")}`;
+}
+
+/**
  * @param {string} id
  * @param {string} heading
  * @param {import("./model.js").Link[]} links
+ * @param {(reason: string) => string} explain
  */
-function drawLinks(id, heading, links) {
+function drawLinks(id, heading, links, explain) {
     /** @param {import("./model.js").Link} link */
     const draw = ({ action, reason }) =>
         html("p", {}, [
             html("a", { href: linkToAction(action) }, breakable(action.title)),
-            `, because ${visible(reason)}`,
+            visible(explain(reason)),
         ]);
     const count = html("small", {}, [links.length ? figure(links.length) : "nothing"]);
     return html("div", { id }, [
@@ -76,8 +85,8 @@ export function actionView(action, listed) {
         ]),
         drawFacts(action),
         html("section", { id: "edges" }, [
-            drawLinks("waits", "It waits for", action.waitsFor),
-            drawLinks("awaited", "Waiting for it", action.awaitedBy),
+            drawLinks("waits", "It waits for", action.waitsFor, (why) => `, because ${why}`),
+            drawLinks("awaited", "Waiting for it", action.awaitedBy, explainWaiting),
         ]),
         drawComparison(action),
     ];

@@ -1,5 +1,6 @@
 // Works out what differs between an action's source and its output, and which lines stand side by
-// side. The emitter says what became of each stretch, so nothing is guessed from the text.
+// side. The emitter says what became of each stretch of the SQL.
+import { groupBy } from "../../../../sdk/web/dom.js";
 
 /** @typedef {import("../../../../sdk/web/listing.js").Mark} Mark */
 /** @typedef {{from: number, to: number}} Range */
@@ -27,6 +28,10 @@ export class Side {
             this.offsets.push(...Array(size).fill(offset));
             offset += character.length;
         }
+    }
+
+    whole() {
+        return { from: 0, to: this.text.length };
     }
 
     /** @param {number} byte */
@@ -72,45 +77,43 @@ function countUpTo(items, passes) {
 }
 
 /**
- * For an output that came with no stretches, such as a template that is kept as it was: each of its
- * lines is taken for a copy of the next equal line of the source.
- * @param {Side} source
- * @param {Side} output
- * @returns {Stretch[]}
+ * The pieces of lines that no stretch covers, each with its text.
+ * @param {Side} side
+ * @param {Range} extent
+ * @param {Range[]} covered
  */
-function equalLines(source, output) {
-    /** @type {Map<string, number[]>} */
-    const unused = new Map();
-    for (let index = source.starts.length - 1; index >= 0; index--) {
-        const same = unused.get(source.line(index)) ?? [];
-        unused.set(source.line(index), same);
-        same.push(index);
-    }
-    return output.starts.flatMap((from, index) => {
-        const match = output.line(index).trim() ? unused.get(output.line(index))?.pop() : undefined;
-        if (match === undefined) {
-            return [];
-        }
-        const copied = { from: source.starts[match], to: source.ends[match] };
-        return [{ source: copied, output: { from, to: output.ends[index] }, style: "" }];
-    });
+function uncoveredPieces(side, extent, covered) {
+    const plain = covered.map((range) => ({ ...range, style: "" }));
+    return [...marksOf(side, extent, plain, "lone")].flatMap(([line, marks]) =>
+        marks.map(({ start, end }) => {
+            const [from, to] = [side.starts[line] + start, side.starts[line] + end];
+            return { from, to, text: side.text.slice(from, to) };
+        }),
+    );
 }
 
 /**
+ * What the emitter says, and beyond that the lines that both sides have: a comment that moved, or a
+ * template that is kept as it was.
  * @param {import("./model.js").Action} action
  * @param {Side} source
+ * @param {Range} extent
  * @param {Side} output
- * @returns {Stretch[]}
+ * @returns {Stretch[]} in the order of the output
  */
-export function stretchesOf({ stretches }, source, output) {
-    if (!stretches.length) {
-        return equalLines(source, output);
-    }
-    return stretches.map(([sourceStart, sourceEnd, outputStart, outputEnd, kind]) => ({
+export function stretchesOf({ stretches }, source, extent, output) {
+    const told = stretches.map(([sourceStart, sourceEnd, outputStart, outputEnd, kind]) => ({
         source: { from: source.offsetOf(sourceStart), to: source.offsetOf(sourceEnd) },
         output: { from: output.offsetOf(outputStart), to: output.offsetOf(outputEnd) },
         style: kind === STRETCH_RENDERED ? "rendered" : (STRETCH_STYLES[kind] ?? "edited"),
     }));
+    const [read, written] = [told.map((each) => each.source), told.map((each) => each.output)];
+    const unused = groupBy(uncoveredPieces(source, extent, read).reverse(), ({ text }) => text);
+    const alike = uncoveredPieces(output, output.whole(), written).flatMap((piece) => {
+        const match = unused.get(piece.text)?.pop();
+        return match ? [{ source: match, output: piece, style: "" }] : [];
+    });
+    return [...told, ...alike].sort((left, right) => left.output.from - right.output.from);
 }
 
 /**
@@ -193,7 +196,7 @@ function longestAscent(pairs) {
  */
 export function alignLines(source, extent, output, stretches) {
     const [firstLeft, lastLeft] = source.linesOf(extent);
-    const [firstRight, lastRight] = output.linesOf({ from: 0, to: output.text.length });
+    const [firstRight, lastRight] = output.linesOf(output.whole());
     const anchors = longestAscent(
         stretches
             .flatMap((stretch) => pairsOf(stretch, source, output))

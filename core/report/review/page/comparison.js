@@ -108,7 +108,7 @@ export function drawComparison(action) {
     const [from, to] = [action.source?.start, action.source?.end].map((byte) =>
         source.offsetOf(byte ?? 0),
     );
-    const stretches = stretchesOf(action, source, output);
+    const stretches = stretchesOf(action, source, { from, to }, output);
     const rows = alignLines(source, { from, to }, output, stretches);
     const removed = action.output === undefined ? "" : "removed";
     const marks = [
@@ -120,7 +120,7 @@ export function drawComparison(action) {
         ),
         marksOf(
             output,
-            { from: 0, to: output.text.length },
+            output.whole(),
             stretches.map((s) => ({ ...s.output, style: s.style })),
             "added",
         ),

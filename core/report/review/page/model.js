@@ -36,7 +36,8 @@ import { groupBy } from "../../../../sdk/web/dom.js";
  * @property {[target: string, mode: string][]} writes
  * @property {string} schedule
  * @property {[action: number, reason: string][]} needs
- * @property {[object: string, onlyReads: boolean, description: string, offset: number][]} risks
+ * @property {[object: string, onlyReads: boolean, description: string, offset: number,
+ *   line: number][]} risks
  */
 /**
  * @typedef {object} Rows

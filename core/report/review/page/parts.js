@@ -46,7 +46,7 @@ export function prose(text) {
 
 /** @param {Code} code */
 export function remedyOf({ remedy, option }) {
-    const help = option && !remedy.includes(option) ? ` See \`${option}\`.` : "";
+    const help = option && !remedy.includes(option.split(" ")[0]) ? ` See \`${option}\`.` : "";
     return html("p", { class: "remedy" }, [
         html("b", {}, ["What to do. "]),
         ...prose(remedy + help),
@@ -59,7 +59,7 @@ export function remedyOf({ remedy, option }) {
  */
 export function breakable(name) {
     return visible(name)
-        .split(/(?<=[./_])/)
+        .split(name.includes("/") ? /(?<=\/)/ : /(?<=\.)/)
         .flatMap((part) => [part, html("wbr")]);
 }
 

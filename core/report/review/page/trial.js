@@ -12,6 +12,7 @@ import { badge, breakable, emptyNote, findingLine, linkToAction, typedWords } fr
  * @property {string} effect
  * @property {string} description
  * @property {number} offset
+ * @property {string} place
  */
 
 const FIRST_OBJECTS = 200;
@@ -23,9 +24,10 @@ const FIRST_OBJECTS = 200;
  */
 export function trialRisks(actions) {
     const risks = actions.flatMap((action) =>
-        action.risks.map(([object, onlyReads, description, offset]) => {
+        action.risks.map(([object, onlyReads, description, offset, line]) => {
             const effect = onlyReads ? "reads" : "changes";
-            return { action, object, effect, description, offset };
+            const place = `${action.source?.path}:${line}`;
+            return { action, object, effect, description, offset, place };
         }),
     );
     return risks.sort((a, b) => a.effect.localeCompare(b.effect));
@@ -34,9 +36,9 @@ export function trialRisks(actions) {
 /** @param {Risk[]} risks of one effect on one object */
 function drawRiskGroup(risks) {
     const [{ object, effect }] = risks;
-    const lines = risks.map(({ action, offset, description }) => {
+    const lines = risks.map(({ action, offset, place, description }) => {
         const disabled = action.disabled ? " (the action is disabled)" : "";
-        return findingLine(linkToAction(action, offset), action.place, description + disabled);
+        return findingLine(linkToAction(action, offset), place, description + disabled);
     });
     const name = object
         ? breakable(object)
@@ -50,12 +52,7 @@ function drawRiskGroup(risks) {
 
 /** @param {Risk[]} risks */
 function saveRisks(risks) {
-    const rows = risks.map((risk) => [
-        risk.effect,
-        risk.object,
-        risk.action.place,
-        risk.description,
-    ]);
+    const rows = risks.map((risk) => [risk.effect, risk.object, risk.place, risk.description]);
     saveCsv("trial.csv", [["effect", "object", "source", "description"], ...rows]);
 }
 
@@ -63,8 +60,8 @@ function saveRisks(risks) {
 export function trialView({ run, actions }) {
     const words = typedWords();
     const all = trialRisks(actions);
-    const risks = all.filter(({ action, object, description }) =>
-        hasWords(`${object} ${description} ${action.place}`.toLowerCase(), words),
+    const risks = all.filter(({ object, description, place }) =>
+        hasWords(`${object} ${description} ${place}`.toLowerCase(), words),
     );
     const groups = [...groupBy(risks, ({ effect, object }) => `${effect} ${object}`).values()];
     const unseen = actions.filter((action) => action.disabled).length;
