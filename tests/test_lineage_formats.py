@@ -287,6 +287,23 @@ def test_openlineage_events(lineage):
     assert (row_filter["field"], row_filter["transformations"][0]["subtype"]) == ("valid", "FILTER")
 
 
+def test_openlineage_says_how_a_column_was_used(lineage):
+    sql = """CREATE TABLE d.t AS SELECT IF(a.flag, 1, 0) AS f, SUM(SUM(a.x)) OVER (PARTITION BY a.g) AS s
+        FROM d.a JOIN d.b ON a.id = b.id WHERE a.id > 0 GROUP BY a.g, a.flag ORDER BY MAX(b.rank)"""
+    [event] = events(lineage(sql, form="openlineage"))
+    facet = event["outputs"][0]["facets"]["columnLineage"]
+
+    def subtypes(inputs):
+        return {f"{each['name']}.{each['field']}": [t.get("subtype") for t in each["transformations"]] for each in inputs}
+
+    assert subtypes(facet["dataset"]) == {
+        **{"d.a.id": ["FILTER", "JOIN"], "d.b.id": ["JOIN"], "d.b.rank": ["SORT"]},
+        **{"d.a.g": ["GROUP_BY"], "d.a.flag": ["GROUP_BY"]},
+    }
+    assert subtypes(facet["fields"]["f"]["inputFields"]) == {"d.a.flag": ["CONDITIONAL"]}
+    assert subtypes(facet["fields"]["s"]["inputFields"]) == {"d.a.x": [None], "d.a.g": ["WINDOW"]}
+
+
 def test_openlineage_has_an_event_for_each_inner_statement(lineage):
     sql = """CREATE PROCEDURE d.p() BEGIN
           INSERT d.b (x) SELECT x FROM d.a; SELECT 1; IF TRUE THEN INSERT d.y (x) SELECT x FROM d.x; END IF;

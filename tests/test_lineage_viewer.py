@@ -248,6 +248,18 @@ def test_a_column_is_traced_through_a_star_that_is_not_known(view):
     assert "1 unsure upstream" in cautions(page)
 
 
+def test_fields_shards_and_storage_are_traced(view):
+    sql = """CREATE TABLE d.hits_1 AS SELECT STRUCT(city, clerk) AS info FROM d.s;
+        CREATE TABLE d.t AS SELECT info.city, info.clerk FROM `d.hits_*`;
+        EXPORT DATA OPTIONS (uri = 'gs://b/*.csv') AS SELECT * FROM d.t"""
+    page = view(sql, link="#table=d.s&column=city")
+    value = {"info.city": "value"}
+    assert listed(page) == {"d.hits_1": value, "d.hits_*": value, "d.t": {"city": "value"}}
+    go(page, "#table=d.t")
+    page.click(CARDS, "gs://b/*.csv")
+    assert page.texts("#code .at")[0].strip().startswith("EXPORT DATA")
+
+
 # ---- The SQL
 
 
@@ -279,6 +291,12 @@ def test_a_long_statement_opens_at_the_line_in_a_pane_that_widens(view):
     assert page.box("#code")["width"] == pytest.approx(narrow + 200, abs=5)
     page.click("#widen")
     assert page.box("#code")["width"] > 800 and page.shows("#code .at", "#code")
+
+
+def test_included_text_is_shown_with_its_own_file_and_line(view):
+    files = {"t.sql": "CREATE VIEW d.t AS SELECT\n{% include 'part.sql' %}\nFROM d.s", "part.sql": "\n\nx + 1 AS y"}
+    page = view(files, "--templates", "jinja", link="#table=d.t&column=y")
+    assert (page.texts("#place"), page.texts("#code .at code")) == (["Computed by part.sql:3"], ["x + 1 AS y"])
 
 
 # ---- The export
