@@ -4,6 +4,7 @@ plugins:
   - {library: emit-sqlx, abi: 1}
 
 stages:
+  - {use: dataform.tables, after: bigquery.tables}
   - {use: dataform.outputs, after: link.owners}
   - dataform.names
   - dataform.limits

@@ -94,7 +94,7 @@ def test_any_schedule_in_the_inferred_order(convert, rng):
     assert_same_tables(files, result.compile(), rng, days=[1, 2])
 
 
-@pytest.mark.parametrize("taken_over_after", [1], ids=["taking over"])
+@pytest.mark.parametrize("taken_over_after", [0, 1], ids=["from nothing", "taking over"])
 def test_any_day(convert_in_order, rng, taken_over_after):
     files = {
         f"{program.dataset}/{number}.sql": as_file(program.statements(1, *[program.load] * 8))

@@ -5,9 +5,9 @@ import pytest
 INSERT = ("--insert-strategy", "incremental")
 MERGE = ("--merge-strategy", "incremental-when-safe")
 MIGRATE = ("--pipeline", "migrate")
-DDL = "CREATE TABLE IF NOT EXISTS d.t (a INT64, b STRUCT<x INT64, y INT64>, PRIMARY KEY (a) NOT ENFORCED);"
-TYPES = "CREATE TABLE d.t (n NUMERIC(9, 2), d DATE, s STRING NOT NULL, r ARRAY<INT64>)"
-COPIES = "CREATE TABLE d.u (a INT64, b INT64); CREATE TABLE d.v LIKE d.u; CREATE TABLE d.t CLONE d.v"
+DDL = "CREATE TABLE IF NOT EXISTS d.t (a INT64, b STRUCT<x INT64, y INT64>);"
+TYPES = "CREATE TABLE d.t (n NUMERIC, d DATE, s STRING, r ARRAY<INT64>)"
+COPIES = "CREATE TABLE d.u (a INT64, b INT64); CREATE TABLE d.v LIKE d.u; CREATE TABLE d.t LIKE d.v"
 
 
 def test_insert_becomes_a_protected_incremental(convert):
@@ -23,7 +23,7 @@ def test_no_protected(convert):
 
 
 def test_by_default_nothing_is_rebuilt(convert):
-    result = convert(DDL + "INSERT d.t (a, b) SELECT 1, NULL;" + upsert())
+    result = convert(DDL + "INSERT d.t (a, b) SELECT 1, NULL;" + upsert(), "--check-columns", "none")
     assert result.report["actions_by_type"] == {"operations": 3}
     assert result.codes == ["CREATE_NO_AS"]
 
@@ -34,12 +34,13 @@ def test_by_default_nothing_is_rebuilt(convert):
         ("", "SELECT a, s.b FROM d.s", "INSERT_INCREMENTAL INSERT_POSITIONAL"),
         (DDL, "SELECT A, s.b FROM d.s", "INSERT_INCREMENTAL"),
         (DDL, "(b, a) SELECT (1, 2), NULL", "INSERT_INCREMENTAL"),
-        (DDL, "(a, b) SELECT 1, NULL", "INSERT_FALLBACK"),
+        (DDL, "(a, b) SELECT 1, NULL", "INSERT_INCREMENTAL"),
         (TYPES, "(n, d, s, r) SELECT 1, DATE '2024-01-01', r'x', []", "INSERT_INCREMENTAL"),
-        (TYPES, "(n, d, s, r) SELECT -1.5, d, s, r FROM d.s", "INSERT_FALLBACK"),
-        (TYPES, "(n, d, s, r) SELECT n, '2024-01-01', s, r FROM d.s", "INSERT_FALLBACK"),
-        (TYPES, "SELECT n, d, NULL AS s, r FROM d.s", "INSERT_FALLBACK"),
+        (TYPES, "(n, d, s, r) SELECT -1.5, d, s, r FROM d.s", "INSERT_INCREMENTAL"),
+        (TYPES, "(n, d, s, r) SELECT n, '2024-01-01', s, r FROM d.s", "INSERT_INCREMENTAL"),
+        (TYPES, "SELECT n, d, NULL AS s, r FROM d.s", "INSERT_INCREMENTAL"),
         (COPIES, "SELECT a, b FROM d.s", "INSERT_INCREMENTAL"),
+        (COPIES.replace("LIKE d.v", "CLONE d.v"), "SELECT a, b FROM d.s", "INSERT_FALLBACK"),
         (COPIES, "SELECT b, a FROM d.s", "INSERT_FALLBACK"),
         (DDL + "CREATE OR REPLACE TABLE d.t LIKE raw.t", "SELECT a, b FROM d.s", "INSERT_INCREMENTAL INSERT_POSITIONAL"),
         ("", "(a) WITH RECURSIVE r AS (SELECT 1 AS a) SELECT a FROM r", "INSERT_FALLBACK"),
@@ -48,7 +49,7 @@ def test_by_default_nothing_is_rebuilt(convert):
         (DDL, "(a) SELECT 1", "INSERT_FALLBACK"),
         (DDL, "(a, b, c) SELECT 1, (1, 2), 3", "INSERT_FALLBACK"),
         (DDL + "ALTER TABLE d.t ADD COLUMN c INT64", "(a, b) SELECT 1, (1, 2)", "INSERT_FALLBACK"),
-        (DDL + "ALTER TABLE d.t SET OPTIONS (description = '')", "(a, b) SELECT 1, (1, 2)", "INSERT_INCREMENTAL"),
+        (DDL + "ALTER TABLE d.t SET OPTIONS (description = '')", "(a, b) SELECT 1, (1, 2)", "INSERT_FALLBACK"),
         ("CREATE OR REPLACE TABLE d.t AS SELECT 1 AS a", "(a) SELECT 1", "DUPLICATE_TARGET"),
         ("", "SELECT * FROM d.s", "FALLBACK_SELECT_ALIAS"),
         ("", "SELECT a, b + 1 FROM d.s", "FALLBACK_SELECT_ALIAS"),
@@ -60,7 +61,7 @@ def test_by_default_nothing_is_rebuilt(convert):
 def test_insert_against_the_ddl_of_any_file(convert, ddl, insert, codes):
     result = convert({"load.sql": f"INSERT d.t {insert}", "schema.sql": ddl}, *INSERT)
     raised = [w["code"] for w in result.report["warnings"] if w["path"] == "load.sql"]
-    assert [code for code in raised if code != "ORDER_ASSUMED"] == codes.split()
+    assert [code for code in raised if code not in ("ORDER_ASSUMED", "UNKNOWN_COLUMN")] == codes.split()
     (load,) = [action for action in result.compile().actions if "load.sql" in action.sql]
     assert load.type == ("incremental" if "INSERT_INCREMENTAL" in codes else "operations")
     assert load.type == "incremental" or load.sql.endswith(f"INSERT d.t {insert}")

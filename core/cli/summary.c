@@ -117,6 +117,22 @@ static void say_totals(s2x_result *result, const s2x_totals *totals) {
     }
 }
 
+static void say_summarized_notes(const s2x_result *result) {
+    enum { MOST_SHOWN = 20 };
+    const s2x_warning *warning = NULL;
+    uint64_t count = 0;
+    for (size_t index = 0; (warning = s2x_result_warning(result, index)); index++) {
+        if (warning->code->is_summarized && count++ < MOST_SHOWN) {
+            say(PLAIN, "    ");
+            say_text(s2x_text_from(warning->message));
+            say(PLAIN, "\n");
+        }
+    }
+    if (count > MOST_SHOWN) {
+        say(PLAIN, "    and %" PRIu64 " more, which -v and the report list\n", count - MOST_SHOWN);
+    }
+}
+
 static bool needs_a_person(const s2x_cause *cause) {
     return cause && cause->code->severity > S2X_SEVERITY_NOTE;
 }
@@ -176,6 +192,9 @@ void print_summary(const s2x_session *session, s2x_result *result) {
     if (!quiet) {
         const s2x_totals *totals = s2x_result_totals(result);
         say_totals(result, totals);
+        if (!verbose) {
+            say_summarized_notes(result);
+        }
         say_attention(result, totals);
     }
     const char *reason = NULL;

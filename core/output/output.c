@@ -79,7 +79,8 @@ static const char *check_path(s2x_context *context, const char *path, uint32_t f
     if (worker_of(context)->step->stage->kind != S2X_STAGE_EMITTER) {
         return "only an emitter may write";
     }
-    if (!path || !path_stays_inside(path) || ((flags & S2X_OUTPUT_BESIDE) && strchr(path, '/'))) {
+    bool must_be_bare = (flags & S2X_OUTPUT_BESIDE) && !(flags & S2X_OUTPUT_NESTED);
+    if (!path || !path_stays_inside(path) || (must_be_bare && strchr(path, '/'))) {
         return s2x_format(context, "the path '%s' leaves the output folder", path ? path : "");
     }
     if (!strncmp(path, OWN_FILE_PREFIX, strlen(OWN_FILE_PREFIX))) {

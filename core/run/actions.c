@@ -73,7 +73,7 @@ void actions_demote(s2x_context *context, s2x_action *action) {
     action->label = script ? "SCRIPT" : main->label;
     action->settings = NULL;
     action->edits = NULL;
-    action->setup = (s2x_span){0, 0};
+    action->setup = action->clearing = (s2x_span){0, 0};
     if (!(action->file->flags & S2X_FILE_UNRENDERED)) {
         action->body = (s2x_span){action->first->span.start, main->span.end};
     }

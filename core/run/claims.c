@@ -86,6 +86,10 @@ static s2x_status offer_draft(s2x_context *context, s2x_action *draft) {
     self->offered = draft;
     s2x_status status = step_judge(context, self->step->stage->claim(context, draft));
     self->offered = NULL;
+    if (self->has_split && status != S2X_FAILED) {
+        status = S2X_DECLINED; /* the parts have taken the draft's place already */
+    }
+    self->has_split = false;
     if (status == S2X_OK) {
         status = self->trial ? integrity_check_action(context, self->trial)
                              : step_fail(context, "it claimed a draft without calling begin_trial");

@@ -46,16 +46,30 @@ static s2x_status confirm_claim(s2x_context *context, claim *made) {
     return status;
 }
 
-/* Makes the file's list of actions again from what its statements point to. */
-static void relink_drafts(source *own) {
-    s2x_action **link = &own->file.actions;
-    own->action_count = 0;
-    for (const s2x_statement *next = own->file.statements; next; next = next->action->last->next) {
-        *link = next->action;
-        link = &next->action->next;
-        own->action_count++;
+static void undo_tentative(claim *made) {
+    undo_claim(made);
+    for (uint32_t index = 0; index < made->draft_count; index++) {
+        if (made->earlier[index] && (made->drafts[index]->flags & S2X_ACTION_TENTATIVE)) {
+            undo_tentative(made->earlier[index]);
+        }
     }
-    *link = NULL;
+}
+
+bool claims_retract(s2x_context *context, const s2x_action *action) {
+    s2x_map *claims = &result_of(context)->claims_by_action;
+    const source *own = source_of(action->file);
+    s2x_text key = {(const char *)&action, sizeof action};
+    bool is_listed = s2x_map_get(claims, key);
+    claims->lifetime = S2X_LIFETIME_RUN;
+    for (uint32_t index = 0; !is_listed && index < own->claims.count; index++) {
+        claim *made = own->claims.items[index];
+        *s2x_map_slot(context, claims, (s2x_text){(const char *)&made->action, sizeof action}) = made;
+    }
+    claim *found = s2x_map_get(claims, key);
+    if (found) {
+        undo_tentative(found);
+    }
+    return found;
 }
 
 /* Returns S2X_DECLINED if it undid a claim. */
@@ -76,7 +90,7 @@ static s2x_status confirm_strategy(s2x_context *context, const step *strategy) {
             undid |= made->undone;
         }
         if (undid) {
-            relink_drafts(own);
+            regroup_relink(own);
             outcome = S2X_DECLINED;
         }
     }

@@ -50,7 +50,7 @@ static s2x_status check_edits(s2x_context *context, const s2x_action *action) {
     for (const s2x_edit *edit = action->edits; edit; edit = edit->next) {
         if (!action->file ||
             !(is_inside(action->body, edit->span) ||
-              (!s2x_span_empty(action->setup) && is_inside(action->setup, edit->span)))) {
+              (edit->span.start <= edit->span.end && s2x_runs_ahead_of_body(action, edit->span)))) {
             return refuse_span(context, action, edit->span,
                                "it made an edit that leaves its statement's body");
         }

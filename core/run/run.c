@@ -57,6 +57,7 @@ static s2x_status run_step(s2x_context *context, const step *next) {
     s2x_result *result = result_of(context);
     graph_before *before = next->active ? late_changes_watch(context, next) : NULL;
     s2x_status status = next->active ? step_run(context, next) : S2X_OK;
+    regroup_finish(context);
     if (status == S2X_GATE_FAILED) {
         LASTING_PUSH(context, result->failed_checks) = next;
     }

@@ -79,6 +79,7 @@ typedef struct worker {
     s2x_action *trial;
     const s2x_action *trial_first;
     const s2x_action *trial_last;
+    bool has_split; /* the `claim` in hand has split its draft */
     bool edited;   /* it added an edit that has not been checked */
     s2x_map tails; /* records.c */
 
@@ -129,6 +130,8 @@ struct s2x_result {
     s2x_run run;
     uint32_t action_capacity;
     uint32_t object_capacity;
+    s2x_map claims_by_action; /* of the files in which one was retracted */
+    bool is_regrouped; /* by the pass in hand; see regroup.c */
     s2x_tokens tokens;
 
     destination destination;
@@ -250,6 +253,16 @@ s2x_status claims_offer(s2x_context *context, const step *strategy);
 
 /* confirmation.c: for each strategy whose needs the first `steps_done` steps provide. */
 s2x_status claims_confirm(s2x_context *context, uint32_t steps_done);
+/* Undoes the claim that made an action, and any tentative one below it. False if there is none. */
+bool claims_retract(s2x_context *context, const s2x_action *action);
+
+/* regroup.c */
+s2x_action *regroup_split(s2x_context *context, const s2x_action *draft);
+void regroup_retract(s2x_context *context, s2x_action *action, const char *reason);
+void regroup_absorb(s2x_context *context, s2x_action *action, s2x_action *into);
+/* Makes a file's list of actions anew from its statements. */
+void regroup_relink(source *own);
+void regroup_finish(s2x_context *context);
 
 /* findings.c */
 void findings_warn(s2x_context *context, const char *code, s2x_place place, const char *message);

@@ -14,7 +14,7 @@ static const s2x_stage *const stages[] = {
     &merge_stage,
     &pre_operations_stage,
     &drop_create_stage,
-    &bare_calls_stage,
+    &procedures_stage, &scripts_stage, &checks_stage, &typed_create_stage, &loads_stage, &upserts_stage, &bare_calls_stage, &tables_stage, &absorb_stage, &progress_stage,
     &exports_stage,
     &unrepeatable_stage,
     &shared_tables_stage,

@@ -4,6 +4,7 @@
 
 #include <sql2sqlx/kit.h>
 
+extern const s2x_stage tables_stage;
 extern const s2x_stage outputs_stage;
 extern const s2x_stage names_stage;
 extern const s2x_stage limits_stage;

@@ -7,6 +7,7 @@
 extern const s2x_stage order_stage;
 extern const s2x_stage identity_stage;
 extern const s2x_stage schedule_stage;
+extern const s2x_stage followers_stage;
 extern const s2x_stage owners_stage;
 extern const s2x_stage edges_stage;
 extern const s2x_stage declarations_stage;

@@ -1,4 +1,5 @@
 #include <sql2sqlx/kit/memory.h>
+#include <sql2sqlx/kit/messages.h>
 #include <sql2sqlx/kit/records.h>
 
 const s2x_statement *s2x_find_obstacle_to_setup(const s2x_action *action) {
@@ -22,6 +23,34 @@ void s2x_use_query_as_body(s2x_action *trial) {
     trial->body = main->query;
     trial->label = main->label;
     trial->flags &= (uint16_t) ~(S2X_ACTION_SCRIPT | S2X_ACTION_MAY_OWN);
+}
+
+bool s2x_runs_ahead_of_body(const s2x_action *action, s2x_span span) {
+    for (uint32_t index = 0; index < action->borrowed_count; index++) {
+        if (s2x_span_holds(action->borrowed[index]->span, span)) {
+            return true;
+        }
+    }
+    return (!s2x_span_empty(action->setup) && s2x_span_holds(action->setup, span)) ||
+           (!s2x_span_empty(action->clearing) && s2x_span_holds(action->clearing, span));
+}
+
+void s2x_refuse_action(s2x_context *context, s2x_action *action, const char *reason) {
+    const s2x_statement *main = s2x_main_statement(action);
+    s2x_place place = s2x_at(action->file, main->span.start);
+    if (action->flags & S2X_ACTION_TENTATIVE) {
+        if (action->fallback) {
+            s2x_warn(context, action->fallback, place, "%s stays an operation because %s",
+                     main->label, reason);
+        }
+        context->host->retract(context, action, reason);
+        return;
+    }
+    s2x_warn(context, "DESTINATION_REFUSED", place,
+             "this query stays an operation and does not become the %s %s: %s",
+             s2x_action_type_name(action->type), s2x_name_string(context, &action->target->name),
+             reason);
+    context->host->demote(context, action);
 }
 
 const char *s2x_action_type_name(uint32_t type) {

@@ -56,7 +56,7 @@ bool s2x_mention_is_in_output(const s2x_action *action, const s2x_mention *menti
     return mention->role != S2X_ROLE_NONE && !s2x_span_empty(mention->span) &&
            action->type != S2X_ACTION_DECLARATION && !s2x_action_is_unrendered(action) &&
            (s2x_span_holds(action->body, mention->span) ||
-            s2x_span_holds(action->setup, mention->span));
+            s2x_runs_ahead_of_body(action, mention->span));
 }
 
 static bool is_inside_variable(const s2x_file *file, uint32_t offset) {

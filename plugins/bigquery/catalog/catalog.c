@@ -69,7 +69,8 @@ static const object_use *find_mention(const table_catalog *catalog, const s2x_me
 
 static const s2x_table *describe_mention(s2x_context *context, const s2x_mention *mention) {
     const object_use *use = find_mention(open_catalog(context), mention);
-    return use ? table_of(context, use->stated ? use->stated : use->before) : &unknown_table;
+    bool is_stated = use && use->stated && !(mention->flags & S2X_MENTION_IMPLIED);
+    return use ? table_of(context, is_stated ? use->stated : use->before) : &unknown_table;
 }
 
 static bool have_same_names(s2x_field_list one, s2x_field_list other) {

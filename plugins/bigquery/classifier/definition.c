@@ -45,13 +45,12 @@ table_definition definition_read(s2x_context *context, const s2x_statement *stat
 }
 
 /* A slice of the file keeps its variables; a value that had to be decoded would lose them. */
-static bool read_text(const cursor *at, uint32_t index, s2x_text *value) {
+static bool read_text(const s2x_file *file, const cursor *at, uint32_t index, s2x_text *value) {
     const s2x_token *token = &at->tokens[index];
     if (token->kind != S2X_TOKEN_STRING ||
         !literal_string(at->context, cursor_token_text(at, index), value)) {
         return false;
     }
-    const s2x_file *file = at->context->file;
     uint32_t next = s2x_find_substitution(file, token->start + 1);
     if (next == file->substitution_count || file->substitutions[next].span.start >= token->end) {
         return true;
@@ -61,8 +60,8 @@ static bool read_text(const cursor *at, uint32_t index, s2x_text *value) {
            !s2x_text_has(spelling, '\r');
 }
 
-static bool read_text_value(const cursor *at, s2x_token_range value, s2x_text *text) {
-    return value.end == value.first + 1 && read_text(at, value.first, text);
+static bool read_text_value(const s2x_file *file, const cursor *at, s2x_token_range value, s2x_text *text) {
+    return value.end == value.first + 1 && read_text(file, at, value.first, text);
 }
 
 /* name [OPTIONS "(" description "=" string ")"]. The description is empty if there is none. */
@@ -81,7 +80,7 @@ static bool read_view_column(const cursor *at, const s2x_node *column, s2x_text 
            options->kind == S2X_NODE_PROPERTY &&
            (!option ||
             (!option->next && s2x_text_is(cursor_name(at, option->tokens.first), "description") &&
-             read_text_value(at, option->last_child->tokens, description)));
+             read_text_value(at->context->file, at, option->last_child->tokens, description)));
 }
 
 static refusal check_view_columns(table_definition *create) {
@@ -154,7 +153,7 @@ refusal definition_check(table_definition *create) {
 }
 
 /* "[" {"(" string "," string ")"} "]", with commas. Without a draft it only checks. */
-static bool read_labels(const cursor *at, s2x_token_range value, s2x_action *draft) {
+static bool read_labels(const s2x_file *file, const cursor *at, s2x_token_range value, s2x_action *draft) {
     cursor list = cursor_within(at, value);
     if (!take(&list, '[')) {
         return false;
@@ -163,7 +162,7 @@ static bool read_labels(const cursor *at, s2x_token_range value, s2x_action *dra
         s2x_text key;
         s2x_text text;
         if (peek(&list) != '(' || peek_at(&list, 2) != ',' || peek_at(&list, 4) != ')' ||
-            !read_text(at, list.index + 1, &key) || !read_text(at, list.index + 3, &text)) {
+            !read_text(file, at, list.index + 1, &key) || !read_text(file, at, list.index + 3, &text)) {
             return false;
         }
         if (draft) {
@@ -187,20 +186,24 @@ static const s2x_node *first_child(const s2x_node *optional) {
     return optional ? optional->children : NULL;
 }
 
+void definition_add_option(const s2x_file *file, const cursor *at, s2x_text name,
+                           s2x_token_range value, s2x_action *action) {
+    s2x_text text;
+    if (s2x_text_is(name, "description") && read_text_value(file, at, value, &text)) {
+        s2x_add_setting(at->context, action, S2X_SETTING_DESCRIPTION, S2X_FORM_TEXT, (s2x_text){0},
+                        text);
+    } else if (s2x_text_is(name, "labels") && read_labels(file, at, value, NULL)) {
+        read_labels(file, at, value, action);
+    } else {
+        s2x_add_setting(at->context, action, S2X_SETTING_OPTION, S2X_FORM_SQL,
+                        lower_case(at->context, name), cursor_text(at, value));
+    }
+}
+
 static void apply_options(const cursor *at, const s2x_node *options, s2x_action *draft) {
     for (const s2x_node *option = first_child(options); option; option = option->next) {
-        s2x_text name = cursor_name(at, option->tokens.first);
-        s2x_token_range value = option->last_child->tokens;
-        s2x_text text;
-        if (s2x_text_is(name, "description") && read_text_value(at, value, &text)) {
-            s2x_add_setting(at->context, draft, S2X_SETTING_DESCRIPTION, S2X_FORM_TEXT,
-                            (s2x_text){0}, text);
-        } else if (s2x_text_is(name, "labels") && read_labels(at, value, NULL)) {
-            read_labels(at, value, draft);
-        } else {
-            s2x_add_setting(at->context, draft, S2X_SETTING_OPTION, S2X_FORM_SQL,
-                            lower_case(at->context, name), cursor_text(at, value));
-        }
+        definition_add_option(draft->file, at, cursor_name(at, option->tokens.first),
+                              option->last_child->tokens, draft);
     }
 }
 

@@ -32,6 +32,10 @@ refusal definition_check(table_definition *create);
 /* Gives a draft the type, settings and body of a definition that passed the check. */
 void definition_apply(const table_definition *create, s2x_action *draft);
 
+/* Gives an action the setting for one table option, whose value stands in `file`. */
+void definition_add_option(const s2x_file *file, const cursor *at, s2x_text name,
+                           s2x_token_range value, s2x_action *action);
+
 /* Warns that the action will replace what the statement would have refused to replace. */
 void definition_warn_of_replacing(const table_definition *create, const s2x_action *draft);
 

@@ -15,6 +15,9 @@ typedef S2X_ARRAY(outlined_statement) outline_list;
 /* One action for one top-level statement. */
 void draft_statement(s2x_context *context, outlined_statement drafted);
 
+/* Gives an operation of one top-level statement the form that draft_statement would. */
+void draft_settle(s2x_context *context, s2x_action *draft, const s2x_node *outline);
+
 /* If the file's statements cannot run apart, adds one action for all of them and returns true. */
 bool draft_whole_file(s2x_context *context, const outline_list *outlines);
 

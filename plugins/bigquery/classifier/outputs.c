@@ -2,14 +2,7 @@
 
 #include "syntax/parser.h"
 
-/* The select list that names the outputs, and the clauses that can see those names. */
-typedef struct {
-    const s2x_node *select;
-    S2X_ARRAY(const s2x_node *) clauses;
-    const s2x_node *own_query; /* the query whose ORDER BY also sees the select's FROM, or NULL */
-} naming_select;
-
-static const char *find_naming_select(s2x_context *context, const s2x_node *query,
+const char *outputs_find_select(s2x_context *context, const s2x_node *query,
                                       naming_select *found) {
     while (query->kind == S2X_NODE_QUERY) {
         bool combined = false;
@@ -26,13 +19,15 @@ static const char *find_naming_select(s2x_context *context, const s2x_node *quer
             }
         }
         found->own_query = combined ? NULL : query;
+        found->is_combined |= combined;
         query = query->children;
         query = query && query->kind == S2X_NODE_WITH ? query->next : query;
         if (!query) {
             return "its query is empty";
         }
     }
-    if (query->kind != S2X_NODE_SELECT || s2x_node_child(query->children, S2X_NODE_STAR)) {
+    found->first_select = query->kind == S2X_NODE_SELECT ? query : NULL;
+    if (!found->first_select || s2x_node_child(query->children, S2X_NODE_STAR)) {
         return "`*` hides its columns";
     }
     if (query->flags & (S2X_NODE_AS_STRUCT | S2X_NODE_AS_VALUE)) {
@@ -50,7 +45,7 @@ static const char *find_naming_select(s2x_context *context, const s2x_node *quer
 static const char *parse_naming_select(cursor query, naming_select *found) {
     parser state = {0};
     const s2x_node *tree = parse_whole_query(&state, query);
-    return tree ? find_naming_select(query.context, tree, found)
+    return tree ? outputs_find_select(query.context, tree, found)
                 : "part of its query is not understood";
 }
 
@@ -68,32 +63,12 @@ const char *outputs_read(cursor query, name_list *names) {
     return reason;
 }
 
-static const char *literal_type(const cursor *query, const s2x_node *item) {
-    cursor at = cursor_within(query, item->children->tokens);
-    take(&at, '-');
-    if (peek(&at) == '[' && peek_at(&at, 1) == ']') {
-        return "ARRAY<INT64>";
+bool name_is_plain(s2x_text name) {
+    bool plain = name.size && s2x_is_word_start(name.data[0]) && !word_is_reserved(name);
+    for (size_t offset = 0; offset < name.size; offset++) {
+        plain &= s2x_is_word_part(name.data[offset]);
     }
-    if (at.index + 1 != at.end) {
-        return "";
-    }
-    s2x_text text = cursor_token_text(&at, at.index);
-    if (peek_kind(&at) == S2X_TOKEN_STRING) {
-        return s2x_fold(text.data[strcspn(text.data, "bB'\"")]) == 'b' ? "" : "STRING";
-    }
-    return peek(&at) == KEYWORD_NULL                                       ? "INT64"
-           : peek_kind(&at) == S2X_TOKEN_NUMBER && s2x_text_has(text, '.') ? "FLOAT64"
-                                                                           : "";
-}
-
-const char *outputs_read_literals(cursor query, name_list *types) {
-    naming_select found = {0};
-    const char *reason = parse_naming_select(query, &found);
-    for (const s2x_node *item = reason ? NULL : found.select->children->children; item;
-         item = item->next) {
-        S2X_PUSH(query.context, *types) = s2x_text_from(literal_type(&query, item));
-    }
-    return reason;
+    return plain;
 }
 
 const char *names_check(s2x_context *context, const name_list *names) {
@@ -124,19 +99,26 @@ const char *names_join(s2x_context *context, const name_list *names) {
     return s2x_buffer_text(&joined).data;
 }
 
-/* The names that later clauses start a path with: by where those clauses stand. */
-typedef struct {
-    s2x_map anywhere;
-    s2x_map outside; /* in a clause that sees only the outputs, such as a union's ORDER BY */
-} used_names;
+static void note_positions(const cursor *query, const s2x_node *clause, used_names *used) {
+    for (const s2x_node *key = clause->children; key; key = key->next) {
+        for (cursor at = cursor_within(query, key->tokens); !at_end(&at); at.index++) {
+            bool is_key = clause->keyword == KEYWORD_GROUP || at.index == key->tokens.first;
+            if (is_key && peek_kind(&at) == S2X_TOKEN_NUMBER) {
+                *s2x_map_slot(at.context, &used->positions, cursor_token_text(&at, at.index)) =
+                    at.context;
+            }
+        }
+    }
+    used->has_all |= query->tokens[clause->tokens.end - 1].code == KEYWORD_ALL;
+}
 
-static used_names collect_used_names(const cursor *query, const naming_select *found) {
-    used_names used = {{.folded = true}, {.folded = true}};
+used_names outputs_used_names(const cursor *query, const naming_select *found) {
+    used_names used = {query->context, .anywhere = {.folded = true}, .outside = {.folded = true}};
     for (uint32_t index = 0; index < found->clauses.count; index++) {
-        s2x_token_range tokens = found->clauses.items[index]->tokens;
+        const s2x_node *clause = found->clauses.items[index];
         const s2x_node *own = found->own_query ? found->own_query : found->select;
-        bool outside = tokens.first >= own->tokens.end;
-        for (cursor at = cursor_within(query, tokens); !at_end(&at); at.index++) {
+        bool outside = clause->tokens.first >= own->tokens.end;
+        for (cursor at = cursor_within(query, clause->tokens); !at_end(&at); at.index++) {
             if (at_name(&at) && at.tokens[at.index - 1].code != '.' && peek_at(&at, 1) != '(') {
                 s2x_text name = cursor_name(&at, at.index);
                 *s2x_map_slot(at.context, &used.anywhere, name) = at.context;
@@ -145,14 +127,40 @@ static used_names collect_used_names(const cursor *query, const naming_select *f
                 }
             }
         }
+        if (clause->keyword == KEYWORD_GROUP || clause->keyword == KEYWORD_ORDER) {
+            note_positions(query, clause, &used);
+        }
     }
     return used;
 }
 
+bool outputs_clause_uses(const used_names *used, s2x_text name, uint32_t position) {
+    if (name.size && s2x_map_get(&used->anywhere, name)) {
+        return true;
+    }
+    return position && (used->has_all ||
+                        (used->positions.count &&
+                         s2x_map_get(&used->positions,
+                                     s2x_text_from(s2x_format(used->context, "%u", position)))));
+}
+
+/* In `x + INTERVAL n DAY`, only the grammar of INTERVAL says that DAY is no alias. */
+static bool ends_in_interval(const cursor *query, const s2x_node *item) {
+    cursor at = cursor_within(query, item->tokens);
+    while (!at_end(&at) && peek(&at) != KEYWORD_INTERVAL) {
+        skip_balanced(&at);
+    }
+    return !at_end(&at) && !s2x_node_child(item, S2X_NODE_NAME);
+}
+
 /* `SELECT x AS a ... ORDER BY x` still finds x in FROM if the item was just `x`. And the new name
  * would hide a column of FROM that a clause meant: `SELECT x AS a ... GROUP BY a`. */
-static const char *check_rename(const cursor *query, const used_names *used, const s2x_node *item,
-                                s2x_text old_name, s2x_text new_name) {
+const char *outputs_check_rename(const cursor *query, const used_names *used, const s2x_node *item,
+                                 s2x_text new_name) {
+    s2x_text old_name = node_item_name(query, item);
+    if (ends_in_interval(query, item)) {
+        return "a select item ends in an INTERVAL";
+    }
     if (s2x_text_equal_folded(old_name, new_name)) {
         return NULL;
     }
@@ -169,8 +177,7 @@ static const char *check_rename(const cursor *query, const used_names *used, con
     return NULL;
 }
 
-static pending_edit spell_rename(const cursor *query, const s2x_node *item, uint32_t wanted) {
-    s2x_text spelling = cursor_token_text(query, wanted);
+pending_edit outputs_spell_rename(const cursor *query, const s2x_node *item, s2x_text spelling) {
     const s2x_node *alias = s2x_node_child(item, S2X_NODE_NAME);
     if (alias) {
         /* The old alias may touch its neighbours, as in SELECT 1 AS`x`FROM t. */
@@ -186,15 +193,6 @@ static pending_edit spell_rename(const cursor *query, const s2x_node *item, uint
         {end, end},
         s2x_text_from(s2x_format(query->context, " AS %.*s%s", S2X_TEXT_ARGUMENTS(spelling),
                                  s2x_is_word_part(query->text.data[end]) ? " " : ""))};
-}
-
-/* In `x + INTERVAL n DAY`, only the grammar of INTERVAL says that DAY is no alias. */
-static bool ends_in_interval(const cursor *query, const s2x_node *item) {
-    cursor at = cursor_within(query, item->tokens);
-    while (!at_end(&at) && peek(&at) != KEYWORD_INTERVAL) {
-        skip_balanced(&at);
-    }
-    return !at_end(&at) && !s2x_node_child(item, S2X_NODE_NAME);
 }
 
 static uint32_t count_children(const s2x_node *parent) {
@@ -216,16 +214,15 @@ const char *outputs_rename(cursor query, const token_list *wanted, edit_list *ed
         return s2x_format(query.context, "it lists %u columns and selects %u", wanted->count,
                           count_children(list));
     }
-    used_names used = collect_used_names(&query, &found);
+    used_names used = outputs_used_names(&query, &found);
     uint32_t index = 0;
     for (const s2x_node *item = list->children; item && !reason; item = item->next, index++) {
         s2x_text old_name = node_item_name(&query, item);
         s2x_text new_name = cursor_name(&query, wanted->items[index]);
         if (!s2x_text_equal(old_name, new_name)) {
-            reason = ends_in_interval(&query, item)
-                         ? "a select item ends in an INTERVAL"
-                         : check_rename(&query, &used, item, old_name, new_name);
-            S2X_PUSH(query.context, *edits) = spell_rename(&query, item, wanted->items[index]);
+            reason = outputs_check_rename(&query, &used, item, new_name);
+            S2X_PUSH(query.context, *edits) =
+                outputs_spell_rename(&query, item, cursor_token_text(&query, wanted->items[index]));
         }
     }
     return reason;

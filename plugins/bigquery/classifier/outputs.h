@@ -14,14 +14,46 @@ typedef struct {
 
 typedef S2X_ARRAY(pending_edit) edit_list;
 
-/* Each of these returns NULL, or why it cannot be sure, as a clause that can follow "because". */
+/* The select list that names a query's outputs, and the clauses that can see those names. */
+typedef struct naming_select {
+    const s2x_node *first_select; /* NULL if pipe operators or BY NAME decide the columns */
+    const s2x_node *select;       /* the same, if it lists every output */
+    S2X_ARRAY(const s2x_node *) clauses;
+    const s2x_node *own_query; /* the query whose ORDER BY also sees the select's FROM, or NULL */
+    bool is_combined;          /* it is the first part of a set operation */
+} naming_select;
+
+/* What those clauses use. */
+typedef struct used_names {
+    s2x_context *context;
+    s2x_map anywhere;  /* the names that start a path */
+    s2x_map outside;   /* those in a clause that sees only the outputs, as a union's ORDER BY does */
+    s2x_map positions; /* the numbers in GROUP BY and ORDER BY */
+    bool has_all;      /* GROUP BY ALL */
+} used_names;
+
+used_names outputs_used_names(const cursor *query, const naming_select *found);
+
+/* Whether a clause may mean the output with this name or position. The first position is 1. */
+bool outputs_clause_uses(const used_names *used, s2x_text name, uint32_t position);
+
+/* The edit that gives a select item, or a bare expression, a name as it is spelled. */
+pending_edit outputs_spell_rename(const cursor *query, const s2x_node *item, s2x_text spelling);
+
+/* Whether a name needs no backticks. */
+bool name_is_plain(s2x_text name);
+
+/* Each of the next five returns NULL, or why it cannot be sure, as a clause that can follow
+ * "because". */
+
+const char *outputs_find_select(s2x_context *context, const s2x_node *query, naming_select *found);
 
 /* The output names of a query. */
 const char *outputs_read(cursor query, name_list *names);
 
-/* For each output, the type that it has on its own if it is a literal which would give way to a
- * column's type, as NULL and '2024-01-01' do; otherwise an empty text. */
-const char *outputs_read_literals(cursor query, name_list *types);
+/* Whether the query would mean the same if a select item had another name. */
+const char *outputs_check_rename(const cursor *query, const used_names *used, const s2x_node *item,
+                                 s2x_text new_name);
 
 /* The edits after which the outputs have the names that the tokens `wanted` spell, and nothing
  * else about the query has changed. */

@@ -68,9 +68,8 @@ static void warn_of_operation(s2x_context *context, const s2x_action *draft) {
     }
 }
 
-void draft_statement(s2x_context *context, outlined_statement drafted) {
-    s2x_statement *statement = drafted.statement;
-    s2x_action *draft = context->host->add_action(context, statement, statement);
+void draft_settle(s2x_context *context, s2x_action *draft, const s2x_node *outline) {
+    const s2x_statement *statement = draft->first;
     s2x_mention *target = statement->target;
     draft->label = statement->label;
     draft->target = target;
@@ -80,8 +79,13 @@ void draft_statement(s2x_context *context, outlined_statement drafted) {
     }
     if (statement->kind == S2X_STATEMENT_CREATE_TABLE ||
         statement->kind == S2X_STATEMENT_CREATE_VIEW) {
-        draft_definition(context, draft, drafted.outline);
+        draft_definition(context, draft, outline);
     } else {
         warn_of_operation(context, draft);
     }
+}
+
+void draft_statement(s2x_context *context, outlined_statement drafted) {
+    s2x_action *draft = context->host->add_action(context, drafted.statement, drafted.statement);
+    draft_settle(context, draft, drafted.outline);
 }

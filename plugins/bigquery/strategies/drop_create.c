@@ -24,21 +24,15 @@ static const s2x_code codes[] = {
     {0},
 };
 
-static bool same_name(const s2x_name *left, const s2x_name *right) {
-    return s2x_text_equal(left->leaf, right->leaf) &&
-           s2x_text_equal(left->dataset, right->dataset) &&
-           s2x_text_equal(left->project, right->project);
-}
-
 bool drop_prepares(s2x_context *context, const s2x_statement *drop, const s2x_statement *create) {
     if (drop->kind != S2X_STATEMENT_DROP || drop->flags != S2X_STATEMENT_GUARDED || !drop->target ||
         drop->target->flags || !create->target ||
-        !same_name(&drop->target->name, &create->target->name)) {
+        !names_are_equal(&drop->target->name, &create->target->name)) {
         return false;
     }
     /* After the DROP a read of the table fails, and in one action it would not. */
     for (const s2x_mention *mention = create->mentions; mention; mention = mention->next) {
-        if (mention != create->target && same_name(&mention->name, &create->target->name)) {
+        if (mention != create->target && names_are_equal(&mention->name, &create->target->name)) {
             return false;
         }
     }

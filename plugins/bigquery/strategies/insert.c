@@ -39,13 +39,13 @@ static const s2x_code codes[] = {
      .severity = S2X_SEVERITY_WARNING,
      .title = "INSERT does not fit its table",
      .meaning =
-         "An incremental writes every column of its table by name, from a subquery. This INSERT "
-         "writes other columns than the table's DDL has, or would not work as a subquery. It stays "
-         "an operation.",
+         "An incremental writes every column of its table by name, and its first run builds the "
+         "table from its query. This INSERT writes other columns than the table's DDL has, or that "
+         "first run would lose something. The message says what, and the INSERT stays an operation.",
      .example = "CREATE TABLE IF NOT EXISTS sales.log (day DATE, n INT64);\nINSERT INTO sales.log "
                 "(day) SELECT CURRENT_DATE();",
      .remedy =
-         "List every column in the INSERT and CAST its literals, or leave it as an operation."},
+         "List every column in the INSERT, or leave it as an operation."},
     {.name = "TARGET_SCHEMA_REQUIRED",
      .severity = S2X_SEVERITY_WARNING,
      .title = "table must have exactly these columns",
@@ -58,30 +58,21 @@ static const s2x_code codes[] = {
     {0},
 };
 
-typedef struct {
-    name_list columns; /* that it writes */
-    bool positional;   /* it has no column list, so those are the query's own names */
-    edit_list renames;
-    const char *reason; /* why the query cannot be given those names, or NULL */
-    cursor query;
-} insert_plan;
-
-/* The statement has a query. */
-static insert_plan plan_insert(cursor at) {
+insert_plan plan_insert(cursor at) {
     parser parsing = {0};
     const s2x_node *insert = parse_outline(&parsing, at);
     const s2x_node *listed = s2x_node_child(insert, S2X_NODE_COLUMNS);
-    insert_plan plan = {.positional = !listed,
-                        .query = cursor_within(&at, insert->last_child->tokens)};
+    insert_plan plan = {.positional = !listed};
+    cursor query = cursor_within(&at, insert->last_child->tokens);
     if (plan.positional) {
-        plan.reason = outputs_read(plan.query, &plan.columns);
+        plan.reason = outputs_read(query, &plan.columns);
     } else {
         token_list wanted = {0};
         for (const s2x_node *name = listed->children; name; name = name->next) {
             S2X_PUSH(at.context, wanted) = name->tokens.first;
             S2X_PUSH(at.context, plan.columns) = cursor_name(&at, name->tokens.first);
         }
-        plan.reason = outputs_rename(plan.query, &wanted, &plan.renames);
+        plan.reason = outputs_rename(query, &wanted, &plan.renames);
     }
     if (!plan.reason) {
         plan.reason = names_check(at.context, &plan.columns);
@@ -89,14 +80,7 @@ static insert_plan plan_insert(cursor at) {
     return plan;
 }
 
-/* Dataform runs INSERT t (the table's columns) SELECT those FROM (query). */
 static const char *find_misfit(const insert_plan *plan) {
-    cursor query = plan->query;
-    while (take(&query, '(')) {
-    }
-    if (take_pair(&query, KEYWORD_WITH, KEYWORD_RECURSIVE)) {
-        return "an incremental's query runs as a subquery, which cannot be WITH RECURSIVE";
-    }
     for (uint32_t index = 0; index < plan->columns.count; index++) {
         if (s2x_text_is(plan->columns.items[index], "_PARTITIONTIME")) {
             return "an incremental does not write _PARTITIONTIME";
@@ -125,33 +109,9 @@ static s2x_status claim(s2x_context *context, const s2x_action *draft) {
     if (misfit) {
         return decline(context, draft, "INSERT_FALLBACK", misfit);
     }
-    edits_apply(context, &plan.renames, begin_incremental(context, draft));
-    return S2X_OK;
-}
-
-static s2x_status confirm(s2x_context *context, s2x_action *action) {
-    const s2x_statement *insert = s2x_main_statement(action);
-    insert_plan plan = plan_insert(cursor_for_span(context, action->file, insert->span));
-    const char *reason = NULL;
-    column_verdict verdict =
-        check_target_columns(context, action, &plan.columns, plan.positional, &reason);
-    reason = reason ? reason : check_literals(action, &plan.columns, plan.query);
-    if (reason) {
-        return decline(context, action, "INSERT_FALLBACK", reason);
-    }
-    s2x_place place = {action->file, action, insert->span.start};
-    const char *table = s2x_name_string(context, &action->target->name);
-    s2x_warn(context, "INSERT_INCREMENTAL", place, "INSERT became an incremental of %s%s", table,
-             verdict == COLUMNS_PROVED ? ", whose DDL has exactly its columns" : "");
-    if (verdict == COLUMNS_UNKNOWN && plan.positional) {
-        s2x_warn(context, "INSERT_POSITIONAL", place,
-                 "with no column list the INSERT is positional, but the incremental matches by "
-                 "name: %s must have the columns %s, in that order",
-                 table, names_join(context, &plan.columns));
-    } else if (verdict == COLUMNS_UNKNOWN) {
-        s2x_warn(context, "TARGET_SCHEMA_REQUIRED", place, "%s must have exactly the columns %s",
-                 table, names_join(context, &plan.columns));
-    }
+    s2x_action *trial = context->host->begin_trial(context, draft, draft);
+    s2x_use_query_as_body(trial);
+    strategy_propose(context, trial, "INSERT_FALLBACK");
     return S2X_OK;
 }
 
@@ -169,5 +129,5 @@ const s2x_stage insert_stage = {
     .start = start,
     .statement_kinds = S2X_KIND(S2X_STATEMENT_INSERT),
     .claim = claim,
-    .confirm = confirm,
+    .brings = "bigquery.tables",
 };

@@ -27,7 +27,7 @@ static const s2x_code codes[] = {
      .severity = S2X_SEVERITY_WARNING,
      .title = "MERGE is not a plain upsert",
      .meaning = "One of the six obligations for an incremental does not hold, or the table's DDL "
-                "has other columns. The message says which, and the MERGE stays an operation.",
+                "has other columns, or something that a first run would lose. The message says which, and the MERGE stays an operation.",
      .example = "MERGE sales.totals t USING sales.fresh s ON t.id = s.id WHEN MATCHED THEN DELETE;",
      .remedy = "Leave it as an operation, or rewrite it to meet the obligation."},
     {0},
@@ -46,30 +46,9 @@ static s2x_status claim(s2x_context *context, const s2x_action *draft) {
                  shape.reason);
         return S2X_DECLINED;
     }
-    s2x_action *trial = begin_incremental(context, draft);
-    for (uint32_t index = 0; index < shape.keys.count; index++) {
-        s2x_add_setting(context, trial, S2X_SETTING_UNIQUE_KEY, S2X_FORM_TEXT, (s2x_text){0},
-                        cursor_name(&at, shape.keys.items[index]));
-    }
-    return S2X_OK;
-}
-
-static s2x_status confirm(s2x_context *context, s2x_action *action) {
-    const s2x_statement *merge = s2x_main_statement(action);
-    merge_shape shape = read_merge_shape(cursor_for_span(context, action->file, merge->span));
-    const char *reason = NULL;
-    column_verdict verdict = check_target_columns(context, action, &shape.columns, false, &reason);
-    if (verdict == COLUMNS_REFUSED) {
-        s2x_warn(context, "MERGE_FALLBACK", s2x_at(action->file, merge->span.start),
-                 "MERGE stays an operation because %s", reason);
-        return S2X_DECLINED;
-    }
-    s2x_place place = {action->file, action, merge->span.start};
-    const char *table = s2x_name_string(context, &action->target->name);
-    s2x_warn(context, "MERGE_INCREMENTAL", place, "MERGE became an incremental of %s", table);
-    s2x_warn(context, "TARGET_SCHEMA_REQUIRED", place, "%s must have exactly the columns %s%s",
-             table, names_join(context, &shape.columns),
-             verdict == COLUMNS_PROVED ? ", as its DDL in the input has" : "");
+    s2x_action *trial = context->host->begin_trial(context, draft, draft);
+    s2x_use_query_as_body(trial);
+    strategy_propose(context, trial, "MERGE_FALLBACK");
     return S2X_OK;
 }
 
@@ -87,5 +66,5 @@ const s2x_stage merge_stage = {
     .start = start,
     .statement_kinds = S2X_KIND(S2X_STATEMENT_MERGE),
     .claim = claim,
-    .confirm = confirm,
+    .brings = "bigquery.tables",
 };

@@ -174,15 +174,11 @@ static const char *source_yields_those_columns(prover *state) {
     return same ? NULL : "the source does not yield exactly the inserted columns, in their order";
 }
 
-/* Dataform pastes these names into its own MERGE without quotes. */
+/* What runs an incremental writes its own MERGE, and may leave these names without quotes. */
 static const char *names_are_plain(prover *state) {
     for (uint32_t index = 0; index < state->shape.columns.count; index++) {
         s2x_text name = state->shape.columns.items[index];
-        bool plain = s2x_is_word_start(name.data[0]) && !word_is_reserved(name);
-        for (size_t offset = 0; offset < name.size; offset++) {
-            plain &= s2x_is_word_part(name.data[offset]);
-        }
-        if (!plain) {
+        if (!name_is_plain(name)) {
             return s2x_format(state->at.context, "%.*s is not a plain, unreserved name",
                               S2X_TEXT_ARGUMENTS(name));
         }

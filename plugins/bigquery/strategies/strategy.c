@@ -1,7 +1,7 @@
 #include "strategies/strategy.h"
 
 s2x_status strategy_start(s2x_context *context, const char *option, const char *value) {
-    if (!s2x_option_is(context, option, value)) {
+    if (option && !s2x_option_is(context, option, value)) {
         return S2X_DECLINED;
     }
     strategy_options *options = S2X_NEW(context, strategy_options, 1);
@@ -49,4 +49,18 @@ const table_changes *strategy_find_changes(s2x_context *context, const s2x_objec
         }
     }
     return found;
+}
+
+void strategy_propose(s2x_context *context, s2x_action *trial, const char *fallback) {
+    const strategy_options *options = context->state;
+    trial->type = S2X_ACTION_INCREMENTAL;
+    trial->target = s2x_main_statement(trial)->target;
+    trial->flags |= S2X_ACTION_TENTATIVE | (options->protect ? S2X_ACTION_PROTECTED : 0);
+    trial->fallback = fallback;
+}
+
+bool names_are_equal(const s2x_name *left, const s2x_name *right) {
+    return s2x_text_equal(left->leaf, right->leaf) &&
+           s2x_text_equal(left->dataset, right->dataset) &&
+           s2x_text_equal(left->project, right->project);
 }

@@ -12,7 +12,7 @@ typedef struct strategy_options {
     s2x_map memos;
 } strategy_options;
 
-/* The `start` of a strategy that runs when `option` has `value`. */
+/* The `start` of a strategy that runs when `option` has `value`; with NULL, always. */
 s2x_status strategy_start(s2x_context *context, const char *option, const char *value);
 
 /* Where a `confirm` keeps what it has worked out about a table, since any number of statements
@@ -36,21 +36,26 @@ const table_changes *strategy_find_changes(s2x_context *context, const s2x_objec
 /* drop_create.c: whether `drop` is DROP ... IF EXISTS of just what `create` then builds anew. */
 bool drop_prepares(s2x_context *context, const s2x_statement *drop, const s2x_statement *create);
 
-/* incremental.c */
+/* Makes a trial a tentative incremental of the table that its main statement writes. The pass
+ * bigquery.tables completes it, or takes it back with the code `fallback`, which may be NULL. */
+void strategy_propose(s2x_context *context, s2x_action *trial, const char *fallback);
 
-/* A trial of an incremental that is built from the query of the draft's main statement. */
-s2x_action *begin_incremental(s2x_context *context, const s2x_action *draft);
+/* Whether two names are spelled alike. */
+bool names_are_equal(const s2x_name *left, const s2x_name *right);
 
-typedef enum { COLUMNS_UNKNOWN, COLUMNS_PROVED, COLUMNS_REFUSED } column_verdict;
+/* insert.c */
+typedef struct insert_plan {
+    name_list columns; /* that it writes */
+    bool positional;   /* it has no column list, so those are the query's own names */
+    edit_list renames;
+    const char *reason; /* why the query cannot be given those names, or NULL */
+} insert_plan;
 
-/* Compares the columns that an incremental writes with the DDL of its target, in any file.
- * With `in_order` they must also come in the DDL's order. */
-column_verdict check_target_columns(s2x_context *context, const s2x_action *action,
-                                    const name_list *written, bool in_order, const char **reason);
+/* The statement has a query. */
+insert_plan plan_insert(cursor at);
 
-/* Why the literals that an INSERT selects would not fit its target from inside Dataform's subquery,
- * or NULL. */
-const char *check_literals(const s2x_action *action, const name_list *written, cursor query);
+/* scripts.c: why the statements of a script can't run apart, or NULL. */
+const char *script_find_obstacle(s2x_context *context, const s2x_action *script);
 
 /* merge_shape.c */
 typedef struct merge_shape {

@@ -117,4 +117,5 @@ const s2x_stage outputs_stage = {
     .codes = codes,
     .needs = "owners",
     .run = check_outputs,
+    .brings = "dataform.tables",
 };

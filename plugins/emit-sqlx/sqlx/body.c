@@ -4,11 +4,11 @@
 #include "sqlx/page.h"
 #include "sqlx/two_runs.h"
 
-static void write_provenance(sqlx_page *page) {
-    const s2x_action *action = page->action;
+/* Starts a comment with the place of an action, in `page->spare`. */
+static s2x_buffer *start_place(sqlx_page *page, const char *opening, const s2x_action *action) {
     s2x_buffer *line = &page->spare;
     line->size = 0;
-    s2x_append(line, "-- source: ");
+    s2x_append(line, opening);
     size_t path_start = line->size;
     s2x_append(line, action->file->path);
     for (size_t index = path_start; index < line->size; index++) {
@@ -20,6 +20,11 @@ static void write_provenance(sqlx_page *page) {
     s2x_append_number(line, action->first ? action->first->line : 1);
     s2x_append(line, " (");
     s2x_append(line, action->label ? action->label : "STATEMENT");
+    return line;
+}
+
+static void write_provenance(sqlx_page *page) {
+    s2x_buffer *line = start_place(page, "-- source: ", page->action);
     s2x_append(line, " converted by sql2sqlx v");
     s2x_append(line, page->context->run->version);
     s2x_append_byte(line, ')');
@@ -28,8 +33,7 @@ static void write_provenance(sqlx_page *page) {
 }
 
 /* The comments of a span whose SQL became config, one a line. */
-static void write_moved_comments(sqlx_page *page, s2x_span span) {
-    const s2x_file *file = page->action->file;
+static void write_comments_of(sqlx_page *page, const s2x_file *file, s2x_span span) {
     if (span.start >= span.end) {
         return;
     }
@@ -37,6 +41,36 @@ static void write_moved_comments(sqlx_page *page, s2x_span span) {
          index < file->comment_count && file->comments[index].start < span.end; index++) {
         write_comment(page, s2x_file_slice(file, file->comments[index]));
         s2x_append_byte(&page->out, '\n');
+    }
+}
+
+/* Those inside the action's clearing stay there. */
+static void write_moved_comments(sqlx_page *page, s2x_span span) {
+    const s2x_action *action = page->action;
+    if (!s2x_span_empty(action->clearing) && s2x_span_holds(span, action->clearing)) {
+        write_comments_of(page, action->file, (s2x_span){span.start, action->clearing.start});
+        span.start = action->clearing.end;
+    }
+    write_comments_of(page, action->file, span);
+}
+
+/* The comments inside a statement that is borrowed go wherever it does. */
+static void write_absorbed(sqlx_page *page) {
+    for (const s2x_action *other = page->action->absorbed; other; other = other->next) {
+        const s2x_statement *statement = other->first;
+        s2x_span rest = {statement->extent.start, s2x_main_statement(other)->extent.end};
+        bool lends = other->flags & S2X_ACTION_LENDS;
+        if (page->project->annotate && !lends) {
+            s2x_buffer *line = start_place(page, "-- replaces: ", other);
+            s2x_append_byte(line, ')');
+            write_comment(page, s2x_buffer_text(line));
+            s2x_append_byte(&page->out, '\n');
+        }
+        if (lends) {
+            write_comments_of(page, other->file, (s2x_span){rest.start, statement->span.start});
+            rest.start = statement->span.end;
+        }
+        write_comments_of(page, other->file, rest);
     }
 }
 
@@ -106,7 +140,7 @@ static bool write_statements(sqlx_page *page, s2x_span sql, const s2x_statement 
         line_may_be_comment = has_content;
         tail.start = terminator.end;
     }
-    write_source(page, sql);
+    write_script(page, sql);
     while (tail.start <= tail.end) {
         s2x_span terminator = find_terminator(file, tail);
         uint32_t end = end_of_content(page, (s2x_span){tail.start, terminator.start}, &has_content);
@@ -132,7 +166,6 @@ static uint32_t write_setup(sqlx_page *page) {
             last = statement;
         }
     }
-    s2x_append(&page->out, "pre_operations {\n");
     s2x_fork runs = s2x_find_forks(action->file).setup;
     if (action->type == S2X_ACTION_INCREMENTAL && !s2x_span_empty(runs.whole)) {
         write_setups_of_runs(page, runs);
@@ -141,19 +174,39 @@ static uint32_t write_setup(sqlx_page *page) {
         /* The CLI adds a `;` unless the text ends in one, and would put it inside a comment. */
         s2x_append(&page->out, "\n;");
     }
-    s2x_append(&page->out, "\n}\n\n");
+    s2x_append(&page->out, "\n");
     return last->extent.end;
+}
+
+/* Returns where the comments that are not written yet start. */
+static uint32_t write_pre_operations(sqlx_page *page) {
+    const s2x_action *action = page->action;
+    uint32_t header_start = action->first->extent.start;
+    bool has_setup = !s2x_span_empty(action->setup);
+    if (action->type == S2X_ACTION_OPERATION ||
+        !(has_setup || action->borrowed_count || has_clearing(action))) {
+        write_borrowed(page);
+        return header_start;
+    }
+    if (has_setup) {
+        write_moved_comments(page, (s2x_span){header_start, action->setup.start});
+    }
+    s2x_append(&page->out, "pre_operations {\n");
+    write_borrowed(page);
+    header_start = has_setup ? write_setup(page) : header_start;
+    if (has_clearing(action)) {
+        write_clearing(page);
+    }
+    s2x_append(&page->out, "}\n\n");
+    return header_start;
 }
 
 /* Returns whether the ending is unsafe for a query. */
 static bool write_rendered(sqlx_page *page) {
     const s2x_action *action = page->action;
     const s2x_statement *last = s2x_main_statement(action);
-    uint32_t header_start = action->first->extent.start;
-    if (!s2x_span_empty(action->setup)) {
-        write_moved_comments(page, (s2x_span){header_start, action->setup.start});
-        header_start = write_setup(page);
-    }
+    write_absorbed(page);
+    uint32_t header_start = write_pre_operations(page);
     write_moved_comments(page, (s2x_span){header_start, action->body.start});
     write_moved_comments(page, (s2x_span){action->body.end, last->span.end});
     s2x_fork runs = s2x_find_forks(action->file).query;

@@ -226,12 +226,13 @@ static void write_map(config_writer *writer, const char *name, uint32_t key) {
 
 static void write_bigquery(config_writer *writer) {
     if (!has_key(writer, S2X_SETTING_PARTITION_BY) && !has_key(writer, S2X_SETTING_CLUSTER_BY) &&
-        !has_key(writer, S2X_SETTING_LABEL) && !has_key(writer, S2X_SETTING_OPTION)) {
+        !has_key(writer, S2X_SETTING_LABEL) && !has_key(writer, S2X_SETTING_OPTION) && !has_key(writer, S2X_SETTING_MATCH_FILTER)) {
         return;
     }
     open_group(writer, "bigquery", '{');
     write_single(writer, "partitionBy", S2X_SETTING_PARTITION_BY);
     write_list(writer, "clusterBy", S2X_SETTING_CLUSTER_BY);
+    write_single(writer, "updatePartitionFilter", S2X_SETTING_MATCH_FILTER);
     write_map(writer, "labels", S2X_SETTING_LABEL);
     write_native_option(writer, "partitionExpirationDays");
     write_native_option(writer, "requirePartitionFilter");
@@ -303,6 +304,14 @@ static void write_identity(config_writer *writer) {
     }
 }
 
+static void write_blocking_assertion(config_writer *writer, const s2x_action *needed) {
+    if (needed->flags & S2X_ACTION_ASSERTIONS_BLOCK) {
+        start_item(writer);
+        write_assertion_dependency(writer->page, needed);
+        end_entry(writer);
+    }
+}
+
 static void write_dependencies(config_writer *writer) {
     sqlx_page *page = writer->page;
     const s2x_action *action = page->action;
@@ -313,7 +322,11 @@ static void write_dependencies(config_writer *writer) {
             start_item(writer);
             write_dependency(page, action->needs[index]);
             end_entry(writer);
+            write_blocking_assertion(writer, action->needs[index]);
         }
+    }
+    for (uint32_t index = 0; index < page->referenced.count; index++) {
+        write_blocking_assertion(writer, page->referenced.items[index]);
     }
     end_list(writer);
 }

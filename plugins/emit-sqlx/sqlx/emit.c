@@ -146,8 +146,10 @@ static s2x_status emit_project(s2x_context *context) {
     if (project.variables.all.count) {
         check_variables_defined(context, &project.variables);
     }
-    s2x_status status =
-        s2x_run_ranges(context, context->run->action_count, write_actions, &project);
+    s2x_status status = write_shared_functions(context, &project);
+    if (status == S2X_OK) {
+ status = s2x_run_ranges(context, context->run->action_count, write_actions, &project);
+}
     if (status == S2X_OK && writes_workflow(context)) {
         status = write_workflow(context, &project.variables);
     }
@@ -166,6 +168,11 @@ static const s2x_option options[] = {
      .value_name = "LOCATION",
      .group = "Dataform",
      .help = "The BigQuery location for " WORKFLOW_FILE},
+    {.name = "shared-functions",
+     .type = S2X_OPTION_SWITCH,
+     .fallback = "false",
+     .group = "Native",
+     .help = "Write a temporary function that several files repeat once, in includes/"},
     {.name = "annotate",
      .type = S2X_OPTION_SWITCH,
      .fallback = "true",

@@ -9,6 +9,7 @@ typedef struct sqlx_project {
     s2x_variables variables;
     const uint8_t *depths; /* of the roster */
     s2x_name defaults;     /* the project and the dataset that config leaves out, if any */
+    s2x_map functions; /* by statement; see functions.c */
     bool annotate;
     bool short_references;
     bool omits_defaults;
@@ -36,6 +37,27 @@ void write_config(sqlx_page *page);
 
 /* All that follows the config block. */
 void write_body(sqlx_page *page);
+
+/* ---- functions.c */
+
+/* Finds the temporary functions that several files repeat, and writes them to includes/. */
+s2x_status write_shared_functions(s2x_context *context, sqlx_project *project);
+
+/* Like write_source, for one statement or for several, but a shared function is only named. */
+void write_setup_statement(sqlx_page *page, const s2x_statement *statement);
+void write_script(sqlx_page *page, s2x_span span);
+
+/* ---- prelude.c */
+
+/* The statements that the action borrows, each with its `;` and a line end. */
+void write_borrowed(sqlx_page *page);
+
+/* The DELETE that an incremental runs first on its later runs, likewise. */
+bool has_clearing(const s2x_action *action);
+void write_clearing(sqlx_page *page);
+
+/* Like write_source, but as what stands between the backticks of a template literal. */
+void write_template_source(sqlx_page *page, s2x_span span);
 
 /* ---- sql.c */
 
@@ -81,6 +103,9 @@ void write_spelled_path(sqlx_page *page, const s2x_mention *mention);
 
 /* The project's default for S2X_PART_PROJECT or S2X_PART_DATASET. */
 const char *default_part(uint32_t part);
+
+/* The same for the assertion that Dataform makes of an action's `nonNull` and `rowConditions`. */
+void write_assertion_dependency(sqlx_page *page, const s2x_action *checked);
 
 /* ---- guards.c */
 

@@ -56,6 +56,9 @@ static void audit_action(graph_audit *audit, const s2x_action *action,
     if (action->file) {
         audit_statements(audit, action, compiled);
     }
+    if (action->file && !audit->probe) {
+ audit_rebuilt(audit, action, compiled);
+ }
     if (audit->probe && !audit->probe->has_suffix) {
         audit_variables_of_name(audit, action, compiled);
         audit_guards(audit, action, compiled);
@@ -69,6 +72,7 @@ void audit_graph(graph_audit *audit) {
     report_compile_errors(audit);
     match_actions(audit);
     index_moves(audit);
+    index_row_assertions(audit);
     for (uint32_t index = 0; index < run->action_count; index++) {
         if (audit->matches[index]) {
             audit_action(audit, run->actions[index], audit->matches[index]);

@@ -45,6 +45,7 @@ typedef struct graph_audit {
     s2x_map by_target;
     s2x_map by_file;
     s2x_map moved_by_stem; /* moved tables, by each start of their names that a wildcard can have */
+    s2x_map row_assertions; /* by target: what Dataform made of its `nonNull` and `rowConditions` */
     s2x_map files_read;
     compiled_action **matches; /* by action index; NULL where the project lacks the action */
     audit_totals totals;
@@ -165,6 +166,13 @@ void audit_config(graph_audit *audit, const s2x_action *action, const compiled_a
 /* ---- additions.c */
 
 void audit_additions(graph_audit *audit, const s2x_action *action, const compiled_action *compiled);
+
+/* ---- rebuilt.c */
+
+void index_row_assertions(graph_audit *audit);
+
+/* After audit_config, which notes what the action waits for. */
+void audit_rebuilt(graph_audit *audit, const s2x_action *action, const compiled_action *compiled);
 
 /* ---- leftovers.c */
 

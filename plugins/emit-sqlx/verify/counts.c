@@ -7,8 +7,11 @@ static bool runs_as_written(const s2x_action *action, const s2x_statement *state
     if (action->type == S2X_ACTION_DECLARATION) {
         return false;
     }
+    if (action->flags & S2X_ACTION_FOLDED) {
+        return s2x_runs_ahead_of_body(action, statement->span);
+    }
     if (s2x_span_holds(action->body, statement->span) ||
-        s2x_span_holds(action->setup, statement->span)) {
+        s2x_runs_ahead_of_body(action, statement->span)) {
         return true;
     }
     bool creates =
@@ -104,6 +107,11 @@ static void count_statement(graph_audit *audit, const s2x_action *action,
 }
 
 void count_statements(graph_audit *audit, const s2x_action *action, const s2x_map *faulty) {
+    for (const s2x_action *other = action->absorbed; other; other = other->next) {
+        audit->totals.rebuilt++;
+        s2x_warn(audit->context, "VERIFY_REBUILT", s2x_at_action(other), "this %s is now part of %s",
+                 other->label, other->flags & S2X_ACTION_LENDS ? "each action that uses it" : action->output_path);
+    }
     ordered_edits edits = list_edits(audit->context, action, (s2x_span){0, UINT32_MAX});
     uint32_t next_edit = 0;
     for (const s2x_statement *statement = action->first; statement;

@@ -355,6 +355,55 @@ static expected_tokens expect_part(const graph_audit *audit, const s2x_action *a
     return tokens;
 }
 
+/* Ends the statement before, if there is one. */
+static void expect_more(const graph_audit *audit, expected_tokens *tokens, expected_tokens more) {
+    if (tokens->count && more.count) {
+        expect_text(audit->context, tokens, s2x_text_from(";"), more.items[0].offset);
+    }
+    for (uint32_t index = 0; index < more.count; index++) {
+        S2X_PUSH(audit->context, *tokens) = more.items[index];
+    }
+}
+
+/* The statements that an action borrows, and then `own`. */
+static expected_tokens expect_script(const graph_audit *audit, const s2x_action *action,
+                                     expected_tokens own) {
+    expected_tokens tokens = {0};
+    for (uint32_t index = 0; index < action->borrowed_count; index++) {
+        expect_more(audit, &tokens, expect_part(audit, action, action->borrowed[index]->span));
+    }
+    expect_more(audit, &tokens, own);
+    return tokens;
+}
+
+/* The DELETE that an incremental runs first on later runs; no tokens if it has none. */
+static expected_tokens expect_clearing(const sql_comparison *state) {
+    const s2x_action *action = state->action;
+    const s2x_setting *rows = s2x_find_setting(action->settings, S2X_SETTING_DELETE_WHERE);
+    if (!rows || action->type != S2X_ACTION_INCREMENTAL) {
+        return expect_part(state->audit, action, action->clearing);
+    }
+    expected_tokens tokens = {0};
+    const char *sql = s2x_format(state->audit->context, "DELETE FROM `%s` WHERE %.*s",
+                                 state->compiled->target.data, S2X_TEXT_ARGUMENTS(rows->value));
+    expect_text(state->audit->context, &tokens, s2x_text_from(sql), action->body.start);
+    return tokens;
+}
+
+static void compare_pre_operations(sql_comparison *state) {
+    expected_tokens clearing = expect_clearing(state);
+    if (!clearing.count) {
+        compare_both_runs(state, "preOps", "incrementalPreOps");
+        return;
+    }
+    compare_part(state, "preOps");
+    /* What a setting gave has no place in the source, from which a probe could tell its variables. */
+    if (!state->audit->probe || !s2x_span_empty(state->action->clearing)) {
+        expect_more(state->audit, &state->expected, clearing);
+        compare_part(state, "incrementalPreOps");
+    }
+}
+
 void audit_statements(graph_audit *audit, const s2x_action *action,
                       const compiled_action *compiled) {
     sql_comparison state = {.audit = audit, .action = action, .compiled = compiled};
@@ -366,11 +415,17 @@ void audit_statements(graph_audit *audit, const s2x_action *action,
             state.expected = expect_part(audit, action, action->body);
         }
         bool is_operation = !strcmp(compiled->type, "operations");
+        if (action->borrowed_count && action->type == S2X_ACTION_OPERATION) {
+            state.expected = expect_script(audit, action, state.expected);
+        }
         compare_both_runs(&state, is_operation ? "queries" : "query", "incrementalQuery");
         state.in_setup = true;
         state.expected =
             unrendered ? (expected_tokens){0} : expect_part(audit, action, action->setup);
-        compare_both_runs(&state, "preOps", "incrementalPreOps");
+        if (action->borrowed_count && action->type != S2X_ACTION_OPERATION) {
+            state.expected = expect_script(audit, action, state.expected);
+        }
+        compare_pre_operations(&state);
         check_no_other_sql(&state);
     }
     if (unrendered) {

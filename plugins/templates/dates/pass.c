@@ -218,7 +218,7 @@ static const char *find_obstacle(const date_rewriter *rewriter, s2x_span span) {
     }
     if ((kind & without_expressions) ||
         ((kind & with_query) && !s2x_span_holds(statement->query, span)) ||
-        !(s2x_span_holds(action->body, span) || s2x_span_holds(action->setup, span))) {
+        !(s2x_span_holds(action->body, span) || s2x_runs_ahead_of_body(action, span))) {
         return NEEDS_CONSTANT;
     }
     return NULL;

@@ -89,7 +89,9 @@ enum {
     S2X_OUTPUT_BESIDE = 1 << 0,
     /* A starting point that users edit: an existing file stays unless `overwrite` is on, and the
      * file is never printed or pruned. `check` asks only that it exists. */
-    S2X_OUTPUT_SCAFFOLD = 1 << 1
+    S2X_OUTPUT_SCAFFOLD = 1 << 1,
+    /* With S2X_OUTPUT_BESIDE: the path may lead into a folder there. Since 1.1. */
+    S2X_OUTPUT_NESTED = 1 << 2
 };
 
 typedef struct s2x_host s2x_host;
@@ -251,7 +253,7 @@ struct s2x_host {
      * NULL. This is a table as it is when all of the input has run. */
     const s2x_table *(*describe_table)(s2x_context *context, const s2x_object *table);
     /* For a mention that creates or alters a table, what its statement makes of it, even if IF NOT
-     * EXISTS would find it there. For any other, the table as it is when the statement runs. */
+     * EXISTS would find it there. For any other, and for a destination, the table as it is when the statement runs. */
     const s2x_table *(*describe_mention)(s2x_context *context, const s2x_mention *mention);
     /* The columns of the query that a statement runs, stores or inserts, or of MERGE's source. One
      * that has no name of its own has an empty name. */
@@ -270,6 +272,19 @@ struct s2x_host {
     /* For the pass that provides `name`: whether a later stage has forgone it, and nothing else can
      * want it: a stage that `needs` that name or was built for 1.0, or an embedding program. */
     uint32_t (*is_forgone)(s2x_context *context, const char *name);
+
+    /* ---- Regrouping statements. After the last two, `run->actions` and `run->schedule` change when
+     * the pass returns. */
+
+    /* In `claim`, in place of a trial: turns the offered draft, an operation that no strategy has
+     * claimed, into one operation for each top-level statement. Returns the first, for good. */
+    s2x_action *(*split)(s2x_context *context, const s2x_action *draft);
+    /* From a pass that precedes "owners": brings back the drafts that a tentative claim replaced.
+     * The reason, a clause that can follow "because", becomes their `obstacle`. */
+    void (*retract)(s2x_context *context, s2x_action *action, const char *reason);
+    /* From a pass that precedes "edges": drops an action whose work `into` does, and withdraws its
+     * mentions. An emitter writes its comments with `into`. */
+    void (*absorb)(s2x_context *context, s2x_action *action, s2x_action *into);
 };
 
 #endif

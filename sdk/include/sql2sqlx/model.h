@@ -323,7 +323,12 @@ enum {
     S2X_SETTING_INCREMENTAL_STRATEGY = 9,
     /* What the rows must satisfy. `name` is "non-null" or "unique-key", with one setting for each
      * column, or "row-condition", with SQL. Since 1.1. */
-    S2X_SETTING_ASSERTION = 10
+    S2X_SETTING_ASSERTION = 10,
+    /* SQL: the rows that an incremental deletes first, on every run but its first. Since 1.1. */
+    S2X_SETTING_DELETE_WHERE = 11,
+    /* SQL that starts with a column's name: a unique key matches only the rows of the table that
+     * meet it, as in "day >= '2025-01-01'". Since 1.1. */
+    S2X_SETTING_MATCH_FILTER = 12
 };
 
 /* What a setting's value is. */
@@ -370,7 +375,18 @@ enum {
     S2X_ACTION_DISABLED = 1 << 1,
     S2X_ACTION_MATERIALIZED = 1 << 2,
     S2X_ACTION_PROTECTED = 1 << 3, /* a full refresh must not rebuild it */
-    S2X_ACTION_MAY_OWN = 1 << 4    /* an operation that does nothing but create its target */
+    S2X_ACTION_MAY_OWN = 1 << 4,   /* an operation that does nothing but create its target */
+
+    /* Since 1.1. */
+    S2X_ACTION_TENTATIVE = 1 << 5, /* a claim that a pass may still `retract` */
+    /* It was rebuilt from statements of another form, and its edits are part of that. */
+    S2X_ACTION_FOLDED = 1 << 6,
+    /* Whatever waits for it also waits for the assertions in its settings. */
+    S2X_ACTION_ASSERTIONS_BLOCK = 1 << 7,
+    S2X_ACTION_LENDS = 1 << 8, /* a setup statement that runs only where an action borrows it */
+    /* A table or an incremental that reads what it changes, if only through a view. The pass that
+     * provides "followers" sets this. */
+    S2X_ACTION_READS_TARGET = 1 << 9
 };
 
 /* Why an action waits for another. Since 1.1. */
@@ -466,6 +482,23 @@ struct s2x_action {
 
     /* The pass that provides "bindings", if `run->trial_checked`. Since 1.1. */
     s2x_trial_risk *trial_risks;
+
+    /* Strategies, and the passes that complete their claims. Since 1.1. */
+    /* Setup statements from elsewhere in its file, in order. They run first, in the same script. */
+    const s2x_statement **borrowed;
+    uint32_t borrowed_count;
+    /* A DELETE that an incremental runs after its setup, on every run but its first. */
+    s2x_span clearing;
+    const char *fallback; /* the code to raise if a tentative claim is retracted; or NULL */
+
+    /* The pass that provides "followers": the first later action that could tell whether this one
+     * has run, or NULL. Since 1.1. */
+    s2x_action *follower;
+
+    /* The host, through `retract` and `absorb`. Since 1.1. */
+    const char *obstacle;    /* why the claim on it was taken back; or NULL */
+    s2x_action *absorbed;    /* those whose work it does too, through `next`, in their old order */
+    s2x_action *absorbed_by; /* with this it is in no list of actions, and has no output */
 };
 
 /* ---- Guards, since 1.1 ---------------------------------------------------------------------- */

@@ -69,6 +69,8 @@ typedef struct s2x_code {
     /* If nobody acts, data may go wrong with no error. Reports put it ahead of those that a run
      * would show by failing. Since 1.1. */
     uint32_t harms_silently;
+    /* The summary lists its messages, although it is only a note. Since 1.1. */
+    uint32_t is_summarized;
 } s2x_code;
 
 /* Stage kinds, in the order in which they run. Stages of one kind run in the pipeline's order. */

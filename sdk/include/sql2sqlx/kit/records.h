@@ -58,6 +58,14 @@ const s2x_statement *s2x_find_obstacle_to_setup(const s2x_action *action);
 /* Makes the statements ahead of the main one the setup of a trial, and its query the body. */
 void s2x_use_query_as_body(s2x_action *trial);
 
+/* Whether a span lies in an action's setup, in its clearing or in a statement that it borrows. */
+bool s2x_runs_ahead_of_body(const s2x_action *action, s2x_span span);
+
+/* From a pass that precedes "owners", for an action that can't be built as its type. A tentative
+ * claim is retracted, with its `fallback` code if it has one. A query that was given a destination
+ * becomes an operation, with DESTINATION_REFUSED. The reason can follow "because". */
+void s2x_refuse_action(s2x_context *context, s2x_action *action, const char *reason);
+
 /* "operations", "table" and so on. */
 const char *s2x_action_type_name(uint32_t type);
 

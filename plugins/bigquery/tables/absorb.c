@@ -1,0 +1,106 @@
+/* bigquery.absorb: leaves out the statements that a table or an incremental has made needless: the
+ * DROP, CREATE and TRUNCATE that only prepared its table, and the setup of a script that was split.
+ * Up to here they have stayed, so that any pass could still take the action back. */
+#include "stages.h"
+#include "tables/tables.h"
+
+static const s2x_option options[] = {
+    {.name = "absorb-ddl",
+     .type = S2X_OPTION_SWITCH,
+     .fallback = "false",
+     .group = "Native",
+     .help = "Leave out the DROP, CREATE and TRUNCATE that only prepare a table for its action"},
+    {0},
+};
+
+/* A plain CREATE TABLE AS qualifies too: it replaces whatever came before. */
+static bool replaces_preparations(s2x_context *context, const table_history *history) {
+    const s2x_action *filler = history_filler(history);
+    if (filler != history->table->owner) {
+        return false;
+    }
+    return (filler->flags & S2X_ACTION_FOLDED) ||
+           (filler->type == S2X_ACTION_TABLE && !(filler->flags & S2X_ACTION_DISABLED) &&
+            s2x_main_statement(filler)->kind == S2X_STATEMENT_CREATE_TABLE &&
+            !history_check_preparations(context, history));
+}
+
+static void absorb_preparations(s2x_context *context, s2x_object *table) {
+    table_history history = history_read(context, table);
+    if (!history.preparations || !replaces_preparations(context, &history)) {
+        return;
+    }
+    for (uint32_t index = 0; index < history.preparations; index++) {
+        s2x_action *preparation = history.changes.items[index]->statement->action;
+        if (preparation != table->owner) {
+            context->host->absorb(context, preparation, table->owner);
+        }
+    }
+    table->owner->target->role = S2X_ROLE_CREATE;
+}
+
+/* The edits between the parts of a union have taken the table's name out of the SQL. */
+static void withdraw_other_targets(const s2x_action *action) {
+    for (s2x_mention *mention = NULL; (mention = s2x_next_mention(action, mention));) {
+        if (mention != action->target && mention->object == action->target->object) {
+            mention->role = S2X_ROLE_NONE;
+        }
+    }
+}
+
+static s2x_action *standing_action(s2x_action *action) {
+    return action->absorbed_by ? action->absorbed_by : action;
+}
+
+/* Its comments go to the next statement of the file that does something, or else to the last. */
+static void absorb_setup(s2x_context *context, const s2x_file *file) {
+    s2x_action *waiting = NULL;
+    s2x_action *worker = NULL;
+    for (s2x_action *action = file->actions; action; action = action->next) {
+        bool lends = action->flags & S2X_ACTION_LENDS;
+        waiting = lends && !waiting ? action : waiting;
+        worker = lends ? worker : action;
+        if (!waiting || !worker || (lends && action->next)) {
+            continue;
+        }
+        for (; waiting != (lends ? NULL : action); waiting = waiting->next) {
+            context->host->absorb(context, waiting, standing_action(worker));
+        }
+        waiting = NULL;
+    }
+}
+
+static s2x_status absorb(s2x_context *context) {
+    const s2x_run *run = context->run;
+    bool absorbs_ddl = s2x_option_on(context, "absorb-ddl");
+    for (uint32_t position = 0; position < run->schedule_count; position++) {
+        const s2x_action *action = run->schedule[position];
+        bool builds = action->type == S2X_ACTION_TABLE || action->type == S2X_ACTION_INCREMENTAL;
+        if (builds && absorbs_ddl && s2x_action_owns(action)) {
+            absorb_preparations(context, action->target->object);
+        }
+        if (builds && (action->flags & S2X_ACTION_FOLDED)) {
+            withdraw_other_targets(action);
+        }
+    }
+    for (uint32_t index = 0; index < run->file_count; index++) {
+        absorb_setup(context, run->files[index]);
+    }
+    return S2X_OK;
+}
+
+static s2x_status start(s2x_context *context) {
+    return native_is_on(context) ? S2X_OK : S2X_DECLINED;
+}
+
+const s2x_stage absorb_stage = {
+    .name = "bigquery.absorb",
+    .summary = "Leaves out the statements that only prepared a table for its action",
+    .kind = S2X_STAGE_PASS,
+    .options = options,
+    .needs = "followers tables owners",
+    .provides = "absorbed",
+    .precedes = "edges",
+    .start = start,
+    .run = absorb,
+};

@@ -1,0 +1,100 @@
+/* Which values need a CAST, and how a select list of them is spelled.
+ *
+ * A statement that ran gave each column a value of its type, or one that BigQuery coerces to it. For
+ * most types only a literal is ever coerced, so `name` in a STRING column is a STRING already. The
+ * exceptions are numbers that widen, a DATE in a DATETIME, and the field names of a struct. */
+#include "tables/tables.h"
+
+enum { LONGEST_SELECT_LINE = 88 };
+
+static bool is_one_of(const char *type, const char *const *types) {
+    while (*types && strcmp(*types, type) != 0) {
+        types++;
+    }
+    return *types != NULL;
+}
+
+/* Moves to the one token that is left without parentheses and a sign, if there is just one. */
+static bool find_lone_token(cursor *at) {
+    while (take(at, '(') || take(at, '-') || take(at, '+')) {
+    }
+    cursor rest = *at;
+    advance(&rest, 1);
+    while (take(&rest, ')')) {
+    }
+    return at_end(&rest);
+}
+
+/* The type that a scalar literal has on its own, or NULL for any other expression. */
+static const char *find_literal_type(cursor at) {
+    if (!find_lone_token(&at)) {
+        return NULL;
+    }
+    s2x_text text = cursor_token_text(&at, at.index);
+    if (peek_kind(&at) == S2X_TOKEN_STRING) {
+        return s2x_fold(text.data[strcspn(text.data, "bB'\"")]) == 'b' ? "BYTES" : "STRING";
+    }
+    if (peek_kind(&at) == S2X_TOKEN_NUMBER) {
+        bool is_hexadecimal = s2x_text_has(text, 'x') || s2x_text_has(text, 'X');
+        bool has_fraction =
+            s2x_text_has(text, '.') || s2x_text_has(text, 'e') || s2x_text_has(text, 'E');
+        return has_fraction && !is_hexadecimal ? "FLOAT64" : "INT64";
+    }
+    return peek(&at) == KEYWORD_NULL ? "INT64" : NULL;
+}
+
+bool value_is_literal(cursor at, const s2x_node *expression) {
+    const s2x_node *operand = expression->children;
+    bool is_constructor = operand && !operand->next &&
+                          (operand->kind == S2X_NODE_ARRAY || operand->kind == S2X_NODE_STRUCT);
+    return is_constructor || find_literal_type(cursor_within(&at, expression->tokens));
+}
+
+bool value_needs_cast(cursor at, const s2x_node *expression, const s2x_field *known,
+                      const s2x_field *column) {
+    static const char *const coerced[] = {"FLOAT64",  "NUMERIC", "BIGNUMERIC",
+                                          "DATETIME", "STRUCT",  NULL};
+    const char *wanted = schema_spell_type(at.context, column);
+    const char *literal =
+        expression ? find_literal_type(cursor_within(&at, expression->tokens)) : NULL;
+    if (!*wanted || literal) {
+        return *wanted && strcmp(literal, wanted) != 0;
+    }
+    if (known && strcmp(schema_spell_type(at.context, known), wanted) == 0) {
+        return false;
+    }
+    return (expression && value_is_literal(at, expression)) || column->fields.count ||
+           is_one_of(column->base_type, coerced);
+}
+
+s2x_text spell_select_item(s2x_context *context, s2x_text value, bool cast,
+                           const s2x_field *column) {
+    s2x_buffer name = {.context = context};
+    append_column_name(&name, column->name);
+    const char *type = cast ? schema_spell_type(context, column) : "";
+    if (*type) {
+        return s2x_text_from(s2x_format(context, "CAST(%.*s AS %s) AS %s",
+                                        S2X_TEXT_ARGUMENTS(value), type,
+                                        s2x_buffer_text(&name).data));
+    }
+    return s2x_text_equal(value, s2x_buffer_text(&name))
+               ? value
+               : s2x_text_from(s2x_format(context, "%.*s AS %s", S2X_TEXT_ARGUMENTS(value),
+                                          s2x_buffer_text(&name).data));
+}
+
+const char *spell_select_list(s2x_context *context, const name_list *items) {
+    size_t size = 0;
+    for (uint32_t index = 0; index < items->count; index++) {
+        size += items->items[index].size + 2;
+    }
+    s2x_buffer out = {.context = context};
+    s2x_append(&out, "SELECT");
+    for (uint32_t index = 0; index < items->count; index++) {
+        s2x_append(&out, index ? "," : "");
+        s2x_append(&out, size > LONGEST_SELECT_LINE ? "\n  " : " ");
+        s2x_append_text(&out, items->items[index]);
+    }
+    s2x_append_byte(&out, '\n');
+    return s2x_buffer_text(&out).data;
+}
