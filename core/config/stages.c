@@ -149,8 +149,9 @@ static s2x_status bring(s2x_context *context, s2x_text name, uint32_t index) {
         return S2X_FAILED;
     }
     /* A pass that says what it precedes goes last, and is moved ahead of those from there. */
-    bool places_itself = known->stage.kind == S2X_STAGE_PASS && *known->stage.precedes &&
-                         session_of(context)->slots.items[index].known->stage.kind != S2X_STAGE_PASS;
+    bool places_itself =
+        known->stage.kind == S2X_STAGE_PASS && *known->stage.precedes &&
+        session_of(context)->slots.items[index].known->stage.kind != S2X_STAGE_PASS;
     insert_slot(context, places_itself ? session_of(context)->slots.count : index,
                 (slot){.known = known, .origin = origin});
     return S2X_OK;

@@ -63,7 +63,8 @@ bool claims_retract(s2x_context *context, const s2x_action *action) {
     claims->lifetime = S2X_LIFETIME_RUN;
     for (uint32_t index = 0; !is_listed && index < own->claims.count; index++) {
         claim *made = own->claims.items[index];
-        *s2x_map_slot(context, claims, (s2x_text){(const char *)&made->action, sizeof action}) = made;
+        *s2x_map_slot(context, claims, (s2x_text){(const char *)&made->action, sizeof action}) =
+            made;
     }
     claim *found = s2x_map_get(claims, key);
     if (found) {

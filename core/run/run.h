@@ -80,8 +80,8 @@ typedef struct worker {
     const s2x_action *trial_first;
     const s2x_action *trial_last;
     bool has_split; /* the `claim` in hand has split its draft */
-    bool edited;   /* it added an edit that has not been checked */
-    s2x_map tails; /* records.c */
+    bool edited;    /* it added an edit that has not been checked */
+    s2x_map tails;  /* records.c */
 
     S2X_ARRAY(finding) findings;
     output_list outputs;
@@ -131,7 +131,7 @@ struct s2x_result {
     uint32_t action_capacity;
     uint32_t object_capacity;
     s2x_map claims_by_action; /* of the files in which one was retracted */
-    bool is_regrouped; /* by the pass in hand; see regroup.c */
+    bool is_regrouped;        /* by the pass in hand; see regroup.c */
     s2x_tokens tokens;
 
     destination destination;

@@ -60,7 +60,8 @@ static bool read_text(const s2x_file *file, const cursor *at, uint32_t index, s2
            !s2x_text_has(spelling, '\r');
 }
 
-static bool read_text_value(const s2x_file *file, const cursor *at, s2x_token_range value, s2x_text *text) {
+static bool read_text_value(const s2x_file *file, const cursor *at, s2x_token_range value,
+                            s2x_text *text) {
     return value.end == value.first + 1 && read_text(file, at, value.first, text);
 }
 
@@ -153,7 +154,8 @@ refusal definition_check(table_definition *create) {
 }
 
 /* "[" {"(" string "," string ")"} "]", with commas. Without a draft it only checks. */
-static bool read_labels(const s2x_file *file, const cursor *at, s2x_token_range value, s2x_action *draft) {
+static bool read_labels(const s2x_file *file, const cursor *at, s2x_token_range value,
+                        s2x_action *draft) {
     cursor list = cursor_within(at, value);
     if (!take(&list, '[')) {
         return false;
@@ -162,7 +164,8 @@ static bool read_labels(const s2x_file *file, const cursor *at, s2x_token_range 
         s2x_text key;
         s2x_text text;
         if (peek(&list) != '(' || peek_at(&list, 2) != ',' || peek_at(&list, 4) != ')' ||
-            !read_text(file, at, list.index + 1, &key) || !read_text(file, at, list.index + 3, &text)) {
+            !read_text(file, at, list.index + 1, &key) ||
+            !read_text(file, at, list.index + 3, &text)) {
             return false;
         }
         if (draft) {

@@ -2,8 +2,7 @@
 
 #include "syntax/parser.h"
 
-const char *outputs_find_select(s2x_context *context, const s2x_node *query,
-                                      naming_select *found) {
+const char *outputs_find_select(s2x_context *context, const s2x_node *query, naming_select *found) {
     while (query->kind == S2X_NODE_QUERY) {
         bool combined = false;
         for (const s2x_node *part = query->children; part; part = part->next) {

@@ -26,8 +26,8 @@ typedef struct naming_select {
 /* What those clauses use. */
 typedef struct used_names {
     s2x_context *context;
-    s2x_map anywhere;  /* the names that start a path */
-    s2x_map outside;   /* those in a clause that sees only the outputs, as a union's ORDER BY does */
+    s2x_map anywhere; /* the names that start a path */
+    s2x_map outside;  /* those in a clause that sees only the outputs, as a union's ORDER BY does */
     s2x_map positions; /* the numbers in GROUP BY and ORDER BY */
     bool has_all;      /* GROUP BY ALL */
 } used_names;

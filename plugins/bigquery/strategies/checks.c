@@ -1,4 +1,5 @@
-/* A statement that only checks something becomes an assertion, which fails if its query gives a row:
+/* A statement that only checks something becomes an assertion, which fails if its query gives a
+ * row:
  *
  *     ASSERT x AS 'why'
  *         SELECT * FROM (SELECT x AS holds, 'why' AS failure) WHERE holds IS NOT TRUE
@@ -78,8 +79,8 @@ static bool edit_outcome(check_editor *editor, const s2x_node *expression) {
     if (!expression->children) {
         bool is_one_token = expression->tokens.end == expression->tokens.first + 1;
         replace(editor, expression->tokens, "NULL");
-        return is_one_token &&
-               !span_has_variable(editor->at.context->file, cursor_span(&editor->at, expression->tokens));
+        return is_one_token && !span_has_variable(editor->at.context->file,
+                                                  cursor_span(&editor->at, expression->tokens));
     }
     const s2x_node *operand = s2x_node_sole_operand(expression);
     if (!operand || is_call_of(editor, operand, "ERROR")) {

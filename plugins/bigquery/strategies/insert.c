@@ -41,11 +41,11 @@ static const s2x_code codes[] = {
      .meaning =
          "An incremental writes every column of its table by name, and its first run builds the "
          "table from its query. This INSERT writes other columns than the table's DDL has, or that "
-         "first run would lose something. The message says what, and the INSERT stays an operation.",
+         "first run would lose something. The message says what, and the INSERT stays an "
+         "operation.",
      .example = "CREATE TABLE IF NOT EXISTS sales.log (day DATE, n INT64);\nINSERT INTO sales.log "
                 "(day) SELECT CURRENT_DATE();",
-     .remedy =
-         "List every column in the INSERT, or leave it as an operation."},
+     .remedy = "List every column in the INSERT, or leave it as an operation."},
     {.name = "TARGET_SCHEMA_REQUIRED",
      .severity = S2X_SEVERITY_WARNING,
      .title = "table must have exactly these columns",

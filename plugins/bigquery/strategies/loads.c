@@ -23,7 +23,8 @@ static bool opens_load(s2x_context *context, const s2x_statement *statement) {
         return !s2x_span_empty(statement->query) && !(statement->flags & S2X_STATEMENT_GUARDED);
     }
     return statement->kind == S2X_STATEMENT_INSERT ||
-           (statement->kind == S2X_STATEMENT_DELETE && !statement_empties_table(context, statement));
+           (statement->kind == S2X_STATEMENT_DELETE &&
+            !statement_empties_table(context, statement));
 }
 
 static bool is_open(const s2x_action *draft) {
@@ -90,7 +91,7 @@ static s2x_status propose(s2x_context *context, const s2x_action *first, const s
     s2x_action *trial = context->host->begin_trial(context, first, last);
     const s2x_statement *setup_end = find_setup_end(trial);
     const s2x_statement *main = s2x_main_statement(trial);
-    trial->flags &= (uint16_t)~(S2X_ACTION_SCRIPT | S2X_ACTION_MAY_OWN);
+    trial->flags &= (uint16_t) ~(S2X_ACTION_SCRIPT | S2X_ACTION_MAY_OWN);
     trial->label = main->label;
     trial->body = s2x_span_empty(main->query) ? main->span : main->query;
     if (setup_end) {

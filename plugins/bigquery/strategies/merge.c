@@ -27,7 +27,8 @@ static const s2x_code codes[] = {
      .severity = S2X_SEVERITY_WARNING,
      .title = "MERGE is not a plain upsert",
      .meaning = "One of the six obligations for an incremental does not hold, or the table's DDL "
-                "has other columns, or something that a first run would lose. The message says which, and the MERGE stays an operation.",
+                "has other columns, or something that a first run would lose. The message says "
+                "which, and the MERGE stays an operation.",
      .example = "MERGE sales.totals t USING sales.fresh s ON t.id = s.id WHEN MATCHED THEN DELETE;",
      .remedy = "Leave it as an operation, or rewrite it to meet the obligation."},
     {0},

@@ -16,12 +16,12 @@ typedef struct saved_file saved_file;
 
 typedef struct plain_procedure {
     saved_file *file;
-    s2x_text path;    /* without backticks */
-    s2x_span header;  /* from CREATE up to BEGIN */
-    s2x_span body;    /* between BEGIN and END */
-    uint32_t end;     /* of the definition, with its `;` */
-    uint32_t uses;    /* how often its name stands in the input */
-    bool has_state;   /* variables or temporary objects, which end with the call */
+    s2x_text path;   /* without backticks */
+    s2x_span header; /* from CREATE up to BEGIN */
+    s2x_span body;   /* between BEGIN and END */
+    uint32_t end;    /* of the definition, with its `;` */
+    uint32_t uses;   /* how often its name stands in the input */
+    bool has_state;  /* variables or temporary objects, which end with the call */
     saved_file *caller;
     s2x_span call;                  /* with its `;` */
     struct plain_procedure *holder; /* whose body has the call, or NULL */
@@ -133,7 +133,8 @@ static bool take_procedure(call_inliner *inliner, saved_file *file, cursor *at) 
     plain_procedure read = {.file = file};
     s2x_text leaf;
     s2x_token_range options;
-    bool creates = take_word(&next, "CREATE") && (!take_word(&next, "OR") || take_word(&next, "REPLACE"));
+    bool creates =
+        take_word(&next, "CREATE") && (!take_word(&next, "OR") || take_word(&next, "REPLACE"));
     if (!creates || !take_word(&next, "PROCEDURE") || at_word(&next, "IF") ||
         !take_name_without_arguments(&next, &read.path, &leaf) ||
         (take_word(&next, "OPTIONS") && !take_group(&next, &options)) || !at_word(&next, "BEGIN")) {
@@ -147,7 +148,8 @@ static bool take_procedure(call_inliner *inliner, saved_file *file, cursor *at) 
         file->is_plain = take_statement(file, &next, procedure);
     }
     procedure->body.end = next.tokens[next.index].start;
-    file->is_plain = file->is_plain && take_word(&next, "END") && (take(&next, ';') || at_end(&next));
+    file->is_plain =
+        file->is_plain && take_word(&next, "END") && (take(&next, ';') || at_end(&next));
     procedure->end = next.tokens[next.index - 1].end;
     S2X_PUSH(at->context, file->procedures) = procedure;
     *s2x_map_slot(at->context, &inliner->by_leaf, leaf) = procedure;
@@ -175,8 +177,9 @@ static void read_file(call_inliner *inliner, saved_file *file) {
     file->is_plain = may_rewrite && !task->variant && !task->values && !task->parameters &&
                      !task->opening.text.size && !task->result && !task->flags &&
                      (holds(file->text, "procedure") || holds(file->text, "call")) &&
-                     !holds(file->text, "{%") && !holds(file->text, "{#") && !holds(file->text, "end }}") &&
-                     !holds(file->text, "end}}") && !holds(file->text, "end -}}");
+                     !holds(file->text, "{%") && !holds(file->text, "{#") &&
+                     !holds(file->text, "end }}") && !holds(file->text, "end}}") &&
+                     !holds(file->text, "end -}}");
     if (!file->is_plain) {
         return;
     }
@@ -194,7 +197,8 @@ static void read_file(call_inliner *inliner, saved_file *file) {
 /* In code and in strings, which EXECUTE IMMEDIATE may run. */
 static void count_uses(const call_inliner *inliner, s2x_text text) {
     s2x_context *context = inliner->context;
-    s2x_tokens tokens = context->host->lex(context, text, (s2x_span){0, (uint32_t)text.size}, false);
+    s2x_tokens tokens =
+        context->host->lex(context, text, (s2x_span){0, (uint32_t)text.size}, false);
     for (const s2x_token *token = tokens.items; token->kind != S2X_TOKEN_END; token++) {
         for (uint32_t start = token->start, end = start; start < token->end; start = ++end) {
             while (end < token->end && s2x_is_word_part(text.data[end])) {
@@ -225,7 +229,8 @@ static void match_calls(const call_inliner *inliner, saved_file *file) {
         const plain_call *call = &file->calls.items[index];
         plain_procedure *called = s2x_map_get(&inliner->by_leaf, call->leaf);
         if (called && called->uses == 2 && called->file->is_plain &&
-            s2x_text_equal(called->path, call->path) && mean_the_same(file->task, called->file->task) &&
+            s2x_text_equal(called->path, call->path) &&
+            mean_the_same(file->task, called->file->task) &&
             (called->file != file || call->holder || called->end <= call->span.start)) {
             called->caller = file;
             called->call = call->span;
@@ -262,8 +267,10 @@ static void append_piece(call_inliner *inliner, saved_file *file, s2x_span from,
     uint32_t start = (uint32_t)inliner->text.size;
     s2x_append_text(&inliner->text, text ? s2x_text_from(text) : s2x_text_slice(file->text, from));
     if (inliner->text.size > start) {
-        S2X_PUSH(context, inliner->origins) = (s2x_origin){
-            {start, (uint32_t)inliner->text.size}, from, file->document, text ? 0 : S2X_ORIGIN_COPIED};
+        S2X_PUSH(context, inliner->origins) = (s2x_origin){{start, (uint32_t)inliner->text.size},
+                                                           from,
+                                                           file->document,
+                                                           text ? 0 : S2X_ORIGIN_COPIED};
     }
 }
 
@@ -370,10 +377,12 @@ static s2x_status inline_procedures(s2x_context *context) {
             plain_procedure *procedure = file->procedures.items[index];
             procedure->is_inlined = may_inline(procedure);
             if (procedure->is_inlined) {
-                is_changed[file - inliner.files] = is_changed[procedure->caller - inliner.files] = true;
+                is_changed[file - inliner.files] = is_changed[procedure->caller - inliner.files] =
+                    true;
                 s2x_warn(context, "PROCEDURE_INLINED", s2x_at(NULL, 0),
                          "the body of %s, from %s, takes the place of its call in %s",
-                         procedure->path.data, file->task->file->path, procedure->caller->task->file->path);
+                         procedure->path.data, file->task->file->path,
+                         procedure->caller->task->file->path);
             }
         }
     }
@@ -402,8 +411,9 @@ static const s2x_code codes[] = {
     {.name = "PROCEDURE_INLINED",
      .severity = S2X_SEVERITY_NOTE,
      .title = "procedure replaced by its statements",
-     .meaning = "The procedure has no arguments and one call, so its statements are converted where "
-                "that call stood. The project neither defines nor calls it.",
+     .meaning =
+         "The procedure has no arguments and one call, so its statements are converted where "
+         "that call stood. The project neither defines nor calls it.",
      .example = "CREATE OR REPLACE PROCEDURE sales.refresh() BEGIN\n  CREATE OR REPLACE TABLE "
                 "sales.t AS SELECT 1 AS n;\nEND;\nCALL sales.refresh();",
      .remedy = "Drop the procedure in BigQuery once nothing else calls it."},

@@ -15,7 +15,8 @@
 
 #include <stdlib.h>
 
-/* Each draft repeats the setup that it needs, so the output could grow as the square of the input. */
+/* Each draft repeats the setup that it needs, so the output could grow as the square of the input.
+ */
 enum { MOST_SETUP_STATEMENTS = 500 };
 
 typedef struct setup_step setup_step;
@@ -34,7 +35,7 @@ typedef struct script_reader {
     const s2x_file *file;
     s2x_map steps; /* by name: the last step that declares or sets it */
     uint32_t step_count;
-    uint32_t worker_count; /* of the statements so far that are no setup */
+    uint32_t worker_count;              /* of the statements so far that are no setup */
     S2X_ARRAY(statement_list) borrowed; /* for each top-level statement */
 } script_reader;
 
@@ -157,7 +158,8 @@ static const char *find_tie(const s2x_statement *statement, cursor at, bool *has
          (statement->target && (statement->target->flags & S2X_MENTION_TEMPORARY)))) {
         return "a temporary object";
     }
-    bool may_read_files = statement->kind == S2X_STATEMENT_LOAD || strstr(statement->label, "EXTERNAL");
+    bool may_read_files =
+        statement->kind == S2X_STATEMENT_LOAD || strstr(statement->label, "EXTERNAL");
     if (*has_exported && may_read_files) {
         return "files that the script may have exported";
     }

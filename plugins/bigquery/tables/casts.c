@@ -1,8 +1,8 @@
 /* Which values need a CAST, and how a select list of them is spelled.
  *
- * A statement that ran gave each column a value of its type, or one that BigQuery coerces to it. For
- * most types only a literal is ever coerced, so `name` in a STRING column is a STRING already. The
- * exceptions are numbers that widen, a DATE in a DATETIME, and the field names of a struct. */
+ * A statement that ran gave each column a value of its type, or one that BigQuery coerces to it.
+ * For most types only a literal is ever coerced, so `name` in a STRING column is a STRING already.
+ * The exceptions are numbers that widen, a DATE in a DATETIME, and the field names of a struct. */
 #include "tables/tables.h"
 
 enum { LONGEST_SELECT_LINE = 88 };

@@ -1,12 +1,12 @@
-/* A scheduler ran a bare query as a job with a destination table. A job differs from CREATE TABLE AS:
- * it names the columns that have no name, keeps the partitioning of a table that exists, and when it
- * appends, fills the columns that the query lacks with NULL. */
+/* A scheduler ran a bare query as a job with a destination table. A job differs from CREATE TABLE
+ * AS: it names the columns that have no name, keeps the partitioning of a table that exists, and
+ * when it appends, fills the columns that the query lacks with NULL. */
 #include "syntax/parser.h"
 #include "tables/tables.h"
 
 /* The names are f0_, f1_ and so on. */
 static void name_outputs(s2x_context *context, s2x_action *action, const s2x_tree *tree,
-                                const s2x_node *query) {
+                         const s2x_node *query) {
     naming_select naming = {0};
     (void)outputs_find_select(context, query, &naming);
     const s2x_node *select = naming.first_select;
@@ -30,9 +30,12 @@ static void name_outputs(s2x_context *context, s2x_action *action, const s2x_tre
 /* ---- Assertions ----------------------------------------------------------------------------- */
 
 static bool is_aggregate(s2x_text name) {
-    static const char *const names[] = {
-        "ANY_VALUE",  "APPROX_COUNT_DISTINCT", "ARRAY_AGG", "AVG", "COUNT",      "COUNTIF",
-        "LOGICAL_AND", "LOGICAL_OR",           "MAX",       "MIN", "STRING_AGG", "SUM"};
+    static const char *const names[] = {"ANY_VALUE",   "APPROX_COUNT_DISTINCT",
+                                        "ARRAY_AGG",   "AVG",
+                                        "COUNT",       "COUNTIF",
+                                        "LOGICAL_AND", "LOGICAL_OR",
+                                        "MAX",         "MIN",
+                                        "STRING_AGG",  "SUM"};
     size_t index = 0;
     while (index < S2X_COUNT(names) && !s2x_text_is(name, names[index])) {
         index++;
@@ -79,7 +82,8 @@ static const s2x_table *find_definition(s2x_context *context, const s2x_action *
     const s2x_table *table = context->host->describe_mention(context, action->target);
     for (const s2x_mention *mention = action->target->object->mentions;
          mention && !is_defined(table); mention = mention->next_of_object) {
-        if (mention->role == S2X_ROLE_CREATE && (mention->statement->flags & S2X_STATEMENT_GUARDED)) {
+        if (mention->role == S2X_ROLE_CREATE &&
+            (mention->statement->flags & S2X_STATEMENT_GUARDED)) {
             table = context->host->describe_mention(context, mention);
         }
     }
@@ -100,7 +104,8 @@ static const char *find_column_left_out(s2x_context *context, const s2x_action *
         bool has_default = s2x_find_property(column->properties, S2X_PROPERTY_DEFAULT);
         if (!s2x_map_get(&given, column->name) &&
             (has_default || s2x_find_setting(action->settings, S2X_SETTING_UNIQUE_KEY))) {
-            return s2x_format(context, "the query lacks the column %.*s, which would be set to NULL",
+            return s2x_format(context,
+                              "the query lacks the column %.*s, which would be set to NULL",
                               S2X_TEXT_ARGUMENTS(column->name));
         }
     }
@@ -149,11 +154,12 @@ const char *complete_destination(s2x_context *context, s2x_action *action) {
         return NULL;
     }
     const s2x_table *table = action->target->object ? find_definition(context, action) : NULL;
-    bool adds_rows = table && action->type == S2X_ACTION_INCREMENTAL &&
-                     (table->flags & S2X_TABLE_COMPLETE);
+    bool adds_rows =
+        table && action->type == S2X_ACTION_INCREMENTAL && (table->flags & S2X_TABLE_COMPLETE);
     const char *reason = NULL;
     if (adds_rows && (action->file->flags & S2X_FILE_BRANCHED)) {
-        warn_of_loss(context, action, table); /* the first run has a query of its own for the types */
+        warn_of_loss(context, action,
+                     table); /* the first run has a query of its own for the types */
     } else if (adds_rows) {
         reason = fit_added_rows(context, action, table, (row_source){main, tree, query, {0}});
     } else {

@@ -40,7 +40,8 @@ static const char *find_definition(table_fold *fold) {
 
 /* A replacement can't change a table's partitioning. And a table that is not made anew on each run
  * is the one that some statement made, on some earlier run. */
-static bool defines_another_table(const table_fold *fold, const s2x_mention *create, bool is_later) {
+static bool defines_another_table(const table_fold *fold, const s2x_mention *create,
+                                  bool is_later) {
     s2x_context *context = fold->context;
     const s2x_table *other = context->host->describe_mention(context, create);
     if (fold->start.is_new) {
@@ -96,8 +97,9 @@ static const char *check_constraints(const table_fold *fold) {
     const s2x_field *required = schema_find_not_null(fold->table);
     if (required && !(fold->start.is_empty && fold->options->assert_not_null)) {
         return s2x_format(context, "%.*s is NOT NULL, and %s", S2X_TEXT_ARGUMENTS(required->name),
-                          fold->start.is_empty ? "--not-null-assertions is off"
-                                               : "an incremental would keep the rows that it refuses");
+                          fold->start.is_empty
+                              ? "--not-null-assertions is off"
+                              : "an incremental would keep the rows that it refuses");
     }
     bool has_key = schema_primary_key(context, fold->table).count;
     for (const s2x_mention *mention = fold->history->table->mentions; has_key && mention;

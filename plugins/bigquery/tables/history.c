@@ -21,9 +21,9 @@ table_history history_read(s2x_context *context, s2x_object *table) {
     if (history.changes.count) {
         qsort(history.changes.items, history.changes.count, sizeof(s2x_mention *), compare_changes);
     }
-    while (history.preparations < history.changes.count &&
-           statement_prepares_table(context,
-                                    history.changes.items[history.preparations]->statement)) {
+    while (
+        history.preparations < history.changes.count &&
+        statement_prepares_table(context, history.changes.items[history.preparations]->statement)) {
         history.preparations++;
     }
     return history;
@@ -96,9 +96,10 @@ const char *history_check_preparations(s2x_context *context, const table_history
                               statement_in_words(context, statement));
         }
         const char *reason =
-            is_own ? NULL
-                   : check_preparation(context, statement,
-                                       history->changes.items[index + 1]->statement->action, filler);
+            is_own
+                ? NULL
+                : check_preparation(context, statement,
+                                    history->changes.items[index + 1]->statement->action, filler);
         if (reason) {
             return reason;
         }

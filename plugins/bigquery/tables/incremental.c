@@ -1,6 +1,6 @@
 /* Completes the incrementals of `insert-strategy` and `merge-strategy`. These replace one statement
- * and leave the table's DDL where it is. They are made even if that DDL is not known, with a warning
- * that says what the table must look like. */
+ * and leave the table's DDL where it is. They are made even if that DDL is not known, with a
+ * warning that says what the table must look like. */
 #include "strategies/strategy.h"
 #include "tables/tables.h"
 
@@ -44,8 +44,9 @@ static const char *check_definition(s2x_context *context, const s2x_action *acti
     const char *loss = schema_find_loss(context, action, table);
     const s2x_field *required = schema_find_not_null(table);
     if (!loss && required) {
-        return s2x_format(context, "a query can't give the column %.*s the NOT NULL that it has at %s",
-                          S2X_TEXT_ARGUMENTS(required->name), statement_place(context, table->source));
+        return s2x_format(
+            context, "a query can't give the column %.*s the NOT NULL that it has at %s",
+            S2X_TEXT_ARGUMENTS(required->name), statement_place(context, table->source));
     }
     return loss;
 }
@@ -60,13 +61,13 @@ static const char *fit_to_table(s2x_context *context, s2x_action *action, const 
     const s2x_statement *main = s2x_main_statement(action);
     const s2x_tree *tree = context->host->parse(context, main);
     const s2x_node *from = s2x_node_child(tree->root, S2X_NODE_FROM);
-    row_source source = {main, tree,
-                         s2x_node_child(from ? from->children : tree->root, S2X_NODE_QUERY), {0}};
+    row_source source = {
+        main, tree, s2x_node_child(from ? from->children : tree->root, S2X_NODE_QUERY), {0}};
     const char *reason = check_definition(context, action, table);
     if (!reason && !from) {
-        reason = shape_find_places(cursor_for_node(context, tree, tree->root),
-                                   s2x_node_child(tree->root, S2X_NODE_COLUMNS), table,
-                                   &source.places);
+        reason =
+            shape_find_places(cursor_for_node(context, tree, tree->root),
+                              s2x_node_child(tree->root, S2X_NODE_COLUMNS), table, &source.places);
     }
     row_source_list sources = {0};
     S2X_PUSH(context, sources) = source;

@@ -28,13 +28,15 @@ bool native_is_on(s2x_context *context) {
     return index < S2X_COUNT(switches);
 }
 
-/* `reasons` holds those of the scripts so far, by action, since one script may build many tables. */
+/* `reasons` holds those of the scripts so far, by action, since one script may build many tables.
+ */
 static const char *explain_script(s2x_context *context, const s2x_action *script,
                                   const char **reasons) {
     if (!reasons[script->index]) {
         const char *reason = script_find_obstacle(context, script);
-        reasons[script->index] = reason ? s2x_format(context, "its script stays whole, as %s", reason)
-                                        : "its statement is part of a script";
+        reasons[script->index] = reason
+                                     ? s2x_format(context, "its script stays whole, as %s", reason)
+                                     : "its statement is part of a script";
     }
     return reasons[script->index];
 }
@@ -66,7 +68,8 @@ static const char *explain(s2x_context *context, const s2x_statement *statement,
     if (action->flags & S2X_ACTION_SCRIPT) {
         return explain_script(context, action, script_reasons);
     }
-    if (statement->kind == S2X_STATEMENT_CREATE_TABLE || statement->kind == S2X_STATEMENT_CREATE_VIEW) {
+    if (statement->kind == S2X_STATEMENT_CREATE_TABLE ||
+        statement->kind == S2X_STATEMENT_CREATE_VIEW) {
         return explain_create(context, statement);
     }
     return s2x_format(context, "%s stays as written", statement_in_words(context, statement));
@@ -114,8 +117,9 @@ static s2x_status report_progress(s2x_context *context) {
         }
         const s2x_statement *statement = change->statement;
         bool is_extra = is_built_by_owner(table) && statement->action != table->owner;
-        s2x_warn(context, "TABLE_NOT_NATIVE", s2x_at(statement->action->file, statement->span.start),
-                 "%s: %s", s2x_name_string(context, &table->name),
+        s2x_warn(context, "TABLE_NOT_NATIVE",
+                 s2x_at(statement->action->file, statement->span.start), "%s: %s",
+                 s2x_name_string(context, &table->name),
                  is_extra ? s2x_format(context, "an action builds it, but %s changes it too",
                                        statement_in_words(context, statement))
                           : explain(context, statement, script_reasons));

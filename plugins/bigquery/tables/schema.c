@@ -97,12 +97,11 @@ static bool may_use_other_script(const s2x_action *action, const s2x_property *o
 static const char *find_table_loss(s2x_context *context, const s2x_action *action,
                                    const s2x_table *table) {
     for (const s2x_property *property = table->properties; property; property = property->next) {
-        bool is_kept =
-            property->key == S2X_PROPERTY_OPTION
-                ? !may_use_other_script(action, property)
-                : property->key == S2X_PROPERTY_PARTITION_BY ||
-                      property->key == S2X_PROPERTY_CLUSTER_BY ||
-                      property->key == S2X_PROPERTY_PRIMARY_KEY;
+        bool is_kept = property->key == S2X_PROPERTY_OPTION
+                           ? !may_use_other_script(action, property)
+                           : property->key == S2X_PROPERTY_PARTITION_BY ||
+                                 property->key == S2X_PROPERTY_CLUSTER_BY ||
+                                 property->key == S2X_PROPERTY_PRIMARY_KEY;
         if (!is_kept) {
             return describe_property(context, property);
         }
@@ -130,7 +129,8 @@ const char *schema_find_loss(s2x_context *context, const s2x_action *action,
     }
     const char *loss = find_table_loss(context, action, table);
     if (loss) {
-        return s2x_format(context, "a query can't give the table %s that it has at %s", loss, place);
+        return s2x_format(context, "a query can't give the table %s that it has at %s", loss,
+                          place);
     }
     for (uint32_t index = 0; index < table->columns.count; index++) {
         const s2x_field *column = table->columns.items[index];
@@ -171,11 +171,13 @@ name_list schema_primary_key(s2x_context *context, const s2x_table *table) {
     return key;
 }
 
-void schema_note_primary_key(s2x_context *context, const s2x_action *action, const s2x_table *table) {
+void schema_note_primary_key(s2x_context *context, const s2x_action *action,
+                             const s2x_table *table) {
     name_list key = schema_primary_key(context, table);
     if (key.count) {
         s2x_warn(context, "PRIMARY_KEY_DROPPED", s2x_about_draft(action),
-                 "a table that the action creates lacks the primary key (%s)", names_join(context, &key));
+                 "a table that the action creates lacks the primary key (%s)",
+                 names_join(context, &key));
     }
 }
 

@@ -298,9 +298,10 @@ static bool shape_in_place(query_shaper *shaper) {
         const source_output *last = &shaper->outputs.items[shaper->outputs.count - 1];
         s2x_text item = spell_select_item(context, s2x_text_from("NULL"), true,
                                           shaper->table->columns.items[index]);
-        insert_at(context, &shaper->inner,
-                  cursor_span(&shaper->at, (last->item ? last->item : last->expression)->tokens).end,
-                  s2x_format(context, ", %s", item.data));
+        insert_at(
+            context, &shaper->inner,
+            cursor_span(&shaper->at, (last->item ? last->item : last->expression)->tokens).end,
+            s2x_format(context, ", %s", item.data));
     }
     return fits;
 }
@@ -313,7 +314,8 @@ static const char *spell_outer_list(const query_shaper *shaper, const name_list 
     const s2x_field_list columns = shaper->table->columns;
     name_list outer = {0};
     for (uint32_t index = 0; index < columns.count; index++) {
-        s2x_text null = spell_select_item(context, s2x_text_from("NULL"), true, columns.items[index]);
+        s2x_text null =
+            spell_select_item(context, s2x_text_from("NULL"), true, columns.items[index]);
         S2X_PUSH(context, outer) = null;
     }
     for (uint32_t index = 0; index < items->count; index++) {
@@ -457,9 +459,9 @@ static void add_frame(query_shaper *shaper, source_frame frame) {
     if (is_row) {
         add_edit(context, &shaper->edits, (s2x_span){span.end - 1, span.end}, "");
     }
-    insert_at(context, &shaper->edits, span.end,
-              s2x_format(context, "%s%s", parenthesized ? ")" : "",
-                         frame.opens_subquery ? "\n)" : ""));
+    insert_at(
+        context, &shaper->edits, span.end,
+        s2x_format(context, "%s%s", parenthesized ? ")" : "", frame.opens_subquery ? "\n)" : ""));
 }
 
 static const char *shape_source(query_shaper *shaper) {

@@ -20,9 +20,10 @@ static const s2x_code codes[] = {
     {.name = "TABLE_FOLDED",
      .severity = S2X_SEVERITY_NOTE,
      .title = "statements became one table or incremental",
-     .meaning = "One action does what the table's DDL and the statements that fill it did. Its query "
-                "has the declared names, order and types. A table is replaced on each run, so it "
-                "loses any policy or index that was put on it outside your SQL files.",
+     .meaning =
+         "One action does what the table's DDL and the statements that fill it did. Its query "
+         "has the declared names, order and types. A table is replaced on each run, so it "
+         "loses any policy or index that was put on it outside your SQL files.",
      .example = "CREATE OR REPLACE TABLE sales.days (day DATE, n NUMERIC);\nINSERT INTO sales.days "
                 "SELECT day, COUNT(*) FROM sales.orders GROUP BY day;",
      .remedy = "Nothing. To keep the statements as they are, use a `keep-operation` rule."},
@@ -39,8 +40,9 @@ static const s2x_code codes[] = {
     {.name = "PRIMARY_KEY_DROPPED",
      .severity = S2X_SEVERITY_NOTE,
      .title = "primary key left out",
-     .meaning = "A table that is built from a query has no primary key. BigQuery never enforced the "
-                "key, so the rows are the same. It did use the key to plan joins.",
+     .meaning =
+         "A table that is built from a query has no primary key. BigQuery never enforced the "
+         "key, so the rows are the same. It did use the key to plan joins.",
      .example = "CREATE OR REPLACE TABLE sales.ids (id INT64, PRIMARY KEY (id) NOT ENFORCED);\n"
                 "INSERT INTO sales.ids SELECT id FROM sales.orders;",
      .remedy = "Nothing, or ask for an assertion that the key is unique.",
@@ -75,7 +77,8 @@ static void complete_alone(s2x_context *context, s2x_action *action) {
 static const char *describe_earlier_change(s2x_context *context, const table_history *history) {
     const s2x_mention *change = history->changes.items[history->preparations];
     bool is_deferred = change->statement->flags & S2X_STATEMENT_DEFERRED;
-    return s2x_format(context, "%s changes the table %s", statement_in_words(context, change->statement),
+    return s2x_format(context, "%s changes the table %s",
+                      statement_in_words(context, change->statement),
                       is_deferred ? "from a procedure" : "before it");
 }
 
@@ -142,7 +145,8 @@ static s2x_status complete_tables(s2x_context *context) {
 
 const s2x_stage tables_stage = {
     .name = "bigquery.tables",
-    .summary = "Gives each table and incremental the columns and options of its DDL, or takes it back",
+    .summary =
+        "Gives each table and incremental the columns and options of its DDL, or takes it back",
     .kind = S2X_STAGE_PASS,
     .options = options,
     .codes = codes,

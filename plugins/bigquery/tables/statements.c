@@ -19,8 +19,8 @@ static bool span_has(const s2x_file *file, s2x_span span, uint32_t flags) {
          index < file->substitution_count && file->substitutions[index].span.start <= span.end;
          index++) {
         const s2x_substitution *use = &file->substitutions[index];
-        bool overlaps = s2x_span_empty(use->span) ||
-                        (use->span.start < span.end && use->span.end > span.start);
+        bool overlaps =
+            s2x_span_empty(use->span) || (use->span.start < span.end && use->span.end > span.start);
         if (overlaps && s2x_is_variable(use) && (use->flags & flags) == flags) {
             return true;
         }

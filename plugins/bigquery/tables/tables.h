@@ -100,7 +100,8 @@ const char *schema_find_loss(s2x_context *context, const s2x_action *action,
                              const s2x_table *table);
 const s2x_field *schema_find_not_null(const s2x_table *table);
 name_list schema_primary_key(s2x_context *context, const s2x_table *table);
-void schema_note_primary_key(s2x_context *context, const s2x_action *action, const s2x_table *table);
+void schema_note_primary_key(s2x_context *context, const s2x_action *action,
+                             const s2x_table *table);
 
 /* Whether two definitions give the same partitioning and clustering, and the same columns. */
 bool schemas_are_arranged_alike(s2x_context *context, const s2x_table *one, const s2x_table *other);

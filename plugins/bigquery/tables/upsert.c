@@ -53,10 +53,12 @@ static s2x_text spell_canonically(const upsert_reader *reader, s2x_token_range r
     for (cursor at = cursor_within(&reader->at, range); !at_end(&at); at.index++) {
         at.index += at_alias(&at, reader->source_alias) && peek_at(&at, 1) == '.' ? 2 : 0;
         bool is_string = peek_kind(&at) == S2X_TOKEN_STRING;
-        s2x_text text = at_name(&at) ? cursor_name(&at, at.index) : cursor_token_text(&at, at.index);
+        s2x_text text =
+            at_name(&at) ? cursor_name(&at, at.index) : cursor_token_text(&at, at.index);
         s2x_append(&out, out.size ? " " : "");
         for (size_t index = 0; index < text.size; index++) {
-            s2x_append_byte(&out, (char)(is_string ? text.data[index] : s2x_fold(text.data[index])));
+            s2x_append_byte(&out,
+                            (char)(is_string ? text.data[index] : s2x_fold(text.data[index])));
         }
     }
     return s2x_buffer_text(&out);
@@ -79,8 +81,8 @@ static bool may_read_target(const upsert_reader *reader, const s2x_node *node,
     for (const s2x_node *child = node->children; child; child = child->next) {
         if (child->kind == S2X_NODE_PATH) {
             s2x_text name = cursor_token_text(&reader->at, child->tokens.first);
-            is_interval = name.size > 6 && s2x_text_is((s2x_text){name.data + name.size - 6, 6},
-                                                       "_TRUNC");
+            is_interval =
+                name.size > 6 && s2x_text_is((s2x_text){name.data + name.size - 6, 6}, "_TRUNC");
         }
         if (!(is_interval && child == node->last_child) && may_read_target(reader, child, range)) {
             return true;
@@ -207,12 +209,14 @@ static const char *read_update(upsert_reader *reader) {
         const s2x_node *given = assignment->last_child;
         if (!value || may_read_target(reader, given, given->tokens) ||
             !s2x_text_equal(value->canonical, spell_canonically(reader, given->tokens))) {
-            return s2x_format(reader->context, "its UPDATE and its INSERT give %.*s other values",
-                              S2X_TEXT_ARGUMENTS(s2x_node_text(reader->tree, assignment->children)));
+            return s2x_format(
+                reader->context, "its UPDATE and its INSERT give %.*s other values",
+                S2X_TEXT_ARGUMENTS(s2x_node_text(reader->tree, assignment->children)));
         }
         if (span_has_variable(reader->tree->file, s2x_node_span(reader->tree, given)) ||
-            (value->expression && span_has_variable(reader->tree->file,
-                                                    s2x_node_span(reader->tree, value->expression)))) {
+            (value->expression &&
+             span_has_variable(reader->tree->file,
+                               s2x_node_span(reader->tree, value->expression)))) {
             return "a value that it writes holds a variable; move that into its source";
         }
         value->is_updated = true;
@@ -233,7 +237,8 @@ static column_value *find_target_column(const upsert_reader *reader, s2x_token_r
 /* t.key = value, where the INSERT gives the key that value. */
 static bool take_key(upsert_reader *reader, const s2x_node *on, s2x_token_range column,
                      s2x_token_range given) {
-    column_value *value = column.end == column.first + 3 ? find_target_column(reader, column) : NULL;
+    column_value *value =
+        column.end == column.first + 3 ? find_target_column(reader, column) : NULL;
     bool is_operand = value && (!value->expression || s2x_node_sole_operand(value->expression));
     if (!is_operand || may_read_target(reader, on, given) ||
         span_has_variable(reader->tree->file, cursor_span(&reader->at, given)) ||
@@ -254,7 +259,8 @@ static bool may_read_source(const upsert_reader *reader, const s2x_node *node,
         node->tokens.first < range.end) {
         s2x_text name = cursor_name(&reader->at, node->tokens.first);
         bool is_known = reader->source_columns->flags & S2X_TABLE_COMPLETE;
-        bool is_function = s2x_text_is(name, "CURRENT_DATE") || s2x_text_is(name, "CURRENT_TIMESTAMP");
+        bool is_function =
+            s2x_text_is(name, "CURRENT_DATE") || s2x_text_is(name, "CURRENT_TIMESTAMP");
         return s2x_text_equal_folded(name, reader->source_alias) ||
                (is_known ? s2x_find_field(reader->source_columns->columns, name) != NULL
                          : !is_function);
@@ -279,7 +285,7 @@ static bool take_condition(upsert_reader *reader, const s2x_node *on, s2x_token_
     s2x_token_range rest = {part.first + 3, part.end};
     if (!range_empty(reader->filter) || !find_target_column(reader, part) ||
         may_read_target(reader, on, rest) || may_read_source(reader, on, rest) ||
- span_has_run_date(reader->tree->file, cursor_span(&at, part))) {
+        span_has_run_date(reader->tree->file, cursor_span(&at, part))) {
         return false;
     }
     reader->filter = (s2x_token_range){part.first + 2, part.end};
@@ -340,7 +346,8 @@ static bool find_places(const upsert_reader *reader, index_list *places) {
     s2x_map fills = {.folded = true};
     for (uint32_t index = 0; index < outputs.count; index++) {
         const column_value *value = &reader->values[index];
-        const s2x_node *operand = value->expression ? s2x_node_sole_operand(value->expression) : NULL;
+        const s2x_node *operand =
+            value->expression ? s2x_node_sole_operand(value->expression) : NULL;
         if (!value->expression || (operand && operand->kind == S2X_NODE_COLUMN)) {
             *s2x_map_slot(reader->context, &fills, value->canonical) = &reader->values[index];
         }
@@ -360,14 +367,17 @@ static void select_from_source(const upsert_reader *reader, s2x_action *action) 
     for (uint32_t index = 0; index < reader->table->columns.count; index++) {
         const column_value *value = &reader->values[index];
         const s2x_field *column = column_of(reader, value);
-        const s2x_node *operand = value->expression ? s2x_node_sole_operand(value->expression) : NULL;
+        const s2x_node *operand =
+            value->expression ? s2x_node_sole_operand(value->expression) : NULL;
         bool is_column = operand && operand->kind == S2X_NODE_COLUMN;
         const s2x_field *known =
             is_column ? s2x_find_field(reader->source_columns->columns, value->canonical) : NULL;
         bool cast = value_needs_cast(reader->at, value->expression, known, column);
-        bool has_name = is_column && !cast &&
-                        s2x_text_equal(cursor_name(&reader->at, operand->tokens.end - 1), column->name);
-        s2x_text item = has_name ? value->sql : spell_select_item(context, value->sql, cast, column);
+        bool has_name =
+            is_column && !cast &&
+            s2x_text_equal(cursor_name(&reader->at, operand->tokens.end - 1), column->name);
+        s2x_text item =
+            has_name ? value->sql : spell_select_item(context, value->sql, cast, column);
         S2X_PUSH(context, items) = item;
     }
     action->body = s2x_node_span(reader->tree, reader->source);

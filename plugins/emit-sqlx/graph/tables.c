@@ -1,5 +1,5 @@
-/* dataform.tables: whether Dataform can build a table or an incremental that was no CREATE TABLE AS,
- * on its first run and on later ones. It runs these, where T is the table and Q the query:
+/* dataform.tables: whether Dataform can build a table or an incremental that was no CREATE TABLE
+ * AS, on its first run and on later ones. It runs these, where T is the table and Q the query:
  *
  *     a table, or an incremental's first run    CREATE OR REPLACE TABLE T AS Q
  *     a later run                               INSERT INTO T (columns) SELECT columns FROM (Q)
@@ -78,20 +78,23 @@ static const char *check_partition_filter(s2x_context *context, const s2x_action
     if (!partition || !demands_partition_filter(action)) {
         return NULL;
     }
-    s2x_text filtered =
-        filter ? s2x_token_text(filter->value, lex_text(context, filter->value).items) : (s2x_text){0};
+    s2x_text filtered = filter
+                            ? s2x_token_text(filter->value, lex_text(context, filter->value).items)
+                            : (s2x_text){0};
     return filter && holds_name(context, partition->value, filtered)
                ? NULL
                : "the table demands a partition filter, and Dataform's MERGE on the key has none";
 }
 
 static const char *check_column_names(s2x_context *context, const s2x_action *action) {
-    const s2x_field_list columns = context->host->describe_table(context, action->target->object)->columns;
+    const s2x_field_list columns =
+        context->host->describe_table(context, action->target->object)->columns;
     for (uint32_t index = 0; index < columns.count; index++) {
         s2x_text name = columns.items[index]->name;
         for (size_t offset = 0; offset < name.size; offset++) {
             if (!s2x_is_word_part(name.data[offset]) || s2x_is_digit(name.data[0])) {
-                return s2x_format(context, "Dataform's MERGE would name the column %.*s without quotes",
+                return s2x_format(context,
+                                  "Dataform's MERGE would name the column %.*s without quotes",
                                   S2X_TEXT_ARGUMENTS(name));
             }
         }
@@ -180,7 +183,8 @@ static const char *check_assertion_name(s2x_context *context, const s2x_action *
                                     S2X_TEXT_ARGUMENTS(name->leaf));
     return s2x_reserve_word(context, taken, s2x_text_from(joined))
                ? NULL
-               : s2x_format(context, "Dataform would name its assertion after %s, as another's", joined);
+               : s2x_format(context, "Dataform would name its assertion after %s, as another's",
+                            joined);
 }
 
 static bool needs_check(const s2x_action *action) {

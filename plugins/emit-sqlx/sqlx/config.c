@@ -226,7 +226,8 @@ static void write_map(config_writer *writer, const char *name, uint32_t key) {
 
 static void write_bigquery(config_writer *writer) {
     if (!has_key(writer, S2X_SETTING_PARTITION_BY) && !has_key(writer, S2X_SETTING_CLUSTER_BY) &&
-        !has_key(writer, S2X_SETTING_LABEL) && !has_key(writer, S2X_SETTING_OPTION) && !has_key(writer, S2X_SETTING_MATCH_FILTER)) {
+        !has_key(writer, S2X_SETTING_LABEL) && !has_key(writer, S2X_SETTING_OPTION) &&
+        !has_key(writer, S2X_SETTING_MATCH_FILTER)) {
         return;
     }
     open_group(writer, "bigquery", '{');

@@ -148,8 +148,8 @@ static s2x_status emit_project(s2x_context *context) {
     }
     s2x_status status = write_shared_functions(context, &project);
     if (status == S2X_OK) {
- status = s2x_run_ranges(context, context->run->action_count, write_actions, &project);
-}
+        status = s2x_run_ranges(context, context->run->action_count, write_actions, &project);
+    }
     if (status == S2X_OK && writes_workflow(context)) {
         status = write_workflow(context, &project.variables);
     }

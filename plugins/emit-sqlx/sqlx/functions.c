@@ -1,6 +1,6 @@
 /* A temporary function that several files repeat word for word is written once, in includes/, and
- * each action has ${sql_functions.name} in its place. Only one that is the same everywhere is shared:
- * it has no variable, and names nothing that a reference would replace. */
+ * each action has ${sql_functions.name} in its place. Only one that is the same everywhere is
+ * shared: it has no variable, and names nothing that a reference would replace. */
 #include "sqlx/javascript.h"
 #include "sqlx/page.h"
 #include "sqlx/workflow.h"
@@ -9,12 +9,13 @@
 
 typedef struct shared_function {
     const s2x_statement *first; /* of the statements that define it */
-    const char *key; /* NULL unless another file repeats it */
+    const char *key;            /* NULL unless another file repeats it */
 } shared_function;
 
 static bool is_the_same_everywhere(const s2x_statement *statement) {
-    if (statement->kind != S2X_STATEMENT_CREATE_FUNCTION || statement->outer || !statement->target ||
-        !(statement->flags & S2X_STATEMENT_TEMPORARY) || s2x_action_is_unrendered(statement->action)) {
+    if (statement->kind != S2X_STATEMENT_CREATE_FUNCTION || statement->outer ||
+        !statement->target || !(statement->flags & S2X_STATEMENT_TEMPORARY) ||
+        s2x_action_is_unrendered(statement->action)) {
         return false;
     }
     const s2x_file *file = statement->action->file;
@@ -30,7 +31,8 @@ static bool is_the_same_everywhere(const s2x_statement *statement) {
     }
     uint32_t next = s2x_find_substitution(file, statement->span.start);
     return !(file->flags & S2X_FILE_BRANCHED) &&
-           (next == file->substitution_count || file->substitutions[next].span.start > statement->span.end);
+           (next == file->substitution_count ||
+            file->substitutions[next].span.start > statement->span.end);
 }
 
 static s2x_text spell_literal(sqlx_page *page, const s2x_statement *statement) {
@@ -70,13 +72,14 @@ s2x_status write_shared_functions(s2x_context *context, sqlx_project *project) {
             }
             s2x_text literal = spell_literal(&page, statement);
             void **slot = s2x_map_slot(context, &by_literal, literal);
-            shared_function *function = *slot = *slot ? *slot : S2X_SCRATCH(context, shared_function, 1);
+            shared_function *function = *slot =
+                *slot ? *slot : S2X_SCRATCH(context, shared_function, 1);
             function->first = function->first ? function->first : statement;
             const s2x_statement **address = S2X_SCRATCH(context, const s2x_statement *, 1);
             *address = statement;
             *s2x_map_slot(context, &project->functions, key_of(address)) = function;
-            if (!function->key &&
-                strcmp(function->first->action->file->path, context->run->files[index]->path) != 0) {
+            if (!function->key && strcmp(function->first->action->file->path,
+                                         context->run->files[index]->path) != 0) {
                 name_function(context, function, &taken);
                 s2x_append_format(&module, "\nexports.%s = `%s`;\n", function->key, literal.data);
             }

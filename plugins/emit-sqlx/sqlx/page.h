@@ -9,7 +9,7 @@ typedef struct sqlx_project {
     s2x_variables variables;
     const uint8_t *depths; /* of the roster */
     s2x_name defaults;     /* the project and the dataset that config leaves out, if any */
-    s2x_map functions; /* by statement; see functions.c */
+    s2x_map functions;     /* by statement; see functions.c */
     bool annotate;
     bool short_references;
     bool omits_defaults;

@@ -275,11 +275,12 @@ void write_dependency(sqlx_page *page, const s2x_action *needed) {
  * could so close a cycle. */
 void write_assertion_dependency(sqlx_page *page, const s2x_action *checked) {
     s2x_name name = full_name(checked);
-    if (name.dataset.size && !has_variable(page, checked, S2X_PART_DATASET) && !has_variable(page, checked, S2X_PART_LEAF)) {
+    if (name.dataset.size && !has_variable(page, checked, S2X_PART_DATASET) &&
+        !has_variable(page, checked, S2X_PART_LEAF)) {
         append_string_literal(
-            &page->out,
-            s2x_text_from(s2x_format(page->context, "%.*s_%.*s_assertions_rowConditions",
-                                     S2X_TEXT_ARGUMENTS(name.dataset), S2X_TEXT_ARGUMENTS(name.leaf))));
+            &page->out, s2x_text_from(s2x_format(
+                            page->context, "%.*s_%.*s_assertions_rowConditions",
+                            S2X_TEXT_ARGUMENTS(name.dataset), S2X_TEXT_ARGUMENTS(name.leaf))));
         return;
     }
     write_dataset(page, checked, name.dataset);

@@ -20,7 +20,8 @@ static const config_level action_level = {
 };
 
 static const config_level bigquery_level = {
-    .compared = (const char *const[]){"partitionBy", "clusterBy", "updatePartitionFilter", "additionalOptions", NULL},
+    .compared = (const char *const[]){"partitionBy", "clusterBy", "updatePartitionFilter",
+                                      "additionalOptions", NULL},
     .harmless = (const char *const[]){"labels", "preserveGovernanceControls", NULL},
 };
 

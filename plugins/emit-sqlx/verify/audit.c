@@ -57,8 +57,8 @@ static void audit_action(graph_audit *audit, const s2x_action *action,
         audit_statements(audit, action, compiled);
     }
     if (action->file && !audit->probe) {
- audit_rebuilt(audit, action, compiled);
- }
+        audit_rebuilt(audit, action, compiled);
+    }
     if (audit->probe && !audit->probe->has_suffix) {
         audit_variables_of_name(audit, action, compiled);
         audit_guards(audit, action, compiled);

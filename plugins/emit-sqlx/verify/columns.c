@@ -1,6 +1,6 @@
 /* Checks that the query of a rebuilt action fills each column of its table with what the replaced
- * statement put there. statements.c has shown that the compiled SQL is the source with its edits, so
- * this reads the edited tokens. It shares no code with the pass that made those edits.
+ * statement put there. statements.c has shown that the compiled SQL is the source with its edits,
+ * so this reads the edited tokens. It shares no code with the pass that made those edits.
  *
  * Each part of the query is the statement's own query, with names and casts added in place, or it
  * has a select list around it:  SELECT CAST(b AS FLOAT64) AS v, a AS id FROM (SELECT a, b ...) */
@@ -56,8 +56,8 @@ static uint32_t skip(const query_part *part, uint32_t index) {
 }
 
 static bool ends_list(const query_part *part, uint32_t index) {
-    static const char *const words[] = {"FROM",  "WHERE", "UNION", "INTERSECT", "ORDER", "LIMIT",
-                                        "GROUP", "|>",    ")",     "EXCEPT"};
+    static const char *const words[] = {"FROM",  "WHERE", "UNION", "INTERSECT", "ORDER",
+                                        "LIMIT", "GROUP", "|>",    ")",         "EXCEPT"};
     for (size_t word = 0; word < S2X_COUNT(words); word++) {
         if (token_is(part, index, words[word]) && !token_is(part, index - 1, ".") &&
             !(token_is(part, index - 1, "DISTINCT") && word == 0)) {
@@ -89,7 +89,8 @@ static select_list read_list(const query_part *part, uint32_t index) {
     select_list list = {0};
     while (index < part->tokens.count && !token_is(part, index, "SELECT") &&
            !token_is(part, index, "FROM")) {
-        bool holds_query = token_is(part, index, "(") && !(index && token_is(part, index - 1, "AS"));
+        bool holds_query =
+            token_is(part, index, "(") && !(index && token_is(part, index - 1, "AS"));
         index = holds_query ? index + 1 : skip(part, index);
     }
     list.is_known = token_is(part, index++, "SELECT");
@@ -97,7 +98,8 @@ static select_list read_list(const query_part *part, uint32_t index) {
     while (list.is_known && !ends_list(part, index)) {
         uint32_t first = index;
         while (!ends_list(part, index) && !token_is(part, index, ",")) {
-            bool is_star = token_is(part, index, "*") && (index == first || token_is(part, index - 1, "."));
+            bool is_star =
+                token_is(part, index, "*") && (index == first || token_is(part, index - 1, "."));
             list.is_known &= !is_star;
             index = skip(part, index);
         }
@@ -175,11 +177,11 @@ static const char *check_fill(const query_part *part, const select_list *list,
     const s2x_text *written = s2x_map_get(places, column->name);
     uint32_t place = written ? (uint32_t)(written - part->written.items) : 0;
     const select_item *item = &list->items.items[index];
-    bool is_right = !written ? is_added_null(part, item)
-                    : inner  ? s2x_text_equal_folded(
-                                  unquoted(part->tokens.items[item->value.end - 1].text),
-                                  name_of_output(part, inner, place))
-                             : place == index;
+    bool is_right =
+        !written ? is_added_null(part, item)
+        : inner  ? s2x_text_equal_folded(unquoted(part->tokens.items[item->value.end - 1].text),
+                                         name_of_output(part, inner, place))
+                 : place == index;
     return is_right ? NULL
                     : s2x_format(part->check->audit->context,
                                  "the query does not fill %.*s with what the %s put there",
@@ -195,8 +197,10 @@ static const char *check_part(const query_part *part, bool gives_names) {
     const char *fault = NULL;
     if (!list.is_known) {
         for (uint32_t index = 0; index < columns.count; index++) {
-            s2x_text name = gives_names ? name_of_output(part, &list, index) : columns.items[index]->name;
-            if (index >= part->written.count || !s2x_text_equal_folded(name, columns.items[index]->name) ||
+            s2x_text name =
+                gives_names ? name_of_output(part, &list, index) : columns.items[index]->name;
+            if (index >= part->written.count ||
+                !s2x_text_equal_folded(name, columns.items[index]->name) ||
                 !s2x_text_equal_folded(name, part->written.items[index])) {
                 return "the query's columns are not known to be the table's, in order";
             }
@@ -229,8 +233,9 @@ static bool is_same_value(const query_part *part, const select_item *item, const
     uint32_t count = value->tokens.end - value->tokens.first;
     bool same = item->value.end - item->value.first == count;
     for (uint32_t index = 0; same && index < count; index++) {
-        same = s2x_text_equal(part->tokens.items[item->value.first + index].text,
-                              s2x_token_text(tree->file->text, &tree->tokens[value->tokens.first + index]));
+        same = s2x_text_equal(
+            part->tokens.items[item->value.first + index].text,
+            s2x_token_text(tree->file->text, &tree->tokens[value->tokens.first + index]));
     }
     return same;
 }
@@ -242,7 +247,8 @@ static const char *check_selected_values(const query_part *part, const s2x_tree 
     const s2x_field_list columns = part->check->table->columns;
     select_list list = read_list(part, 0);
     s2x_map items = {.folded = true};
-    const char *fault = list.items.count == columns.count ? NULL : "the query has other columns than the table";
+    const char *fault =
+        list.items.count == columns.count ? NULL : "the query has other columns than the table";
     for (uint32_t index = 0; !fault && index < columns.count; index++) {
         fault = check_item(part, &list.items.items[index], columns.items[index], true);
         *s2x_map_slot(context, &items, columns.items[index]->name) = &list.items.items[index];
@@ -252,8 +258,9 @@ static const char *check_selected_values(const query_part *part, const s2x_tree 
          index++, value = value->next) {
         const select_item *item = s2x_map_get(&items, part->written.items[index]);
         if (!item || !is_same_value(part, item, tree, value)) {
-            fault = s2x_format(context, "the query does not fill %.*s with what the MERGE put there",
-                               S2X_TEXT_ARGUMENTS(part->written.items[index]));
+            fault =
+                s2x_format(context, "the query does not fill %.*s with what the MERGE put there",
+                           S2X_TEXT_ARGUMENTS(part->written.items[index]));
         }
     }
     return fault;

@@ -215,7 +215,8 @@ void audit_config(graph_audit *audit, const s2x_action *action, const compiled_a
                 json_object_get(check.bigquery, "partitionBy"));
     check_list(&check, "clusterBy", S2X_SETTING_CLUSTER_BY,
                json_object_get(check.bigquery, "clusterBy"));
-    check_value(&check, "updatePartitionFilter", last_setting(&check, S2X_SETTING_MATCH_FILTER), json_object_get(check.bigquery, "updatePartitionFilter"));
+    check_value(&check, "updatePartitionFilter", last_setting(&check, S2X_SETTING_MATCH_FILTER),
+                json_object_get(check.bigquery, "updatePartitionFilter"));
     check_list(&check, "uniqueKey", S2X_SETTING_UNIQUE_KEY, member(&check, "uniqueKey"));
     const s2x_setting *description = last_setting(&check, S2X_SETTING_DESCRIPTION);
     if (description) {

@@ -109,8 +109,10 @@ static void count_statement(graph_audit *audit, const s2x_action *action,
 void count_statements(graph_audit *audit, const s2x_action *action, const s2x_map *faulty) {
     for (const s2x_action *other = action->absorbed; other; other = other->next) {
         audit->totals.rebuilt++;
-        s2x_warn(audit->context, "VERIFY_REBUILT", s2x_at_action(other), "this %s is now part of %s",
-                 other->label, other->flags & S2X_ACTION_LENDS ? "each action that uses it" : action->output_path);
+        s2x_warn(audit->context, "VERIFY_REBUILT", s2x_at_action(other),
+                 "this %s is now part of %s", other->label,
+                 other->flags & S2X_ACTION_LENDS ? "each action that uses it"
+                                                 : action->output_path);
     }
     ordered_edits edits = list_edits(audit->context, action, (s2x_span){0, UINT32_MAX});
     uint32_t next_edit = 0;

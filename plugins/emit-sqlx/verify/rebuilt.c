@@ -4,7 +4,8 @@
  * rows. */
 #include "verify/rebuilt.h"
 
-static void report(const rebuilt_check *check, const char *code, const char *key, const char *fault) {
+static void report(const rebuilt_check *check, const char *code, const char *key,
+                   const char *fault) {
     report_difference(check->audit, code, source_place(check->action),
                       locate_key(check->audit, check->compiled, key), "%s", fault);
 }
@@ -59,7 +60,8 @@ static void check_query(const rebuilt_check *check) {
     bool is_first = true;
     for (const s2x_statement *statement = check->action->first; statement;
          statement = s2x_next_statement(check->action, statement)) {
-        const char *fault = gives_rows(statement) ? compare_columns(check, statement, is_first) : NULL;
+        const char *fault =
+            gives_rows(statement) ? compare_columns(check, statement, is_first) : NULL;
         is_first &= !gives_rows(statement);
         if (fault) {
             report(check, "VERIFY_SQL_DIFFERS", "type", fault);
@@ -76,8 +78,9 @@ static bool removes_rows(const s2x_action *action, const s2x_statement *statemen
                !(statement->flags & S2X_STATEMENT_SETUP);
     }
     bool is_kept = statement->action == action && s2x_span_holds(action->clearing, statement->span);
-    return !is_kept && (statement->kind == S2X_STATEMENT_DROP || statement->kind == S2X_STATEMENT_DELETE ||
-                        statement->kind == S2X_STATEMENT_TRUNCATE);
+    return !is_kept &&
+           (statement->kind == S2X_STATEMENT_DROP || statement->kind == S2X_STATEMENT_DELETE ||
+            statement->kind == S2X_STATEMENT_TRUNCATE);
 }
 
 /* A table needs a statement that left it without rows, and an incremental must have lost none. */
@@ -85,7 +88,8 @@ static void check_type(const rebuilt_check *check) {
     const s2x_action *action = check->action;
     const s2x_statement *remover = NULL;
     bool starts_anew = false;
-    for (const s2x_action *part = action; part; part = part == action ? action->absorbed : part->next) {
+    for (const s2x_action *part = action; part;
+         part = part == action ? action->absorbed : part->next) {
         for (const s2x_statement *statement = part->first; statement;
              statement = s2x_next_statement(part, statement)) {
             remover = removes_rows(action, statement) ? statement : remover;
@@ -96,8 +100,9 @@ static void check_type(const rebuilt_check *check) {
     bool is_table = strcmp(check->compiled->type, "table") == 0;
     if (!is_table && remover) {
         report(check, "VERIFY_CONFIG_DIFFERS", "type",
-               s2x_format(check->audit->context, "the action keeps the rows that the %s at %s:%u removed",
-                          remover->label, remover->action->file->path, remover->line));
+               s2x_format(check->audit->context,
+                          "the action keeps the rows that the %s at %s:%u removed", remover->label,
+                          remover->action->file->path, remover->line));
     } else if (is_table && !remover && !starts_anew &&
                s2x_option_on(check->audit->context, "absorb-ddl")) {
         report(check, "VERIFY_CONFIG_DIFFERS", "type",
@@ -110,12 +115,14 @@ static void check_keys(const rebuilt_check *check, const s2x_statement *merge) {
     s2x_context *context = check->audit->context;
     const s2x_tree *tree = context->host->parse(context, merge);
     const s2x_node *target = s2x_node_child(tree->root, S2X_NODE_TARGET);
-    const char *on = spell_tokens(context, s2x_node_text(tree, s2x_node_child(tree->root, S2X_NODE_ON)));
+    const char *on =
+        spell_tokens(context, s2x_node_text(tree, s2x_node_child(tree->root, S2X_NODE_ON)));
     const char *alias = spell_tokens(
         context, s2x_token_text(tree->file->text, &tree->tokens[target->tokens.end - 1]));
     const json_t *keys = json_object_get(check->compiled->json, "uniqueKey");
-    const char *filter = spell_tokens(
-        context, member_text(json_object_get(check->compiled->json, "bigquery"), "updatePartitionFilter"));
+    const char *filter =
+        spell_tokens(context, member_text(json_object_get(check->compiled->json, "bigquery"),
+                                          "updatePartitionFilter"));
     for (uint32_t index = 0; index < check->table->columns.count; index++) {
         s2x_text name = check->table->columns.items[index]->name;
         const char *column = spell_tokens(context, name);
@@ -126,8 +133,9 @@ static void check_keys(const rebuilt_check *check, const s2x_statement *merge) {
         bool is_compared = strstr(on, s2x_format(context, "%s.%s", alias, column));
         if (is_key ? !is_compared : is_compared && strstr(filter, column) != filter) {
             report(check, "VERIFY_CONFIG_DIFFERS", "uniqueKey",
-                   s2x_format(context, "%.*s is %s, and the MERGE %s on it", S2X_TEXT_ARGUMENTS(name),
-                              is_key ? "a key" : "no key", is_key ? "does not match" : "matches"));
+                   s2x_format(context, "%.*s is %s, and the MERGE %s on it",
+                              S2X_TEXT_ARGUMENTS(name), is_key ? "a key" : "no key",
+                              is_key ? "does not match" : "matches"));
         }
     }
 }
@@ -166,7 +174,8 @@ static bool has_option(const rebuilt_check *check, s2x_text name) {
     return false;
 }
 
-static const compiled_action *find_row_assertion(const graph_audit *audit, const s2x_action *action) {
+static const compiled_action *find_row_assertion(const graph_audit *audit,
+                                                 const s2x_action *action) {
     const compiled_action *table = audit->matches[action->index];
     return table ? s2x_map_get(&audit->row_assertions, table->target) : NULL;
 }
@@ -190,7 +199,8 @@ static void check_definition(const rebuilt_check *check) {
     for (uint32_t index = 0; index < check->table->columns.count; index++) {
         const s2x_field *column = check->table->columns.items[index];
         if ((column->flags & S2X_FIELD_NOT_NULL) && !(check->action->flags & S2X_ACTION_DISABLED) &&
-            !strstr(asserted, s2x_format(context, "(%sis not null )", spell_tokens(context, column->name)))) {
+            !strstr(asserted,
+                    s2x_format(context, "(%sis not null )", spell_tokens(context, column->name)))) {
             report(check, "VERIFY_CONFIG_DIFFERS", "assertions",
                    s2x_format(context, "no assertion checks %.*s, which was NOT NULL",
                               S2X_TEXT_ARGUMENTS(column->name)));
@@ -200,8 +210,9 @@ static void check_definition(const rebuilt_check *check) {
 
 static void check_waits_for_assertion(const rebuilt_check *check, const s2x_action *needed) {
     s2x_context *context = check->audit->context;
-    const compiled_action *assertion =
-        needed->flags & S2X_ACTION_ASSERTIONS_BLOCK ? find_row_assertion(check->audit, needed) : NULL;
+    const compiled_action *assertion = needed->flags & S2X_ACTION_ASSERTIONS_BLOCK
+                                           ? find_row_assertion(check->audit, needed)
+                                           : NULL;
     if (assertion && assertion->needed_by != check->action) {
         report(check, "VERIFY_EDGE_MISSING", "dependencies",
                s2x_format(context, "the action does not wait for the NOT NULL assertion of %s",
@@ -227,8 +238,8 @@ void index_row_assertions(graph_audit *audit) {
         compiled_action *compiled = audit->compiled.items[index];
         const json_t *parent = json_object_get(compiled->json, "parentAction");
         if (parent && strstr(compiled->target.data, ending)) {
-            *s2x_map_slot(audit->context, &audit->row_assertions, target_text(audit->context, parent)) =
-                compiled;
+            *s2x_map_slot(audit->context, &audit->row_assertions,
+                          target_text(audit->context, parent)) = compiled;
         }
     }
 }

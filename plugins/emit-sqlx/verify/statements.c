@@ -397,7 +397,8 @@ static void compare_pre_operations(sql_comparison *state) {
         return;
     }
     compare_part(state, "preOps");
-    /* What a setting gave has no place in the source, from which a probe could tell its variables. */
+    /* What a setting gave has no place in the source, from which a probe could tell its variables.
+     */
     if (!state->audit->probe || !s2x_span_empty(state->action->clearing)) {
         expect_more(state->audit, &state->expected, clearing);
         compare_part(state, "incrementalPreOps");

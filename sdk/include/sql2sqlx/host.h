@@ -253,7 +253,8 @@ struct s2x_host {
      * NULL. This is a table as it is when all of the input has run. */
     const s2x_table *(*describe_table)(s2x_context *context, const s2x_object *table);
     /* For a mention that creates or alters a table, what its statement makes of it, even if IF NOT
-     * EXISTS would find it there. For any other, and for a destination, the table as it is when the statement runs. */
+     * EXISTS would find it there. For any other, and for a destination, the table as it is when the
+     * statement runs. */
     const s2x_table *(*describe_mention)(s2x_context *context, const s2x_mention *mention);
     /* The columns of the query that a statement runs, stores or inserts, or of MERGE's source. One
      * that has no name of its own has an empty name. */
@@ -273,8 +274,8 @@ struct s2x_host {
      * want it: a stage that `needs` that name or was built for 1.0, or an embedding program. */
     uint32_t (*is_forgone)(s2x_context *context, const char *name);
 
-    /* ---- Regrouping statements. After the last two, `run->actions` and `run->schedule` change when
-     * the pass returns. */
+    /* ---- Regrouping statements. After the last two, `run->actions` and `run->schedule` change
+     * when the pass returns. */
 
     /* In `claim`, in place of a trial: turns the offered draft, an operation that no strategy has
      * claimed, into one operation for each top-level statement. Returns the first, for good. */
