@@ -68,7 +68,7 @@ static query_lines cut_lines(s2x_walk *walk, const s2x_action *action, s2x_span 
     for (uint32_t index = 0; index < tokens.count; index++) {
         const s2x_token *token = &tokens.items[index];
         s2x_text gap = s2x_file_slice(file, (s2x_span){index ? token[-1].end : 0, token->start});
-        const char *line_end = index ? memrchr(gap.data, '\n', gap.size) : NULL;
+        const char *line_end = index ? s2x_text_find_last(gap, '\n') : NULL;
         uint32_t start = line_end ? (uint32_t)(line_end + 1 - file->text.data) : query.start;
         if (index && !(line_end && can_cut(walk, &piece, start))) {
             continue;

@@ -203,6 +203,26 @@ class Bench:
             at_most=1.5,
         )
 
+    def verify(self) -> Iterator[Row]:
+        """`dataform compile` takes minutes on a large project, so there is one round."""
+        if not self.options.verify:
+            return
+        folder, pipeline = self.options.verify
+        project, modules = self.scratch / "project", HERE.parents[1] / "node_modules"
+        command = self.command(folder, "--pipeline", pipeline, "-o", project / "definitions", "-q")
+        subprocess.run([*command, "--init-project"], check=False)
+        # With a core of its own and no version in its settings, the project needs no network.
+        shutil.copytree(modules / "@dataform/core", project / "node_modules/@dataform/core")
+        (project / "package.json").write_text("{}")
+        settings = project / "workflow_settings.yaml"
+        settings.write_text(re.sub(r"dataformCoreVersion.*\n", "", settings.read_text()))
+        ours, theirs = best_times(
+            [*command, "--overwrite", "--verify"],
+            [modules / ".bin/dataform", "compile", project, "--json", "--timeout", "1h"],
+            rounds=1,
+        )
+        yield Row(f"{folder}: all of `--verify` against one compile", ours, theirs, at_most=0.33)
+
 
 PARTS = (
     "speed",
@@ -215,6 +235,7 @@ PARTS = (
     "growth",
     "real",
     "logic",
+    "verify",
 )
 
 
@@ -232,6 +253,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--tmpfs", type=Path, default="/dev/shm", help="where to write; it takes 800 MB")
     add("--real", type=Path, nargs="+", default=[], metavar="FOLDER", help="folders of real SQL")
     add("--logic", type=Path, nargs=2, metavar=("FOLDER", "PIPELINE"), help="Jinja with logic")
+    add("--verify", type=Path, nargs=2, metavar=("FOLDER", "PIPELINE"), help="SQL to verify")
     add("--sqlglot", metavar="PYTHON", help="a Python with sqlglot 28 or later, for --real")
     return parser.parse_args()
 
