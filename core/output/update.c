@@ -102,9 +102,9 @@ static const char *waiting_place(folder_update *update, const char *path) {
 static void find_file(folder_update *update, file_update *file) {
     s2x_context *context = update->context;
     manifest_entry *before = file->before;
-    file->to = file->from = file->item->path;
-    if (before && strcmp(before->path, file->to) != 0) {
-        file->from = before->path;
+    file->to = file->item->path;
+    file->from = before ? before->path : file->to;
+    if (!s2x_text_equal(s2x_text_from(file->from), s2x_text_from(file->to))) {
         file->saved = folder_read(context, update->target, waiting_place(update, file->from));
     }
     /* What lies at the path of a new file may be another, on its way elsewhere. */

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 S2X_EXPORT int renameat(int from_folder, const char *from, int to_folder, const char *to);
-S2X_EXPORT int unlinkat(int folder, const char *path, int flags);
+/* NOLINTNEXTLINE(readability-redundant-declaration): this one exports it */
+S2X_EXPORT int unlinkat(int, const char *, int);
 
 static void take_step(void) {
     static long steps;
@@ -22,6 +23,7 @@ int renameat(int from_folder, const char *from, int to_folder, const char *to) {
     return real(from_folder, from, to_folder, to);
 }
 
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved */
 int unlinkat(int folder, const char *path, int flags) {
     int (*real)(int, const char *, int) = NULL;
     *(void **)&real = dlsym(RTLD_NEXT, "unlinkat");
