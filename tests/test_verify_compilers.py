@@ -115,7 +115,9 @@ def is_running(process_id):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_signal_ends_the_compiler_and_what_it_started(estate, tmp_path, number):
     ids = tmp_path / "ids"
-    cli = program(tmp_path, "dataform", f"sleep 100 & echo $$ $! >{ids}.new; mv {ids}.new {ids}; wait")
+    cli = program(
+        tmp_path, "dataform", f"sleep 100 & echo $$ $! >{ids}.new; mv {ids}.new {ids}; wait"
+    )
     (tmp_path / "scratch").mkdir()
     with subprocess.Popen(
         [BINARY, estate(SQL), "-o", tmp_path / "out", "--verify", "--dataform", cli],

@@ -110,7 +110,7 @@ def test_a_name_that_a_trial_leaves_behind_fails_unless_it_was_reported(convert)
     assert result.warning("SUFFIX_UNSAFE")["line"] == 2
     (found,) = differences_after(result, "v.sqlx", '${ref("d", "a")}', '${ref("d", "a") && "d.a"}')
     assert found.startswith("3 ")
-    assert "with a dataset suffix, \"d.a\" still means production's" in found
+    assert 'with a dataset suffix, "d.a" still means production\'s' in found
 
 
 def test_the_older_settings_file_is_varied_too(convert):
@@ -148,7 +148,11 @@ def test_what_a_stage_edited_is_not_proved_equal(convert, deed, words):
         ("CREATE OR REPLACE TABLE d.t AS SELECT '{{ nobody }}' AS x", {}, "VARIABLE_UNSET"),
         ("CREATE OR REPLACE TABLE d.t AS SELECT @day AS x", {}, "PARAMETER_UNSET"),
         ("SELECT 1 AS x", {}, "ORPHAN_SELECT"),
-        ("DELETE FROM d.t WHERE TRUE", {"rules": [{"match-path": ".", "disable": True}]}, "disabled"),
+        (
+            "DELETE FROM d.t WHERE TRUE",
+            {"rules": [{"match-path": ".", "disable": True}]},
+            "disabled",
+        ),
     ],
 )
 def test_the_verdict_says_what_is_not_ready_and_leaves_the_exit_code(convert, sql, options, reason):

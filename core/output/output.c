@@ -2,6 +2,8 @@
 #include "base/files.h"
 #include "run/run.h"
 
+#define NOTHING_HELD "the result holds no outputs: the run wrote or discarded them"
+
 const s2x_stage *output_emitter_of(s2x_context *context, const char *path) {
     const s2x_result *result = result_of(context);
     for (uint32_t index = 0; index < result->step_count; index++) {
@@ -75,9 +77,10 @@ s2x_status output_prepare(s2x_context *context) {
     return S2X_OK;
 }
 
-static const char *check_path(s2x_context *context, const char *path, uint32_t flags) {
-    if (worker_of(context)->step->stage->kind != S2X_STAGE_EMITTER) {
-        return "only an emitter may write";
+static const char *check_output(s2x_context *context, const char *path, s2x_text content,
+                                uint32_t flags) {
+    if (content.size > UINT32_MAX) {
+        return "an output is larger than 4 GiB";
     }
     bool must_be_bare = (flags & S2X_OUTPUT_BESIDE) && !(flags & S2X_OUTPUT_NESTED);
     if (!path || !path_stays_inside(path) || (must_be_bare && strchr(path, '/'))) {
@@ -135,8 +138,9 @@ s2x_status output_write(s2x_context *context, const char *path, s2x_text content
                         const s2x_action *action, uint32_t flags) {
     worker *self = worker_of(context);
     destination *target = &self->result->destination;
-    const char *problem = content.size > UINT32_MAX ? "an output is larger than 4 GiB"
-                                                    : check_path(context, path, flags);
+    const char *problem = self->step->stage->kind == S2X_STAGE_EMITTER
+                              ? check_output(context, path, content, flags)
+                              : "only an emitter may write";
     if (problem) {
         return step_fail(context, problem);
     }
@@ -173,6 +177,16 @@ static int compare_outputs(const void *left, const void *right) {
     return order ? order : (one->flags & S2X_OUTPUT_BESIDE) - (other->flags & S2X_OUTPUT_BESIDE);
 }
 
+static s2x_status sort_outputs(s2x_context *context, output_list *all) {
+    sort_items(all->items, all->count, sizeof(output), compare_outputs);
+    for (uint32_t index = 1; index < all->count; index++) {
+        if (!compare_outputs(&all->items[index - 1], &all->items[index])) {
+            return fail(context, "the emitters wrote %s twice", all->items[index].path);
+        }
+    }
+    return S2X_OK;
+}
+
 /* Joins the lists of the workers, and sorts them. */
 static s2x_status gather_outputs(s2x_context *context, output_list *all) {
     s2x_result *result = result_of(context);
@@ -188,13 +202,8 @@ static s2x_status gather_outputs(s2x_context *context, output_list *all) {
         }
         arena_release(&each->output_memory);
     }
-    sort_items(all->items, all->count, sizeof(output), compare_outputs);
-    for (uint32_t index = 1; index < all->count; index++) {
-        if (!compare_outputs(&all->items[index - 1], &all->items[index])) {
-            return fail(context, "the emitters wrote %s twice", all->items[index].path);
-        }
-    }
-    return S2X_OK;
+    all->capacity = all->count;
+    return sort_outputs(context, all);
 }
 
 s2x_status output_commit(s2x_context *context) {
@@ -222,23 +231,43 @@ s2x_status output_publish(s2x_context *context, void *data) {
     for (uint32_t index = 0; index < all->count; index++) {
         const output *item = &all->items[index];
         const s2x_action *action = item->action;
-        published[index] = (s2x_output){
-            .path = item->path,
-            .content = item->state == S2X_OUTPUT_HELD ? output_content(item) : (s2x_text){"", 0},
-            .action_type = action ? s2x_action_type_name(action->type) : "",
-            .action_name = action && action->name ? action->name : "",
-            .source_path = action && action->file ? action->file->path : "",
-            .source_line = action && action->first ? action->first->line : 0,
-            .flags = item->flags,
-            .state = item->state};
+        published[index] =
+            (s2x_output){.path = item->path,
+                         .content = item->content ? output_content(item) : (s2x_text){"", 0},
+                         .action_type = action ? s2x_action_type_name(action->type) : "",
+                         .action_name = action && action->name ? action->name : "",
+                         .source_path = action && action->file ? action->file->path : "",
+                         .source_line = action && action->first ? action->first->line : 0,
+                         .flags = item->flags,
+                         .state = item->state};
     }
     result->outputs = published;
     return S2X_OK;
 }
 
+/* `data` is an s2x_output with a path, a content and flags. */
+s2x_status output_hold(s2x_context *context, void *data) {
+    const s2x_output *given = data;
+    destination *target = &result_of(context)->destination;
+    const char *problem = target->delivery == HOLD
+                              ? check_output(context, given->path, given->content, given->flags)
+                              : NOTHING_HELD;
+    if (problem) {
+        return fail(context, "%s", problem);
+    }
+    output item = {.path = keep_string(context, given->path),
+                   .content = s2x_keep(context, given->content).data,
+                   .size = (uint32_t)given->content.size,
+                   .flags = (uint8_t)(given->flags & (S2X_OUTPUT_BESIDE | S2X_OUTPUT_SCAFFOLD)),
+                   .tracked = output_emitter_of(context, NULL) != NULL};
+    LASTING_PUSH(context, target->outputs) = item;
+    result_of(context)->outputs = NULL;
+    return S2X_OK;
+}
+
 static s2x_status deliver_held(s2x_context *context, void *data) {
     destination *target = data;
-    if (folder_open(context, target, target->path)) {
+    if (sort_outputs(context, &target->outputs) || folder_open(context, target, target->path)) {
         return S2X_FAILED;
     }
     for (uint32_t index = 0; index < target->outputs.count; index++) {
@@ -258,18 +287,31 @@ static s2x_status deliver_held(s2x_context *context, void *data) {
                : S2X_OK;
 }
 
+/* The run's warnings are gathered already, so those from `first` on are added by hand. */
+static void add_late_warnings(s2x_context *context, uint32_t first) {
+    s2x_result *result = result_of(context);
+    result->warnings.capacity = result->warnings.count;
+    for (uint32_t index = first; index < result->main.findings.count; index++) {
+        s2x_warning warning = {result->main.findings.items[index].code,
+                               result->main.findings.items[index].message, .path = ""};
+        LASTING_PUSH(context, result->warnings) = warning;
+    }
+}
+
 /* `data` points to the folder's path. */
 s2x_status output_write_held(s2x_context *context, void *data) {
     const destination *held = &result_of(context)->destination;
     if (held->delivery != HOLD) {
-        return fail(context, "the result holds no outputs: the run wrote or discarded them");
+        return fail(context, NOTHING_HELD);
     }
     const char *const *folder = data;
     destination target = {.delivery = WRITE_TO_FOLDER, .path = *folder ? *folder : ""};
     target.outputs.count = held->outputs.count;
     target.outputs.items =
         s2x_keep_bytes(context, held->outputs.items, held->outputs.count * sizeof(output));
+    uint32_t warned = result_of(context)->main.findings.count;
     s2x_status status = actor_protect(context, deliver_held, &target);
     output_close(&target);
+    add_late_warnings(context, warned);
     return status;
 }

@@ -66,6 +66,7 @@ s2x_status output_write(s2x_context *context, const char *path, s2x_text content
                         const s2x_action *action, uint32_t flags);
 s2x_status output_commit(s2x_context *context);
 s2x_status output_publish(s2x_context *context, void *data);
+s2x_status output_hold(s2x_context *context, void *data);
 s2x_status output_write_held(s2x_context *context, void *data);
 void output_close(destination *target);
 

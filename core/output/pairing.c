@@ -10,7 +10,7 @@ typedef enum likeness {
     SAME_BODY,
     SAME_PATH,
     SAME_EFFECTS,
-    SAME_FILE_NAME, /* for the entries of release 0.1, which have no marks */
+    SAME_FILE_NAME, /* for entries that have no marks, such as those of release 0.1 */
     LIKENESS_COUNT
 } likeness;
 
@@ -58,7 +58,7 @@ static void pair_by(s2x_context *context, const destination *target, const manif
     for (uint32_t index = 0; index < old->entries.count; index++) {
         manifest_entry *entry = old->entries.items[index];
         bool is_free = !entry->succeeded && output_emitter_of(context, entry->path) &&
-                       !(kind == SAME_FILE_NAME && entry->text.data);
+                       !(kind == SAME_FILE_NAME && (entry->marks.output || entry->marks.body));
         look_alikes *group = is_free ? group_of(context, &groups, entry, kind) : NULL;
         if (group) {
             group->entry = entry;

@@ -155,6 +155,11 @@ const char *s2x_result_report(s2x_result *result, const char *format) {
     return resume(result, render_report, &text) ? NULL : text;
 }
 
+const char *s2x_result_hold(s2x_result *result, const char *path, s2x_text content,
+                            uint32_t flags) {
+    return resume(result, output_hold, &(s2x_output){path, content, .flags = flags});
+}
+
 const char *s2x_result_write(s2x_result *result, const char *folder) {
     return resume(result, output_write_held, &folder);
 }

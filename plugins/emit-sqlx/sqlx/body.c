@@ -81,7 +81,7 @@ static bool is_unsafe_ending(s2x_text sql) {
                         (unsigned char)sql.data[sql.size - 1] >= 0x80)) {
         sql.size--;
     }
-    const char *line_end = sql.size ? memrchr(sql.data, '\n', sql.size) : NULL;
+    const char *line_end = s2x_text_find_last(sql, '\n');
     const char *line = line_end ? line_end + 1 : sql.data;
     return sql.size &&
            (sql.data[sql.size - 1] == ';' ||

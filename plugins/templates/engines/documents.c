@@ -34,7 +34,7 @@ static const char *join_inside(s2x_context *context, const char *folder, const c
             if (!path.size) {
                 return NULL;
             }
-            const char *slash = s2x_text_find_last(path, '/');
+            const char *slash = s2x_text_find_last(s2x_buffer_text(&path), '/');
             path.size = slash ? (size_t)(slash - path.data) : 0;
         } else if (!s2x_text_is(part, ".")) {
             s2x_append(&path, path.size ? "/" : "");

@@ -174,7 +174,7 @@ enum {
 
 typedef struct s2x_output {
     const char *path;
-    s2x_text content;        /* of a held output; a NUL follows */
+    s2x_text content;        /* of a held output or an action's file; a NUL follows */
     const char *action_type; /* "table" and so on; "" when the output is not one action */
     const char *action_name;
     const char *source_path; /* "" when no file gave it */
@@ -266,8 +266,14 @@ S2X_EXPORT s2x_tokens s2x_result_tokens(const s2x_result *result);
 /* The report as "json", "sarif" or "markdown". NULL after an error, and for any other format. */
 S2X_EXPORT const char *s2x_result_report(s2x_result *result, const char *format);
 
+/* Adds an output to those that the result holds, such as a file that the caller has changed.
+ * Returns NULL, or why it could not. Since 1.1. */
+S2X_EXPORT const char *s2x_result_hold(s2x_result *result, const char *path, s2x_text content,
+                                       uint32_t flags);
+
 /* Writes the held outputs as the options `overwrite`, `update` and `prune` say. Returns NULL, or
- * why it could not; the result is then as good as before. */
+ * why it could not; the result is then as good as before. What it warns of is added to the
+ * result's warnings. */
 S2X_EXPORT const char *s2x_result_write(s2x_result *result, const char *folder);
 
 #ifdef __cplusplus
