@@ -17,6 +17,7 @@ stages:
   - bigquery.upserts
   # What they propose, seen against all files.
   - link.followers
+  - bigquery.partitions
   - bigquery.tables
   # The graph.
   - link.owners

@@ -22,6 +22,7 @@ extern const s2x_stage typed_create_stage;
 extern const s2x_stage loads_stage;
 extern const s2x_stage upserts_stage;
 extern const s2x_stage bare_calls_stage;
+extern const s2x_stage partitions_stage;
 extern const s2x_stage tables_stage;
 extern const s2x_stage absorb_stage;
 extern const s2x_stage progress_stage;

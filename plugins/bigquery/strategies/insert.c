@@ -129,5 +129,5 @@ const s2x_stage insert_stage = {
     .start = start,
     .statement_kinds = S2X_KIND(S2X_STATEMENT_INSERT),
     .claim = claim,
-    .brings = "bigquery.tables",
+    .brings = "bigquery.partitions bigquery.tables",
 };

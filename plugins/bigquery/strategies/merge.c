@@ -67,5 +67,5 @@ const s2x_stage merge_stage = {
     .start = start,
     .statement_kinds = S2X_KIND(S2X_STATEMENT_MERGE),
     .claim = claim,
-    .brings = "bigquery.tables",
+    .brings = "bigquery.partitions bigquery.tables",
 };
