@@ -107,7 +107,7 @@ static const s2x_field *changed_column(const table_editor *editor, s2x_field col
     } else if (change->kind == S2X_NODE_TYPE) {
         field_set_type(editor->reader, &column, change);
     } else {
-        field_apply_property(editor->reader, &column, change);
+        field_apply_properties(editor->reader, &column, change);
     }
     bool declared = (column.flags & S2X_FIELD_DECLARED) || change->kind != S2X_NODE_NAME;
     return declared ? field_declare(context_of(editor), column)
@@ -131,9 +131,8 @@ static void apply_action(table_editor *editor, const s2x_node *action) {
         add_column(editor, field_of_definition(editor->reader, first));
     } else if (first && first->kind == S2X_NODE_NAME) {
         change_column(editor, action);
-    }
-    for (const s2x_node *part = first; part && part->kind == S2X_NODE_PROPERTY; part = part->next) {
-        table_apply_property(editor->reader, editor->table, part);
+    } else if (first) {
+        table_apply_properties(editor->reader, editor->table, action);
     }
 }
 

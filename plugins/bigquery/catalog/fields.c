@@ -119,7 +119,8 @@ const s2x_field *field_of_definition(const ddl_reader *reader, const s2x_node *d
         } else if (part->kind == S2X_NODE_TYPE) {
             field_set_type(reader, &column, part);
         } else {
-            field_apply_property(reader, &column, part);
+            field_apply_properties(reader, &column, part);
+            break;
         }
     }
     return field_declare(reader->at->context, column);

@@ -48,12 +48,14 @@ s2x_field_list fields_either(s2x_context *context, s2x_field_list one, s2x_field
 
 /* ---- properties.c ---- */
 
-/* Each of these applies a PROPERTY node. It replaces what was said before about the same thing. */
-void field_apply_property(const ddl_reader *reader, s2x_field *column, const s2x_node *property);
-void table_apply_property(const ddl_reader *reader, s2x_table *table, const s2x_node *property);
+/* A property replaces what was said before about the same thing. */
 
-/* Applies all that a CREATE or a LOAD DATA says about its table, except for its columns. */
-void table_apply_statement(const ddl_reader *reader, s2x_table *table, const s2x_node *statement);
+/* Applies a PROPERTY node, and those that follow it. */
+void field_apply_properties(const ddl_reader *reader, s2x_field *column, const s2x_node *property);
+
+/* Applies all that a CREATE, a LOAD DATA or an ALTERATION says of a table, except for its columns.
+ */
+void table_apply_properties(const ddl_reader *reader, s2x_table *table, const s2x_node *parent);
 
 /* ---- alterations.c ---- */
 

@@ -4,7 +4,7 @@
 #include "syntax/literal.h"
 
 /* Real tables have a few dozen at most. Past this, what is said later is not recorded. */
-enum { PROPERTY_LIMIT = 256 };
+enum { PROPERTY_LIMIT = 64 };
 
 typedef S2X_ARRAY(s2x_property) property_array;
 
@@ -132,21 +132,17 @@ static void apply(property_editor *editor, const s2x_node *property) {
     }
 }
 
-void field_apply_property(const ddl_reader *reader, s2x_field *column, const s2x_node *property) {
-    if (property->keyword == KEYWORD_NULL) {
-        column->flags &= ~(uint32_t)S2X_FIELD_NOT_NULL;
-        column->flags |= property->flags & S2X_NODE_REMOVED ? 0 : S2X_FIELD_NOT_NULL;
-        return;
-    }
+void field_apply_properties(const ddl_reader *reader, s2x_field *column, const s2x_node *property) {
     property_editor editor = begin_edit(reader, column->properties, &column->description);
-    apply(&editor, property);
+    for (; property; property = property->next) {
+        if (property->keyword == KEYWORD_NULL) {
+            column->flags &= ~(uint32_t)S2X_FIELD_NOT_NULL;
+            column->flags |= property->flags & S2X_NODE_REMOVED ? 0 : S2X_FIELD_NOT_NULL;
+        } else {
+            apply(&editor, property);
+        }
+    }
     column->properties = end_edit(&editor);
-}
-
-void table_apply_property(const ddl_reader *reader, s2x_table *table, const s2x_node *property) {
-    property_editor editor = begin_edit(reader, table->properties, &table->description);
-    apply(&editor, property);
-    table->properties = end_edit(&editor);
 }
 
 static void apply_children(property_editor *editor, const s2x_node *parent) {
@@ -159,8 +155,8 @@ static void apply_children(property_editor *editor, const s2x_node *parent) {
     }
 }
 
-void table_apply_statement(const ddl_reader *reader, s2x_table *table, const s2x_node *statement) {
+void table_apply_properties(const ddl_reader *reader, s2x_table *table, const s2x_node *parent) {
     property_editor editor = begin_edit(reader, table->properties, &table->description);
-    apply_children(&editor, statement);
+    apply_children(&editor, parent);
     table->properties = end_edit(&editor);
 }

@@ -13,7 +13,7 @@ static origin *origin_either(origin_store *work, origin *one, origin *other) {
     return both;
 }
 
-static bool is_same_column(const field *one, const field *other) {
+static bool is_same_column(const shape_field *one, const shape_field *other) {
     return one->kind == other->kind && one->without == other->without &&
            s2x_text_equal_folded(one->name, other->name);
 }
@@ -22,7 +22,7 @@ static bool is_same_column(const field *one, const field *other) {
 static void add_unaligned(origin_store *work, shape *made, const shape *source, uint32_t first,
                           shape *other) {
     for (uint32_t index = first; index < source->fields.count; index++) {
-        field column = source->fields.items[index];
+        shape_field column = source->fields.items[index];
         if (!field_is_rest(&column)) {
             column.value =
                 origin_either(work, column.value, shape_lookup(work, other, column.name));
@@ -40,7 +40,7 @@ static shape *shape_either(origin_store *work, shape *one, shape *other) {
     for (; index < one->fields.count && index < other->fields.count &&
            is_same_column(&one->fields.items[index], &other->fields.items[index]);
          index++) {
-        field column = one->fields.items[index];
+        shape_field column = one->fields.items[index];
         column.value = origin_either(work, column.value, other->fields.items[index].value);
         shape_add(work, made, column);
     }

@@ -177,7 +177,7 @@ origin *trace_argument(analysis *state, const scope *names, const s2x_node *argu
 /* ---- table_calls.c ---- */
 
 /* `piped` is the input of `|> CALL`, or NULL. */
-relation trace_table_call(analysis *state, const scope *names, const s2x_node *call,
+relation trace_table_call(analysis *state, const scope *names, const s2x_node *node,
                           const relation *piped);
 
 /* ---- unrepeatable.c ---- */

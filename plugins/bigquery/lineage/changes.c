@@ -3,7 +3,7 @@
 
 /* The origin that gathers all that the statement puts into `name`. */
 static origin *column_of_change(origin_store *work, shape *columns, s2x_text name) {
-    const field *found = shape_find(work, columns, name);
+    const shape_field *found = shape_find(work, columns, name);
     if (found) {
         return found->value;
     }
@@ -24,7 +24,7 @@ static shape *inserted_columns(analysis *state, const s2x_node *insert, origin *
     }
     shape *columns = shape_new(work);
     for (uint32_t index = 0; index < named->fields.count; index++) {
-        field column = named->fields.items[index];
+        shape_field column = named->fields.items[index];
         if (field_is_rest(&column)) {
             column.value = origin_new(work, ORIGIN_CARRIED);
             shape_add(work, result->columns, column);
@@ -71,7 +71,8 @@ static origin *place_in_field(analysis *state, origin *whole, cursor path, origi
         return value;
     }
     shape *fields = depth < STRUCT_DEPTH_LIMIT ? origin_fields(work, whole) : NULL;
-    const field *changed = fields ? shape_find(work, fields, cursor_name(&path, path.index)) : NULL;
+    const shape_field *changed =
+        fields ? shape_find(work, fields, cursor_name(&path, path.index)) : NULL;
     if (!changed) {
         return origin_wrap(work, ORIGIN_COMPUTED, value);
     }

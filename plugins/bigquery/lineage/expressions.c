@@ -69,7 +69,7 @@ static shape *with_typed_names(analysis *state, shape *fields, const s2x_node *t
     const s2x_node *declared = type ? type->children : NULL;
     for (uint32_t index = 0; declared && index < fields->fields.count;
          index++, declared = declared->next) {
-        field *member = &fields->fields.items[index];
+        shape_field *member = &fields->fields.items[index];
         const s2x_node *member_type = s2x_node_child(declared, S2X_NODE_TYPE);
         s2x_text name = alias_of(state, declared);
         member->name = name.size ? name : member->name;
@@ -200,7 +200,8 @@ void trace_clause(analysis *state, const scope *names, const s2x_node *clause, o
 
 static origin *find_window(analysis *state, const scope *names, s2x_text name) {
     for (; names; names = names->outer) {
-        const field *found = names->windows ? shape_find(&state->work, names->windows, name) : NULL;
+        const shape_field *found =
+            names->windows ? shape_find(&state->work, names->windows, name) : NULL;
         if (found) {
             return found->value;
         }

@@ -154,7 +154,7 @@ static void gather_fields(flow_maker *maker, origin *value, s2x_text path, uint3
     }
     for (uint32_t index = 0;
          index < fields->fields.count && ++maker->field_flow_count <= MOST_FIELD_FLOWS; index++) {
-        const field *member = &fields->fields.items[index];
+        const shape_field *member = &fields->fields.items[index];
         if (field_is_rest(member) || !member->name.size) {
             gather_sources(maker, member->value, path);
         } else {

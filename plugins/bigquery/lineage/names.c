@@ -11,7 +11,7 @@
 #include "lineage/analysis.h"
 
 static origin *find_in(analysis *state, shape *among, s2x_text name) {
-    const field *found = among ? shape_find(&state->work, among, name) : NULL;
+    const shape_field *found = among ? shape_find(&state->work, among, name) : NULL;
     return found ? found->value : NULL;
 }
 
@@ -66,7 +66,7 @@ static origin *doubt_if_outer_has(analysis *state, const scope *outer, s2x_text 
     const shape *columns = outer->columns;
     for (uint32_t index = 0; columns && index < columns->rests.count && budget_spend(work, 1);
          index++) {
-        const field *rest = &columns->fields.items[columns->rests.items[index]];
+        const shape_field *rest = &columns->fields.items[columns->rests.items[index]];
         if (rest->kind == FIELD_REST_OF_TABLE && field_may_hold(work, rest, name)) {
             origin *column = origin_member(work, rest->value, name);
             value = origin_if_proven(work, column, inner_or_outer(state, value, column), value);

@@ -138,8 +138,9 @@ static shape *shape_of_fields(origin_store *work, origin *whole, s2x_field_list 
         if (!rest) {
             origin_define(value, column);
         }
-        shape_add(work, made,
-                  (field){column->name, value, NULL, rest ? FIELD_REST_OF_TABLE : FIELD_NAMED});
+        shape_add(
+            work, made,
+            (shape_field){column->name, value, NULL, rest ? FIELD_REST_OF_TABLE : FIELD_NAMED});
     }
     return made;
 }
@@ -215,7 +216,7 @@ static shape *carried_fields(origin_store *work, const origin *whole) {
             continue;
         }
         for (uint32_t index = 0; index < made->fields.count; index++) {
-            const field *member = &made->fields.items[index];
+            const shape_field *member = &made->fields.items[index];
             if (field_is_rest(member)) {
                 origin_add_clause(work, member->value, part->from, part->kind, part->clauses);
             } else {
@@ -303,7 +304,8 @@ origin *origin_path(origin_store *work, origin *value, s2x_text path) {
 
 static s2x_field_list fields_at_depth(origin_store *work, const shape *columns, uint32_t depth);
 
-static const s2x_field *describe_field(origin_store *work, const field *column, uint32_t depth) {
+static const s2x_field *describe_field(origin_store *work, const shape_field *column,
+                                       uint32_t depth) {
     origin *value = column->value;
     if (field_is_rest(column)) {
         return &unknown_columns;

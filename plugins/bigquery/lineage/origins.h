@@ -87,18 +87,18 @@ typedef enum {
     FIELD_REST_OF_ALIAS    /* the same, where the UNNEST has an alias */
 } field_kind;
 
-typedef struct exclusion exclusion;
+typedef struct excluded_names excluded_names;
 
-typedef struct field {
+typedef struct shape_field {
     s2x_text name;
     origin *value;
-    const exclusion *without; /* names that a rest is known not to hold */
+    const excluded_names *without; /* names that a rest is known not to hold */
     field_kind kind;
-} field;
+} shape_field;
 
 /* Columns or fields, in order. Only its maker adds to one. */
 struct shape {
-    S2X_ARRAY(field) fields;
+    S2X_ARRAY(shape_field) fields;
     S2X_ARRAY(uint32_t) rests; /* indexes */
     s2x_map names;             /* of the first `indexed` fields, once there are many */
     uint32_t indexed;
@@ -195,12 +195,12 @@ s2x_field_list fields_of_shape(origin_store *work, const shape *columns);
 
 /* ---- shapes.c ---- */
 
-static inline bool field_is_rest(const field *candidate) {
+static inline bool field_is_rest(const shape_field *candidate) {
     return candidate->kind >= FIELD_REST_OF_TABLE;
 }
 
 shape *shape_new(origin_store *work);
-void shape_add(origin_store *work, shape *into, field added);
+void shape_add(origin_store *work, shape *into, shape_field added);
 void shape_add_named(origin_store *work, shape *into, s2x_text name, origin *value);
 void shape_add_all(origin_store *work, shape *into, const shape *added);
 
@@ -211,10 +211,10 @@ shape *shape_of(origin_store *work, origin *value, field_kind rest_kind);
 shape *shape_of_empty(origin_store *work, s2x_field_list declared);
 
 /* The first field that is called `name`, or NULL. */
-const field *shape_find(origin_store *work, shape *among, s2x_text name);
+const shape_field *shape_find(origin_store *work, shape *among, s2x_text name);
 
 /* Whether a rest could hold a column called `name`. */
-bool field_may_hold(origin_store *work, const field *rest, s2x_text name);
+bool field_may_hold(origin_store *work, const shape_field *rest, s2x_text name);
 
 /* The value of `name`, from a field or from the rests that could hold it; or NULL. */
 origin *shape_lookup(origin_store *work, shape *among, s2x_text name);

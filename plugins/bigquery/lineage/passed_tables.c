@@ -96,7 +96,7 @@ static const left_table *keep_table(analysis *state, s2x_text name, relation row
                          S2X_NEW(work->context, left_column, columns->fields.count + 1),
                          columns->fields.count};
     for (uint32_t index = 0; index < columns->fields.count; index++) {
-        const field *column = &columns->fields.items[index];
+        const shape_field *column = &columns->fields.items[index];
         bool as_it_is = column->value->form == ORIGIN_TABLE && !column->without;
         kept->columns[index] =
             (left_column){column->name, column->kind, origin_sources(work, column->value),
@@ -122,7 +122,7 @@ static relation restore_table(analysis *state, const left_table *table) {
         const left_column *column = &table->columns[index];
         origin *value = column->all_of ? row_of_object(state, &column->all_of)->rest
                                        : origin_of_sources(state, column->sources);
-        shape_add(&state->work, columns, (field){column->name, value, NULL, column->kind});
+        shape_add(&state->work, columns, (shape_field){column->name, value, NULL, column->kind});
     }
     return relation_of(state, columns, origin_of_sources(state, table->filters));
 }

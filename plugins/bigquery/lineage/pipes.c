@@ -47,7 +47,7 @@ static shape *trace_rename(analysis *state, const scope *names, const s2x_node *
     for (const s2x_node *assignment = pipe->children; assignment; assignment = assignment->next) {
         s2x_text old_name = name_of(state, assignment->last_child);
         s2x_text new_name = name_of(state, assignment->children);
-        const field *known = shape_find(work, names->columns, old_name);
+        const shape_field *known = shape_find(work, names->columns, old_name);
         if (known && work->budget >= 0) {
             renamed->fields.items[known - names->columns->fields.items].name = new_name;
         } else {

@@ -55,7 +55,7 @@ static void add_pivoted(analysis *state, shape *columns, const shape *aggregates
     s2x_buffer suffix = {.context = work->context};
     bool named = append_value_name(state, &suffix, item);
     for (uint32_t index = 0; index < aggregates->fields.count && work->budget >= 0; index++) {
-        field column = aggregates->fields.items[index];
+        shape_field column = aggregates->fields.items[index];
         s2x_buffer name = {.context = work->context};
         s2x_append_text(&name, column.name);
         s2x_append(&name, column.name.size && named && suffix.data[0] != '_' ? "_" : "");

@@ -109,7 +109,7 @@ static shape *value_columns(analysis *state, origin *value, s2x_text alias) {
         kind = value->scalar || is_used_whole(state, alias) ? FIELD_NAMED : kind;
         state->work.unsure |= kind == FIELD_NAMED && !value->scalar;
         columns = shape_new(&state->work);
-        shape_add(&state->work, columns, (field){alias, value, NULL, kind});
+        shape_add(&state->work, columns, (shape_field){alias, value, NULL, kind});
     }
     return columns;
 }

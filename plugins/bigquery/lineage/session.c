@@ -97,12 +97,12 @@ static contents either(origin_store *work, contents one, contents other) {
 
 static outcome *outcome_of(s2x_context *context, outcomes *block, script_slot *target) {
     outcome *found =
-        s2x_map_get(&block->by_binding, (s2x_text){(const char *)&target, sizeof(void *)});
+        s2x_map_get(&block->by_slot, (s2x_text){(const char *)&target, sizeof(void *)});
     if (!found) {
         found = S2X_SCRATCH(context, outcome, 1);
         found->target = target;
         s2x_text key = {(const char *)&found->target, sizeof(void *)};
-        *s2x_map_slot(context, &block->by_binding, key) = found;
+        *s2x_map_slot(context, &block->by_slot, key) = found;
         S2X_PUSH(context, block->changed) = found;
     }
     return found;

@@ -32,7 +32,7 @@ typedef struct declaration {
 
 typedef struct script_state {
     origin_store *work;
-    s2x_map variables; /* bindings by name, like the tables */
+    s2x_map variables; /* slots by name, like the tables */
     s2x_map tables;
     S2X_ARRAY(declaration) declarations; /* of the open blocks */
     S2X_ARRAY(slot_value) overwritten;   /* the old values, to take a branch back */
@@ -53,7 +53,7 @@ typedef struct outcome outcome;
 typedef struct outcomes {
     checkpoint start;
     S2X_ARRAY(outcome *) changed;
-    s2x_map by_binding;
+    s2x_map by_slot;
     uint32_t branch_count;
 } outcomes;
 
@@ -79,16 +79,16 @@ void session_end_branch(script_state *script, outcomes *block);
  */
 relation session_outcome_table(const outcomes *block, uint32_t index, s2x_text *name);
 
-/* From here on, each binding holds what any of the branches left in it. */
+/* From here on, each slot holds what any of the branches left in it. */
 void session_merge(script_state *script, const outcomes *block);
 
-/* From here on, each binding may also hold what the block left in it. */
+/* From here on, each slot may also hold what the block left in it. */
 void session_admit(script_state *script, const outcomes *block);
 
-/* From here on, each binding may also hold any value that it was given since `start`. */
+/* From here on, each slot may also hold any value that it was given since `start`. */
 void session_admit_history(script_state *script, checkpoint start);
 
-/* Whether a merge since `start` gave some binding a new source. It spends the budget. */
+/* Whether a merge since `start` gave some slot a new source. It spends the budget. */
 bool session_has_grown(script_state *script, checkpoint start);
 
 /* ---- alternatives.c ---- */

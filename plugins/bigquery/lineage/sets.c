@@ -5,7 +5,7 @@
 static void pour_by_name(origin_store *work, const shape *left, shape *right) {
     origin *right_row = origin_struct(work, right);
     for (uint32_t index = 0; index < left->fields.count && budget_spend(work, 1); index++) {
-        const field *column = &left->fields.items[index];
+        const shape_field *column = &left->fields.items[index];
         origin *namesake = field_is_rest(column) ? NULL : shape_lookup(work, right, column->name);
         if (field_is_rest(column) && right->rests.count) {
             namesake = right_row;
@@ -17,7 +17,7 @@ static void pour_by_name(origin_store *work, const shape *left, shape *right) {
 /* Adds the columns that only `right` is known to have. */
 static void add_right_columns(origin_store *work, shape *left, const shape *right, bool outer) {
     for (uint32_t index = 0; index < right->fields.count; index++) {
-        field column = right->fields.items[index];
+        shape_field column = right->fields.items[index];
         bool is_new =
             field_is_rest(&column) ? !left->rests.count : !shape_find(work, left, column.name);
         origin *hidden = is_new && column.name.size ? shape_lookup(work, left, column.name) : NULL;
@@ -45,7 +45,7 @@ static shape *kept_columns(analysis *state, shape *left, shape *right, const s2x
     }
     shape *kept = shape_new(work);
     for (uint32_t index = 0; index < wanted->fields.count; index++) {
-        field column = wanted->fields.items[index];
+        shape_field column = wanted->fields.items[index];
         if (wanted != left) {
             origin *value = shape_lookup(work, left, column.name);
             column.value = origin_wrap(work, ORIGIN_CARRIED, value ? value : work->constant);

@@ -4,8 +4,8 @@
 /* Up to this many fields, a search is quicker than a map. */
 #define SEARCHED_FIELDS 12
 
-struct exclusion {
-    const exclusion *next;
+struct excluded_names {
+    const excluded_names *next;
     shape *names;
 };
 
@@ -14,12 +14,12 @@ shape *shape_new(origin_store *work) {
     made->names.folded = true;
     /* Most shapes are far smaller than an array's first step. */
     made->fields.capacity = 2;
-    made->fields.items =
-        work->context->host->grow(work->context, S2X_LIFETIME_SCRATCH, NULL, 0, 2 * sizeof(field));
+    made->fields.items = work->context->host->grow(work->context, S2X_LIFETIME_SCRATCH, NULL, 0,
+                                                   2 * sizeof(shape_field));
     return made;
 }
 
-void shape_add(origin_store *work, shape *into, field added) {
+void shape_add(origin_store *work, shape *into, shape_field added) {
     if (!budget_spend(work, 1)) {
         return;
     }
@@ -30,7 +30,7 @@ void shape_add(origin_store *work, shape *into, field added) {
 }
 
 void shape_add_named(origin_store *work, shape *into, s2x_text name, origin *value) {
-    shape_add(work, into, (field){.name = name, .value = value});
+    shape_add(work, into, (shape_field){.name = name, .value = value});
 }
 
 void shape_add_all(origin_store *work, shape *into, const shape *added) {
@@ -43,7 +43,7 @@ shape *shape_of(origin_store *work, origin *value, field_kind rest_kind) {
     shape *fields = origin_fields(work, value);
     if (!fields) {
         fields = shape_new(work);
-        shape_add(work, fields, (field){.value = value, .kind = rest_kind});
+        shape_add(work, fields, (shape_field){.value = value, .kind = rest_kind});
     }
     return fields;
 }
@@ -57,14 +57,14 @@ shape *shape_of_empty(origin_store *work, s2x_field_list declared) {
         origin *value = origin_wrap(work, ORIGIN_CARRIED, empty);
         value->typed = empty->typed;
         shape_add(work, columns,
-                  (field){column->name, value, NULL,
-                          field_stands_for_rest(column) ? FIELD_REST_OF_TABLE : FIELD_NAMED});
+                  (shape_field){column->name, value, NULL,
+                                field_stands_for_rest(column) ? FIELD_REST_OF_TABLE : FIELD_NAMED});
     }
     return columns;
 }
 
-const field *shape_find(origin_store *work, shape *among, s2x_text name) {
-    const field *fields = among->fields.items;
+const shape_field *shape_find(origin_store *work, shape *among, s2x_text name) {
+    const shape_field *fields = among->fields.items;
     if (!name.size) {
         return NULL;
     }
@@ -91,8 +91,8 @@ const field *shape_find(origin_store *work, shape *among, s2x_text name) {
     return index ? &fields[*index] : NULL;
 }
 
-bool field_may_hold(origin_store *work, const field *rest, s2x_text name) {
-    for (const exclusion *without = rest->without; without; without = without->next) {
+bool field_may_hold(origin_store *work, const shape_field *rest, s2x_text name) {
+    for (const excluded_names *without = rest->without; without; without = without->next) {
         if (!budget_spend(work, 1) || shape_find(work, without->names, name)) {
             return false;
         }
@@ -101,7 +101,7 @@ bool field_may_hold(origin_store *work, const field *rest, s2x_text name) {
 }
 
 origin *shape_lookup(origin_store *work, shape *among, s2x_text name) {
-    const field *named = shape_find(work, among, name);
+    const shape_field *named = shape_find(work, among, name);
     if (named) {
         return named->value;
     }
@@ -109,7 +109,7 @@ origin *shape_lookup(origin_store *work, shape *among, s2x_text name) {
     origin *choice = NULL;
     uint32_t count = among->fields.items ? among->rests.count : 0;
     for (uint32_t index = 0; index < count && budget_spend(work, 1); index++) {
-        const field *rest = &among->fields.items[among->rests.items[index]];
+        const shape_field *rest = &among->fields.items[among->rests.items[index]];
         origin *candidate =
             field_may_hold(work, rest, name) ? origin_member(work, rest->value, name) : NULL;
         if (!found || !candidate || candidate == found) {
@@ -125,19 +125,20 @@ origin *shape_lookup(origin_store *work, shape *among, s2x_text name) {
     return choice ? choice : found;
 }
 
-static const exclusion *exclude(origin_store *work, const exclusion *earlier, shape *names) {
+static const excluded_names *exclude(origin_store *work, const excluded_names *earlier,
+                                     shape *names) {
     if (!names) {
         return earlier;
     }
-    exclusion *made = S2X_SCRATCH(work->context, exclusion, 1);
-    *made = (exclusion){earlier, names};
+    excluded_names *made = S2X_SCRATCH(work->context, excluded_names, 1);
+    *made = (excluded_names){earlier, names};
     return made;
 }
 
 /* Replacements for columns that only a rest can have held. */
 static void add_floating(origin_store *work, shape *made, shape *source, const shape *replaced) {
     for (uint32_t index = 0; replaced && index < replaced->fields.count; index++) {
-        field column = replaced->fields.items[index];
+        shape_field column = replaced->fields.items[index];
         column.kind = FIELD_FLOATING;
         if (!shape_find(work, source, column.name)) {
             shape_add(work, made, column);
@@ -148,11 +149,11 @@ static void add_floating(origin_store *work, shape *made, shape *source, const s
 shape *shape_edit(origin_store *work, shape *source, shape *dropped, shape *replaced) {
     shape *made = shape_new(work);
     for (uint32_t index = 0; index < source->fields.count && work->budget >= 0; index++) {
-        field column = source->fields.items[index];
-        const field *replacement = replaced ? shape_find(work, replaced, column.name) : NULL;
+        shape_field column = source->fields.items[index];
+        const shape_field *replacement = replaced ? shape_find(work, replaced, column.name) : NULL;
         if (replacement) {
-            column = (field){column.name, replacement->value, NULL,
-                             column.kind == FIELD_FLOATING ? FIELD_FLOATING : FIELD_NAMED};
+            column = (shape_field){column.name, replacement->value, NULL,
+                                   column.kind == FIELD_FLOATING ? FIELD_FLOATING : FIELD_NAMED};
         } else if (field_is_rest(&column)) {
             column.without = exclude(work, column.without, dropped);
         }
@@ -172,7 +173,7 @@ shape *shape_edit(origin_store *work, shape *source, shape *dropped, shape *repl
 shape *shape_wrap(origin_store *work, const shape *source, origin_form form) {
     shape *made = shape_new(work);
     for (uint32_t index = 0; index < source->fields.count && work->budget >= 0; index++) {
-        field column = source->fields.items[index];
+        shape_field column = source->fields.items[index];
         column.value = origin_wrap(work, form, column.value);
         shape_add(work, made, column);
     }
@@ -190,7 +191,7 @@ shape *shape_carry(origin_store *work, const shape *source) {
 shape *shape_emptied(origin_store *work, const shape *columns) {
     shape *made = shape_new(work);
     for (uint32_t index = 0; index < columns->fields.count; index++) {
-        field column = columns->fields.items[index];
+        shape_field column = columns->fields.items[index];
         column.value = origin_new(work, ORIGIN_CARRIED);
         shape_add(work, made, column);
     }
@@ -211,7 +212,7 @@ static uint32_t count_aligned(const shape *left, const shape *right, bool from_e
 }
 
 /* Two branches that take the same `*` of the same table line up, whatever that table holds. */
-static bool repeats_rest(const field *target, const field *source) {
+static bool repeats_rest(const shape_field *target, const shape_field *source) {
     const input *first = target->value->inputs;
     return field_is_rest(target) && first && !target->without && !source->without &&
            first->kind == S2X_FLOW_DIRECT && first->from == source->value;
@@ -234,7 +235,7 @@ void shape_pour(origin_store *work, const shape *target, shape *source) {
     origin *unplaced = origin_struct(work, middle);
     bool one_to_one = middle->fields.count == 1 && count == source_count;
     for (uint32_t index = 0; index < count; index++) {
-        const field *column = &target->fields.items[index];
+        const shape_field *column = &target->fields.items[index];
         if (index < head || index >= count - tail) {
             uint32_t position = index < head ? index : source_count - (count - index);
             origin_add(work, column->value, source->fields.items[position].value, S2X_FLOW_DIRECT);

@@ -5,7 +5,7 @@
 static shape *with_all_named(origin_store *work, const shape *columns) {
     shape *named = shape_new(work);
     for (uint32_t index = 0, unnamed = 0; index < columns->fields.count; index++) {
-        field column = columns->fields.items[index];
+        shape_field column = columns->fields.items[index];
         if (!field_is_rest(&column) && !column.name.size) {
             column.name = s2x_keep(work->context,
                                    s2x_text_from(s2x_format(work->context, "f%u_", unnamed++)));
@@ -35,7 +35,7 @@ static void define_table(analysis *state, const object_use *target, s2x_table ta
     table.flags &= S2X_TABLE_COMPLETE;
     table.flags |= state->plan->exported ? S2X_TABLE_EXPORTED : 0;
     if (state->facts) {
-        table_apply_statement(&state->reader, &table, state->tree);
+        table_apply_properties(&state->reader, &table, state->tree);
     }
     target->stated->table = table;
 }
@@ -90,7 +90,9 @@ static void analyse_change(analysis *state, const object_use *target) {
 static void alter_table(analysis *state, object_version *altered, const object_version *before) {
     state->work.unsure |= before->unsure;
     altered->table = before->table;
-    altered->store = before->store;
+    /* Two spellings of a name may share an exported version, and their threads must not share this.
+     */
+    altered->store = before->maker && !before->maker->exported ? before->store : NULL;
     int64_t cost = table_alter(&state->reader, &altered->table, &altered->store, state->tree,
                                state->work.budget);
     budget_spend(&state->work, cost < UINT32_MAX ? (uint32_t)cost : UINT32_MAX);

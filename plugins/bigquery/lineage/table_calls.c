@@ -51,7 +51,7 @@ static void pass_table(analysis *state, table_call *call, const routine_paramete
     }
     for (const sink *fed = parameter->sinks; fed && budget_spend(work, 1); fed = fed->next) {
         origin *value = feed_sink(state, fed, given);
-        const field *column = shape_find(work, call->columns, fed->column);
+        const shape_field *column = shape_find(work, call->columns, fed->column);
         if (!column && fed->kind != S2X_FLOW_FILTER && call->columns->rests.count) {
             column = &call->columns->fields.items[call->columns->rests.items[0]];
         }

@@ -5,7 +5,7 @@ static void add_change(analysis *state, const s2x_object *table, change made) {
     origin_store *work = &state->work;
     origin *rest = origin_new(work, ORIGIN_COMPUTED);
     for (uint32_t index = 0; index < made.columns->fields.count; index++) {
-        const field *column = &made.columns->fields.items[index];
+        const shape_field *column = &made.columns->fields.items[index];
         if (field_is_rest(column)) {
             origin_add_doubt(work, rest, column->value, "the fields of the source are not known");
         } else {

@@ -20,8 +20,8 @@ void create_temporary(analysis *state, s2x_text name, change made) {
 }
 
 /* `columns` have carried origins that nothing has read yet. */
-static void add_to_column(origin_store *work, shape *columns, field added) {
-    const field *known = shape_find(work, columns, added.name);
+static void add_to_column(origin_store *work, shape *columns, shape_field added) {
+    const shape_field *known = shape_find(work, columns, added.name);
     if (!known && field_is_rest(&added) && columns->rests.count) {
         known = &columns->fields.items[columns->rests.items[0]];
     }
@@ -76,7 +76,7 @@ static shape *with_action(analysis *state, shape *columns, const s2x_node *actio
     origin_store *work = &state->work;
     const s2x_node *first = action->children;
     s2x_text name = name_of(state, first);
-    const field *known = shape_find(work, columns, name);
+    const shape_field *known = shape_find(work, columns, name);
     shape *named = shape_of_one(work, name, work->constant);
     if (action->keyword == KEYWORD_DROP) {
         return shape_edit(work, columns, named, NULL);

@@ -35,8 +35,12 @@ void check_names(scanner *state) {
                                          [S2X_OBJECT_DATASET] = "dataset"};
     for (const s2x_mention *mention = state->statement->mentions; mention;
          mention = mention->next) {
-        if (mention->role == S2X_ROLE_REQUIRE && (mention->flags & S2X_MENTION_DOUBTFUL)) {
-            continue; /* it may be no name at all */
+        s2x_text spelling = s2x_file_slice(state->context->file, mention->span);
+        bool plain = !s2x_text_has(spelling, '`') && !s2x_text_has(spelling, '-');
+        bool may_be_no_name =
+            mention->role == S2X_ROLE_REQUIRE && (mention->flags & S2X_MENTION_DOUBTFUL);
+        if (plain || may_be_no_name) {
+            continue;
         }
         bool metadata = mention->flags & S2X_MENTION_METADATA;
         check_part(state, mention, "project", mention->name.project, "-.:");
