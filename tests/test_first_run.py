@@ -95,3 +95,15 @@ def test_only_the_first_run_is_warned_of_reading_its_own_table(convert):
     both = "SELECT k FROM m.q2 {% if not is_init() %}LIMIT 1{% endif %}"
     result = convert({"q1.sql": later, "q2.sql": both}, options=OPTIONS)
     assert {found["path"] for found in result.warnings("SELF_REFERENCE")} == {"q2.sql"}
+
+
+def test_both_runs_name_their_columns_and_ddl_that_they_would_replace_is_reported(convert):
+    files = {
+        "0.sql": "CREATE TABLE IF NOT EXISTS m.q2 (k NUMERIC)",
+        "q1.sql": "SELECT COUNT(*) FROM raw.e {% if not is_init() %}WHERE x{% endif %}",
+        "q2.sql": "SELECT {{ 1 if is_init() else 2 }} AS k",
+    }
+    result = convert(files, options=OPTIONS)
+    action = result.compile()["q1"].raw
+    assert all("COUNT(*) AS f0_" in action[query] for query in ("query", "incrementalQuery"))
+    assert [found["path"] for found in result.warnings("DESTINATION_DIFFERS")] == ["q2.sql"]

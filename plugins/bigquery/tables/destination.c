@@ -127,6 +127,18 @@ static void warn_of_loss(s2x_context *context, const s2x_action *action, const s
     }
 }
 
+/* A query with a branch for its first run is not fitted to the table, so that run would build the
+ * table with the query's own columns. */
+static void warn_of_other_columns(s2x_context *context, const s2x_action *action,
+                                  const s2x_table *table) {
+    if (!(table->flags & S2X_TABLE_EXPORTED)) {
+        s2x_warn(context, "DESTINATION_DIFFERS", s2x_about_draft(action),
+                 "create %s before the first run, or that run builds it with the columns and types "
+                 "of its own branch",
+                 s2x_name_string(context, &action->target->name));
+    }
+}
+
 static const char *fit_added_rows(s2x_context *context, s2x_action *action, const s2x_table *table,
                                   row_source source) {
     const char *reason = find_column_left_out(context, action, table);
@@ -158,10 +170,15 @@ const char *complete_destination(s2x_context *context, s2x_action *action) {
         table && action->type == S2X_ACTION_INCREMENTAL && (table->flags & S2X_TABLE_COMPLETE);
     const char *reason = NULL;
     if (adds_rows && (action->file->flags & S2X_FILE_BRANCHED)) {
-        warn_of_loss(context, action,
-                     table); /* the first run has a query of its own for the types */
+        warn_of_other_columns(context, action, table);
     } else if (adds_rows) {
         reason = fit_added_rows(context, action, table, (row_source){main, tree, query, {0}});
+    } else if (action->file->flags & S2X_FILE_BRANCHED) {
+        for (const s2x_node *run = query->children; run; run = run->next) {
+            if (run->kind == S2X_NODE_QUERY) {
+                name_outputs(context, action, tree, run);
+            }
+        }
     } else {
         name_outputs(context, action, tree, query);
     }
