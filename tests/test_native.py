@@ -124,6 +124,18 @@ def test_the_date_of_the_run_is_the_same_in_the_delete_and_the_query(verified):
     assert "RUN_DATE_VARIABLE" not in result.codes
 
 
+def test_the_names_between_the_parts_of_a_union_are_gone(verified):
+    sql = f"{DDL}; {LOAD} {LOAD}".replace("d.t", "{{ env }}.t").replace("raw.s", "UNNEST([STRUCT(1 AS id, 2 AS n)])")
+    result = verified(sql, templates=["jinja"], vars={"env": "d"})
+    assert [each for each in result.report["warnings"] if each["severity"] != "note"] == []
+    assert built(result.compile(vars={"env": "dev"})) == {"t": "table"}
+
+
+def test_ddl_outlives_a_disabled_load(native):
+    result = native({"a.sql": DDL, "b.sql": LOAD}, rules=[{"match-path": "b", "disable": True}])
+    assert [action.disabled for action in result.compile().actions if action.type == "operations"] == [False, True]
+
+
 def test_a_trial_deletes_from_its_own_table(native):
     sql = f"CREATE TABLE IF NOT EXISTS d.t (id INT64, v NUMERIC); DELETE d.t WHERE t.id = 1; {LOAD}"
     raw = native(sql).compile(datasetSuffix="dev")["t"].raw

@@ -46,7 +46,7 @@ static bool may_regroup(s2x_context *context, const s2x_action *action) {
            !action->need_count;
 }
 
-/* Rules have tagged or disabled the action since it was claimed. */
+/* Since the claim, rules have tagged or disabled the action, and its task has described it. */
 static void inherit(s2x_context *context, s2x_action *draft, const s2x_action *action,
                     const char *reason) {
     draft->position = action->position;
@@ -54,9 +54,12 @@ static void inherit(s2x_context *context, s2x_action *draft, const s2x_action *a
     draft->follower = (s2x_action *)action; /* it stands for the drafts beside this one */
     draft->obstacle = reason;
     draft->flags |= action->flags & S2X_ACTION_DISABLED;
-    for (const s2x_setting *tag = action->settings; (tag = s2x_find_setting(tag, S2X_SETTING_TAG));
-         tag = tag->next) {
-        s2x_copy_setting(context, draft, tag);
+    for (const s2x_setting *setting = action->settings; setting; setting = setting->next) {
+        bool is_the_tasks = draft->last == action->last &&
+                            s2x_find_setting(action->file->task->settings, setting->key);
+        if (setting->key == S2X_SETTING_TAG || is_the_tasks) {
+            s2x_copy_setting(context, draft, setting);
+        }
     }
 }
 

@@ -20,7 +20,7 @@ static bool replaces_preparations(s2x_context *context, const table_history *his
         return false;
     }
     return (filler->flags & S2X_ACTION_FOLDED) ||
-           (filler->type == S2X_ACTION_TABLE && !(filler->flags & S2X_ACTION_DISABLED) &&
+           (filler->type == S2X_ACTION_TABLE &&
             s2x_main_statement(filler)->kind == S2X_STATEMENT_CREATE_TABLE &&
             !history_check_preparations(context, history));
 }

@@ -11,7 +11,7 @@ typedef struct table_fold {
     const fold_options *options;
     const table_history *history;
     s2x_action *action;
-    const s2x_mention *first_write; /* the action's first change that is no preparation */
+    s2x_mention *first_write; /* the action's first change that is no preparation */
     uint32_t later;                 /* the index of the first change by a later action */
     table_start start;
     const s2x_table *table;
@@ -206,11 +206,11 @@ static void finish(const table_fold *fold) {
     const s2x_statement *first = fold->first_write->statement;
     action->type = fold->start.is_empty ? S2X_ACTION_TABLE : S2X_ACTION_INCREMENTAL;
     action->flags |= S2X_ACTION_FOLDED;
+    action->target = fold->first_write; /* any later one lies under an edit */
     if (fold->start.is_empty) {
         action->flags &= (uint16_t)~S2X_ACTION_PROTECTED;
     } else if (first->kind == S2X_STATEMENT_DELETE) {
         action->clearing = first->span;
-        action->target = first->target;
     }
     schema_carry(context, action, fold->table);
     assert_constraints(fold);

@@ -81,6 +81,9 @@ static const char *check_preparation(s2x_context *context, const s2x_statement *
 
 const char *history_check_preparations(s2x_context *context, const table_history *history) {
     const s2x_action *filler = history_filler(history);
+    if (filler->flags & S2X_ACTION_DISABLED) {
+        return "it is disabled";
+    }
     if (filler->flags & S2X_ACTION_READS_TARGET) {
         return "it reads the table that it fills";
     }
