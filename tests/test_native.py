@@ -47,7 +47,7 @@ def test_options_and_descriptions_come_from_another_file(verified):
         OPTIONS (description = 'Facts', labels = [('team', 'a')], partition_expiration_days = {{ days }})"""
     files = {"ddl.sql": ddl, "load.sql": "INSERT {{ env }}.t SELECT id, day FROM raw.s ORDER BY day"}
     result = verified(files, templates=["jinja"], vars={"env": "d", "days": 30})
-    graph = result.compile(vars={"env": "dev", "days": "7"})
+    graph = result.compile(variables={"env": "dev", "days": "7"})
     assert built(graph) == {"t": "incremental"}
     raw = graph["dev.t"].raw
     assert raw["bigquery"] == {
@@ -128,7 +128,7 @@ def test_the_names_between_the_parts_of_a_union_are_gone(verified):
     sql = f"{DDL}; {LOAD} {LOAD}".replace("d.t", "{{ env }}.t").replace("raw.s", "UNNEST([STRUCT(1 AS id, 2 AS n)])")
     result = verified(sql, templates=["jinja"], vars={"env": "d"})
     assert [each for each in result.report["warnings"] if each["severity"] != "note"] == []
-    assert built(result.compile(vars={"env": "dev"})) == {"t": "table"}
+    assert built(result.compile(variables={"env": "dev"})) == {"t": "table"}
 
 
 def test_ddl_outlives_a_disabled_load(native):
@@ -138,7 +138,7 @@ def test_ddl_outlives_a_disabled_load(native):
 
 def test_a_trial_deletes_from_its_own_table(native):
     sql = f"CREATE TABLE IF NOT EXISTS d.t (id INT64, v NUMERIC); DELETE d.t WHERE t.id = 1; {LOAD}"
-    raw = native(sql).compile(datasetSuffix="dev")["t"].raw
+    raw = native(sql).compile(suffix="dev")["t"].raw
     assert "DELETE `p.d_dev.t` AS t WHERE t.id = 1;" in raw["incrementalPreOps"][0]
 
 

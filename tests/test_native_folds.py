@@ -57,7 +57,7 @@ TABLES = {
         INSERT $.t SELECT * FROM raw.s;
         INSERT $.t (id, v) VALUES (-1, 1), (-2, NULL);""",
     "rows_of_values": f"{FRESH}INSERT $.t VALUES (1, '2024-01-01', 2, 'a'), (2, NULL, 2.5, NULL);",
-    "create_as_and_insert": "CREATE OR REPLACE TABLE $.t AS SELECT id, note, 1.5 AS v FROM raw.s;"
+    "create_as_and_insert": "CREATE OR REPLACE TABLE $.t AS SELECT id, note, n / 2 AS v FROM raw.s;"
     "INSERT $.t (note, id) SELECT note, n FROM raw.s; INSERT $.t SELECT 1, NULL, 2;",
     "truncated": f"{KEPT}TRUNCATE TABLE $.t;{APPEND}",
     "all_deleted": f"{KEPT}DELETE FROM $.t WHERE (1 = 1);{APPEND}",

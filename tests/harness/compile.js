@@ -2,7 +2,7 @@
 // It is the compiler behind `dataform compile`, without the sandbox that takes most of the time.
 "use strict";
 
-const { readdirSync, readFileSync } = require("node:fs");
+const { existsSync, readdirSync, readFileSync } = require("node:fs");
 const { join } = require("node:path");
 const { runInThisContext } = require("node:vm");
 const core = require("@dataform/core");
@@ -27,6 +27,10 @@ function load(path) {
 
 core.session.init(project, config, config);
 globalThis.dataform = core.session;
+const includes = join(project, "includes");
+for (const name of existsSync(includes) ? readdirSync(includes) : []) {
+    globalThis[name.replace(/\.js$/, "")] = require(join(includes, name));
+}
 readdirSync(join(project, "definitions"), { recursive: true }).filter(isLoaded).sort().forEach(load);
 globalThis.__dataform_current_file = join(project, "index.js");
 console.log(JSON.stringify(core.session.compile()));

@@ -350,6 +350,9 @@ static void check_no_other_sql(sql_comparison *state) {
 
 static expected_tokens expect_part(const graph_audit *audit, const s2x_action *action,
                                    s2x_span span) {
+    if (s2x_span_empty(span)) {
+        return (expected_tokens){0}; /* an insertion at the start of the file is not in it */
+    }
     expected_tokens tokens = expect_span(audit->context, action, span);
     mark_moved_names(audit, action, span, &tokens);
     return tokens;
