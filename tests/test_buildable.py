@@ -19,10 +19,15 @@ def scheduled(convert):
 
 
 def test_an_incremental_carries_its_ddl_over(convert):
-    sql = f"{DDL} PARTITION BY day OPTIONS (partition_expiration_days = 30, description = 'x');{LOAD}"
+    sql = (
+        f"{DDL} PARTITION BY day OPTIONS (partition_expiration_days = 30, description = 'x');{LOAD}"
+    )
     raw = convert(sql, *INCREMENTALS).compile()["d.t"].raw
     assert raw["type"] == "incremental"
-    assert (raw["bigquery"]["partitionBy"], raw["bigquery"]["partitionExpirationDays"]) == ("day", 30)
+    assert (raw["bigquery"]["partitionBy"], raw["bigquery"]["partitionExpirationDays"]) == (
+        "day",
+        30,
+    )
     assert raw["actionDescriptor"]["description"] == "x"
     assert "SELECT day, CAST(n AS NUMERIC) AS n FROM" in raw["query"]
 

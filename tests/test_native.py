@@ -1,9 +1,11 @@
 """What `native` does besides folding loads: scripts, checks, constraints, functions, the summary."""
 
 import random
+import re
 
 import pytest
 from harness.dataform import dataform_cli
+from harness.places import REPOSITORY
 from harness.warehouse import Warehouse
 
 DDL = "CREATE OR REPLACE TABLE d.t (id INT64, v NUMERIC)"
@@ -21,7 +23,9 @@ def native(convert):
 
 @pytest.fixture
 def verified(native):
-    return lambda files, **options: native(files, "--verify", "--dataform", dataform_cli(), **options)
+    return lambda files, **options: native(
+        files, "--verify", "--dataform", dataform_cli(), **options
+    )
 
 
 def built(graph):
@@ -30,6 +34,12 @@ def built(graph):
 
 def obstacle(result):
     return result.warnings("TABLE_NOT_NATIVE")[0]["message"]
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/native.md"])
+def test_the_first_example_of_a_page_is_what_the_program_writes(native, page):
+    sql, sqlx = re.findall(r"```sqlx?\n(.*?)```", (REPOSITORY / page).read_text(), re.S)[:2]
+    assert native({"daily.sql": sql}).files["daily.sqlx"] == sqlx
 
 
 # ---- What the DDL says
@@ -45,7 +55,10 @@ def test_options_and_descriptions_come_from_another_file(verified):
     ddl = """CREATE TABLE IF NOT EXISTS {{ env }}.t (id INT64 OPTIONS (description = 'The key'), day DATE)
         PARTITION BY day CLUSTER BY id
         OPTIONS (description = 'Facts', labels = [('team', 'a')], partition_expiration_days = {{ days }})"""
-    files = {"ddl.sql": ddl, "load.sql": "INSERT {{ env }}.t SELECT id, day FROM raw.s ORDER BY day"}
+    files = {
+        "ddl.sql": ddl,
+        "load.sql": "INSERT {{ env }}.t SELECT id, day FROM raw.s ORDER BY day",
+    }
     result = verified(files, templates=["jinja"], vars={"env": "d", "days": 30})
     graph = result.compile(variables={"env": "dev", "days": "7"})
     assert built(graph) == {"t": "incremental"}
@@ -63,7 +76,10 @@ def test_options_and_descriptions_come_from_another_file(verified):
 
 
 def test_ddl_that_is_only_the_same_table_today_stays(native):
-    files = {"a.sql": DDL.replace("d.t", "{{ one }}.t"), "b.sql": LOAD.replace("d.t", "{{ two }}.t")}
+    files = {
+        "a.sql": DDL.replace("d.t", "{{ one }}.t"),
+        "b.sql": LOAD.replace("d.t", "{{ two }}.t"),
+    }
     result = native(files, templates=["jinja"], vars={"one": "d", "two": "d"})
     assert "other variables" in obstacle(result)
 
@@ -96,9 +112,15 @@ def test_a_fold_is_declined(native, sql, reason):
         ("typed-create", f"{DDL} AS SELECT 1, 2"),
         ("rebuilds", f"{DDL}; {LOAD}"),
         ("appends", f"CREATE TABLE IF NOT EXISTS d.t (id INT64, v NUMERIC); {LOAD}"),
-        ("periods", f"CREATE TABLE IF NOT EXISTS d.t (id INT64, v NUMERIC); DELETE d.t WHERE id = 1; {LOAD}"),
+        (
+            "periods",
+            f"CREATE TABLE IF NOT EXISTS d.t (id INT64, v NUMERIC); DELETE d.t WHERE id = 1; {LOAD}",
+        ),
         ("absorb-ddl", f"{DDL}; {LOAD}"),
-        ("not-null-assertions", f"CREATE OR REPLACE TABLE d.t (id INT64 NOT NULL, v NUMERIC); {LOAD}"),
+        (
+            "not-null-assertions",
+            f"CREATE OR REPLACE TABLE d.t (id INT64 NOT NULL, v NUMERIC); {LOAD}",
+        ),
     ],
 )
 def test_each_part_has_a_switch(native, switch, sql):
@@ -125,7 +147,9 @@ def test_the_date_of_the_run_is_the_same_in_the_delete_and_the_query(verified):
 
 
 def test_the_names_between_the_parts_of_a_union_are_gone(verified):
-    sql = f"{DDL}; {LOAD} {LOAD}".replace("d.t", "{{ env }}.t").replace("raw.s", "UNNEST([STRUCT(1 AS id, 2 AS n)])")
+    sql = f"{DDL}; {LOAD} {LOAD}".replace("d.t", "{{ env }}.t").replace(
+        "raw.s", "UNNEST([STRUCT(1 AS id, 2 AS n)])"
+    )
     result = verified(sql, templates=["jinja"], vars={"env": "d"})
     assert [each for each in result.report["warnings"] if each["severity"] != "note"] == []
     assert built(result.compile(variables={"env": "dev"})) == {"t": "table"}
@@ -133,7 +157,9 @@ def test_the_names_between_the_parts_of_a_union_are_gone(verified):
 
 def test_ddl_outlives_a_disabled_load(native):
     result = native({"a.sql": DDL, "b.sql": LOAD}, rules=[{"match-path": "b", "disable": True}])
-    assert [action.disabled for action in result.compile().actions if action.type == "operations"] == [False, True]
+    assert [
+        action.disabled for action in result.compile().actions if action.type == "operations"
+    ] == [False, True]
 
 
 def test_a_trial_deletes_from_its_own_table(native):
@@ -194,7 +220,9 @@ def test_a_check_fails_exactly_when_it_did_and_guards_what_follows(verified):
     graph = result.compile()
     for value in None, 0, 1:
         warehouse = Warehouse()
-        warehouse.execute(f"CREATE TABLE raw.s AS SELECT CAST({value or ('NULL' if value is None else 0)} AS INT64) AS n")
+        warehouse.execute(
+            f"CREATE TABLE raw.s AS SELECT CAST({value or ('NULL' if value is None else 0)} AS INT64) AS n"
+        )
         warehouse.run_project(graph, random.Random(1), check=False)
         assert all("the assertion gives" in error for error in warehouse.errors.values())
         passed = [f"p.d.after{number}" in warehouse.tables() for number in range(len(CHECKS))]
@@ -250,7 +278,8 @@ def test_each_statement_of_a_script_gets_the_setup_that_it_uses(verified):
         ("DECLARE n DEFAULT (SELECT MAX(x) FROM d.a);" + TWO.format("n"), "may change"),
         ("DECLARE n DEFAULT CURRENT_DATE();" + TWO.format("n"), "another value"),
         (
-            "DECLARE n FLOAT64; CREATE TEMP FUNCTION f() AS (RAND()); SET n = f();" + TWO.format("n"),
+            "DECLARE n FLOAT64; CREATE TEMP FUNCTION f() AS (RAND()); SET n = f();"
+            + TWO.format("n"),
             "another value",
         ),
         ("DECLARE n DEFAULT 1;" + TWO.format("n").replace("; C", "; SET n = 2; C"), "on the way"),
@@ -272,8 +301,11 @@ def test_one_load_keeps_a_variable_that_is_read_once(verified):
         INSERT d.t SELECT today, COUNT(*) FROM raw.s;"""
     graph = verified(sql).compile()
     assert built(graph) == {"t": "incremental"}
-    assert graph["t"].pre_operations.split() == "DECLARE today DEFAULT CURRENT_DATE() ;".split()
-    assert graph["t"].raw["incrementalPreOps"][0].split(";")[1].strip() == "DELETE `p.d.t` WHERE day = today"
+    assert graph["t"].pre_operations == "DECLARE today DEFAULT CURRENT_DATE()\n;"
+    assert (
+        graph["t"].raw["incrementalPreOps"][0].split(";")[1].strip()
+        == "DELETE `p.d.t` WHERE day = today"
+    )
 
 
 PROCEDURE = f"-- Builds two.\nCREATE OR REPLACE PROCEDURE d.p()\nBEGIN\n{TWO.format('1')}\nEND;"
@@ -323,7 +355,11 @@ def test_a_function_that_files_repeat_stands_once(verified):
     }
     result = verified(files)
     assert (result.project / "includes/sql_functions.js").read_text().count("CREATE") == 1
-    assert ["sql_functions.tidy" in result.files[f"{name}.sqlx"] for name in "abc"] == [True, True, False]
+    assert ["sql_functions.tidy" in result.files[f"{name}.sqlx"] for name in "abc"] == [
+        True,
+        True,
+        False,
+    ]
     assert result.compile()["b"].pre_operations == f"{function}\n;"
 
 

@@ -83,7 +83,10 @@ INCREMENTALS = {
     "period_from_a_table": f"""CREATE OR REPLACE TABLE $.days AS SELECT day FROM raw.clock;{KEPT}
         DELETE FROM $.t WHERE day IN (SELECT day FROM $.days) -- not `${{all}}`
         AND IFNULL(note, '') != r'\\d--';{APPEND}""",
-    "period_with_ddl_elsewhere": {"1.sql": KEPT, "2.sql": f"DELETE FROM $.t WHERE {TODAY};{APPEND}"},
+    "period_with_ddl_elsewhere": {
+        "1.sql": KEPT,
+        "2.sql": f"DELETE FROM $.t WHERE {TODAY};{APPEND}",
+    },
     "upsert": merge(),
     "upsert_that_sets_its_key": merge(update=UPDATE.replace("SET", "SET id = s.id,")),
     "upsert_on_two_keys": merge(on="(s.id = t.id AND (t.day = s.day))"),

@@ -12,7 +12,7 @@ typedef struct table_fold {
     const table_history *history;
     s2x_action *action;
     s2x_mention *first_write; /* the action's first change that is no preparation */
-    uint32_t later;                 /* the index of the first change by a later action */
+    uint32_t later;           /* the index of the first change by a later action */
     table_start start;
     const s2x_table *table;
 } table_fold;
