@@ -130,6 +130,18 @@ FROM d.s"""
     assert set(page.texts(".pair .rendered")) >= {"a", "b"}
 
 
+def test_an_action_shows_the_statements_whose_work_it_does_too(review):
+    files = {
+        "ddl.sql": "CREATE OR REPLACE TABLE d.t (x INT64);",
+        "load.sql": "INSERT d.t (x) SELECT x FROM d.s",
+    }
+    page = review(files, "--pipeline", "native", link="#view=actions&q=ddl", options=None)
+    assert sources(page) == ["load.sql:1and ddl.sql:1"]
+    page.click("td a")
+    assert page.texts(".paths b:first-child") == ["load.sql", "ddl.sql"]
+    assert page.texts(".comparison:last-child .pair > code") == [files["ddl.sql"]]
+
+
 def test_a_warning_stands_at_its_line_with_its_remedy(review, sql2sqlx):
     lines = ["UPDATE stage.orders SET id = 1", *(f"-- {n}" for n in range(300)), "FROM `stage.ord*` WHERE TRUE"]
     files = PROJECT | {"long.sql": "\n".join(lines)}

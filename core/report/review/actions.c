@@ -19,7 +19,12 @@ static const char *mode_of_incremental(const s2x_action *action) {
     if (strategy && s2x_text_is(strategy->value, "insert_overwrite")) {
         return "replace partitions";
     }
-    return s2x_find_setting(action->settings, S2X_SETTING_UNIQUE_KEY) ? "merge" : "append";
+    bool merges = s2x_find_setting(action->settings, S2X_SETTING_UNIQUE_KEY);
+    if (!s2x_span_empty(action->clearing) ||
+        s2x_find_setting(action->settings, S2X_SETTING_DELETE_WHERE)) {
+        return merges ? "delete and merge" : "delete and append";
+    }
+    return merges ? "merge" : "append";
 }
 
 static const char *mode_of_mention(const s2x_mention *mention) {
@@ -147,14 +152,22 @@ static json_t *describe_source(const action_writer *writer, const s2x_action *ac
                      "start", (json_int_t)extent.start, "end", (json_int_t)extent.end);
 }
 
+static json_t *describe_absorbed(const action_writer *writer, const s2x_action *action) {
+    json_t *sources = json_array();
+    for (const s2x_action *other = action->absorbed; other; other = other->next) {
+        json_array_append_new(sources, describe_source(writer, other));
+    }
+    return sources;
+}
+
 static json_t *describe_action(action_writer *writer, const s2x_action *action) {
     s2x_context *context = writer->context;
     s2x_text written = writer->outputs[action->index];
     return json_pack(
-        "{s:o, s:s, s:o, s:b, s:o*, s:o, s:o*, s:o, s:o, s:o, s:o, s:o}", "name",
+        "{s:o, s:s, s:o, s:b, s:o*, s:o, s:o, s:o*, s:o, s:o, s:o, s:o, s:o}", "name",
         report_string(context, action->name), "type", s2x_action_type_name(action->type), "label",
         report_string(context, action->label), "disabled", action->flags & S2X_ACTION_DISABLED,
-        "source", describe_source(writer, action), "outputPath",
+        "source", describe_source(writer, action), "absorbed", describe_absorbed(writer, action), "outputPath",
         report_string(context, output_path_of(result_of(context), action)), "output",
         written.data ? report_string(context, written.data) : NULL, "stretches",
         describe_stretches(writer, action), "writes", describe_writes(context, action), "schedule",
@@ -177,9 +190,9 @@ static void find_outputs(action_writer *writer) {
 static void add_texts(action_writer *writer) {
     const s2x_run *run = writer->context->run;
     s2x_text last = {0};
-    for (uint32_t index = 0, count = 0; index < run->action_count; index++) {
-        const s2x_file *file = run->actions[index]->file;
-        if (!file) {
+    for (uint32_t index = 0, count = 0; index < run->file_count; index++) {
+        const s2x_file *file = run->files[index];
+        if (!file->statements) {
             continue;
         }
         if (file->original.data != last.data && !(count && s2x_text_equal(file->original, last))) {

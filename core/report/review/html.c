@@ -1,6 +1,15 @@
 /* The review page, and what it says of the run as a whole. */
 #include "report/review/review.h"
 
+/* An action's own statements, or those of one that it absorbed. */
+typedef struct action_part {
+    const s2x_action *statements;
+    uint32_t action; /* its index */
+    uint32_t number; /* zero for its own */
+} action_part;
+
+typedef S2X_ARRAY(action_part) action_part_list;
+
 /* The page before and after its data. */
 extern const unsigned char review_page_head[];
 extern const unsigned char review_page_tail[];
@@ -83,10 +92,34 @@ static bool is_before_rewriting(const finding *raised) {
            raised->place.offset > raised->place.file->text.size;
 }
 
+static int compare_parts(const void *left, const void *right) {
+    const s2x_action *one = ((const action_part *)left)->statements;
+    const s2x_action *other = ((const action_part *)right)->statements;
+    int order = COMPARE(one->file->index, other->file->index);
+    return order ? order : COMPARE(one->first->extent.start, other->first->extent.start);
+}
+
+/* In corpus order. */
+static action_part_list list_parts(s2x_context *context) {
+    action_part_list parts = {0};
+    for (uint32_t index = 0; index < context->run->action_count; index++) {
+        const s2x_action *action = context->run->actions[index];
+        uint32_t number = 0;
+        if (action->file) {
+            S2X_PUSH(context, parts) = (action_part){action, index, number++};
+        }
+        for (const s2x_action *other = action->absorbed; other; other = other->next) {
+            S2X_PUSH(context, parts) = (action_part){other, index, number++};
+        }
+    }
+    sort_items(parts.items, parts.count, sizeof *parts.items, compare_parts);
+    return parts;
+}
+
 static bool starts_by(const s2x_action *action, const finding *raised) {
     const s2x_file *file = raised->place.file;
     if (action->file != file) {
-        return action->file && action->file->index < file->index;
+        return action->file->index < file->index;
     }
     uint32_t start = action->first->extent.start;
     return start && is_before_rewriting(raised)
@@ -94,31 +127,28 @@ static bool starts_by(const s2x_action *action, const finding *raised) {
                : start <= raised->place.offset;
 }
 
-/* The action that a warning is about, or NULL. */
-static const s2x_action *action_of(const s2x_run *run, const finding *raised) {
-    if (raised->place.draft || !raised->place.file) {
-        return raised->place.draft;
-    }
+/* The part that a warning is about, or NULL. */
+static const action_part *find_part(const action_part_list *parts, const finding *raised) {
     uint32_t after = 0;
-    for (uint32_t high = run->action_count; after < high;) {
+    for (uint32_t high = raised->place.file ? parts->count : 0; after < high;) {
         uint32_t middle = after + (high - after) / 2;
-        if (starts_by(run->actions[middle], raised)) {
+        if (starts_by(parts->items[middle].statements, raised)) {
             after = middle + 1;
         } else {
             high = middle;
         }
     }
-    const s2x_action *found = after ? run->actions[after - 1] : NULL;
-    return found && found->file == raised->place.file ? found : NULL;
+    const action_part *found = after ? &parts->items[after - 1] : NULL;
+    return found && found->statements->file == raised->place.file ? found : NULL;
 }
 
-static json_t *describe_finding(s2x_context *context, const finding *raised) {
-    const s2x_action *action = action_of(context->run, raised);
-    return json_pack("[s s o I I I b]", raised->code->name, raised->message,
+static json_t *describe_finding(s2x_context *context, const finding *raised,
+                                const action_part *part) {
+    return json_pack("[s s o I b I I I]", raised->code->name, raised->message,
                      report_string(context, raised->written.document->path),
                      (json_int_t)position_in_document(context, raised->written).line,
-                     action ? (json_int_t)action->index : -1, (json_int_t)saved_offset(raised),
-                     raised->is_repeat);
+                     raised->is_repeat, part ? (json_int_t)part->action : -1,
+                     part ? (json_int_t)part->number : 0, (json_int_t)saved_offset(raised));
 }
 
 static void add_findings(s2x_buffer *out) {
@@ -127,13 +157,15 @@ static void add_findings(s2x_buffer *out) {
     s2x_append(out, ",\n\"warnings\": [");
     for (uint32_t index = 0; index < result->failures.count; index++) {
         const s2x_failure *failure = &result->failures.items[index];
-        review_add_row(out, json_pack("[s o o I i i b]", report_failed_file.name,
+        review_add_row(out, json_pack("[s o o I b i i i]", report_failed_file.name,
                                       report_string(context, failure->message),
                                       report_string(context, failure->path),
-                                      (json_int_t)failure->position.line, -1, 0, false));
+                                      (json_int_t)failure->position.line, false, -1, 0, 0));
     }
+    action_part_list parts = list_parts(context);
     for (uint32_t index = 0; index < result->findings.count; index++) {
-        review_add_row(out, describe_finding(context, result->findings.items[index]));
+        const finding *raised = result->findings.items[index];
+        review_add_row(out, describe_finding(context, raised, find_part(&parts, raised)));
     }
     s2x_append(out, "]");
 }

@@ -2,7 +2,7 @@
 import { figure, html, visible } from "../../../../sdk/web/dom.js";
 import { longList } from "../../../../sdk/web/lists.js";
 import { changedLink } from "../../../../sdk/web/navigation.js";
-import { drawComparison } from "./comparison.js";
+import { drawComparisons } from "./comparison.js";
 import { breakable, linkToAction } from "./parts.js";
 import { stateBadges } from "./table.js";
 
@@ -88,6 +88,6 @@ export function actionView(action, listed) {
             drawLinks("waits", "It waits for", action.waitsFor, (why) => `, because ${why}`),
             drawLinks("awaited", "Waiting for it", action.awaitedBy, explainWaiting),
         ]),
-        drawComparison(action),
+        ...drawComparisons(action),
     ];
 }

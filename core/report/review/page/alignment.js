@@ -1,80 +1,16 @@
 // Works out what differs between an action's source and its output, and which lines stand side by
 // side. The emitter says what became of each stretch of the SQL.
 import { groupBy } from "../../../../sdk/web/dom.js";
+import { Side, countUpTo } from "./side.js";
 
 /** @typedef {import("../../../../sdk/web/listing.js").Mark} Mark */
-/** @typedef {{from: number, to: number}} Range */
+/** @typedef {import("./side.js").Range} Range */
 /** @typedef {{source: Range, output: Range, style: string}} Stretch No style means copied. */
 /** @typedef {[source: number, output: number]} Pair Two lines; -1 is none. */
 
 // By the kinds of passages in model.h.
 const STRETCH_STYLES = ["", "escaped", "variable", "reference", "edited"];
 const STRETCH_RENDERED = 100;
-
-/** A text with its lines. Its offsets are JavaScript's. */
-export class Side {
-    /** @param {string} text */
-    constructor(text) {
-        this.text = text;
-        const ends = [...text.matchAll(/\r\n?|\n/g)];
-        this.starts = [0, ...ends.map((end) => end.index + end[0].length)];
-        this.ends = [...ends.map((end) => end.index), text.length];
-        /** @type {number[]} the offset for each byte; empty if the text is ASCII */
-        this.offsets = [];
-        let offset = 0;
-        for (const character of /[^\0-\x7f]/.test(text) ? text : "") {
-            const code = character.codePointAt(0) ?? 0;
-            const size = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-            this.offsets.push(...Array(size).fill(offset));
-            offset += character.length;
-        }
-    }
-
-    whole() {
-        return { from: 0, to: this.text.length };
-    }
-
-    /** @param {number} byte */
-    offsetOf(byte) {
-        return this.offsets.length ? (this.offsets[byte] ?? this.text.length) : byte;
-    }
-
-    /** @param {number} offset */
-    lineAt(offset) {
-        return Math.max(0, countUpTo(this.starts, (start) => start <= offset) - 1);
-    }
-
-    /** @param {number} index */
-    line(index) {
-        return this.text.slice(this.starts[index], this.ends[index]);
-    }
-
-    /**
-     * The first and last line of a range that hold more than space; [0, -1] if none does.
-     * @param {Range} range
-     */
-    linesOf({ from, to }) {
-        const part = this.text.slice(from, to);
-        const first = from + part.length - part.trimStart().length;
-        const last = from + part.trimEnd().length - 1;
-        return first <= last ? [this.lineAt(first), this.lineAt(last)] : [0, -1];
-    }
-}
-
-/**
- * How many items at the start of a sorted list pass a test.
- * @template T
- * @param {T[]} items
- * @param {(item: T) => boolean} passes
- */
-function countUpTo(items, passes) {
-    let [low, high] = [0, items.length];
-    while (low < high) {
-        const middle = (low + high) >> 1;
-        [low, high] = passes(items[middle]) ? [middle + 1, high] : [low, middle];
-    }
-    return low;
-}
 
 /**
  * The pieces of lines that no stretch covers, each with its text.
@@ -95,18 +31,23 @@ function uncoveredPieces(side, extent, covered) {
 /**
  * What the emitter says, and beyond that the lines that both sides have: a comment that moved, or a
  * template that is kept as it was.
- * @param {import("./model.js").Action} action
+ * @param {import("./model.js").Action["stretches"]} stretches
  * @param {Side} source
  * @param {Range} extent
  * @param {Side} output
  * @returns {Stretch[]} in the order of the output
  */
-export function stretchesOf({ stretches }, source, extent, output) {
+function stretchesOf(stretches, source, extent, output) {
     const told = stretches.map(([sourceStart, sourceEnd, outputStart, outputEnd, kind]) => ({
         source: { from: source.offsetOf(sourceStart), to: source.offsetOf(sourceEnd) },
         output: { from: output.offsetOf(outputStart), to: output.offsetOf(outputEnd) },
         style: kind === STRETCH_RENDERED ? "rendered" : (STRETCH_STYLES[kind] ?? "edited"),
     }));
+    for (const each of told.filter(
+        ({ source: { from, to } }) => to < extent.from || from > extent.to,
+    )) {
+        each.style ||= "borrowed";
+    }
     const [read, written] = [told.map((each) => each.source), told.map((each) => each.output)];
     const unused = groupBy(uncoveredPieces(source, extent, read).reverse(), ({ text }) => text);
     const alike = uncoveredPieces(output, output.whole(), written).flatMap((piece) => {
@@ -123,7 +64,7 @@ export function stretchesOf({ stretches }, source, extent, output) {
  * @param {(Range & {style: string})[]} covered
  * @param {string} lone the style of what is on this side only
  */
-export function marksOf(side, extent, covered, lone) {
+function marksOf(side, extent, covered, lone) {
     /** @type {Map<number, Mark[]>} */
     const marks = new Map();
     /** @type {(from: number, to: number, style: string) => void} */
@@ -194,7 +135,7 @@ function longestAscent(pairs) {
  * @param {Side} output
  * @param {Stretch[]} stretches
  */
-export function alignLines(source, extent, output, stretches) {
+function alignLines(source, extent, output, stretches) {
     const [firstLeft, lastLeft] = source.linesOf(extent);
     const [firstRight, lastRight] = output.linesOf(output.whole());
     const anchors = longestAscent(
@@ -212,4 +153,23 @@ export function alignLines(source, extent, output, stretches) {
         rows.push([left++, right++]);
     }
     return rows.slice(0, -1);
+}
+
+/**
+ * @param {import("./model.js").Part} part
+ * @param {string | undefined} written with none, nothing is marked
+ * @param {import("./model.js").Action["stretches"]} told
+ */
+export function compare(part, written, told) {
+    const [source, output] = [new Side(part.text), new Side(written ?? "")];
+    const extent = { from: source.offsetOf(part.start), to: source.offsetOf(part.end) };
+    const stretches = stretchesOf(told, source, extent, output);
+    /** @type {(side: "source" | "output") => (Range & {style: string})[]} */
+    const covered = (side) =>
+        stretches.map((stretch) => ({ ...stretch[side], style: stretch.style }));
+    const marks = [
+        marksOf(source, extent, covered("source"), written === undefined ? "" : "removed"),
+        marksOf(output, output.whole(), covered("output"), "added"),
+    ];
+    return { source, output, marks, rows: alignLines(source, extent, output, stretches) };
 }

@@ -1,10 +1,11 @@
 // An action's source and output side by side, with the edits marked and each warning at its line.
 import { groupBy, html, visible } from "../../../../sdk/web/dom.js";
 import { foldedRows, lineCells } from "../../../../sdk/web/listing.js";
-import { Side, alignLines, marksOf, stretchesOf } from "./alignment.js";
+import { compare } from "./alignment.js";
 import { badge, breakable, remedyOf, severityBadge, toneOf } from "./parts.js";
 
 /** @typedef {import("./model.js").Action} Action */
+/** @typedef {ReturnType<typeof compare>} Comparison */
 /** @typedef {{offset: number, draw: () => Node}} Remark */
 
 const CONTEXT_LINES = 4;
@@ -15,6 +16,7 @@ const MARK_MEANINGS = new Map([
     ["reference", "reference"],
     ["variable", "variable"],
     ["rendered", "from the template"],
+    ["borrowed", "from elsewhere in its file"],
     ["escaped", "escaped"],
     ["edited", "edited"],
 ]);
@@ -33,15 +35,19 @@ function remarkBox(tone, offset, content) {
 }
 
 /**
- * The warnings of an action, and what it would touch in a trial if no warning says so already.
+ * The warnings about one part of an action, and what it would touch in a trial if no warning says so
+ * already.
  * @param {Action} action
+ * @param {number} part
  * @returns {Remark[]}
  */
-function remarksOf({ warnings, risks, source }) {
+function remarksOf(action, part) {
+    const warnings = action.warnings.filter((warning) => warning.part === part);
+    const risks = part ? [] : action.risks;
     const said = new Set(warnings.map(({ message }) => message));
     /** @type {(place: string) => string} */
     const elsewhere = (place) =>
-        source && place.startsWith(`${source.path}:`) ? "" : `${place}: `;
+        place.startsWith(`${action.parts[part].path}:`) ? "" : `${place}: `;
     const fromWarnings = warnings.map(({ code, message, place, offset }) => ({
         offset,
         draw: () =>
@@ -67,7 +73,7 @@ function remarksOf({ warnings, risks, source }) {
 }
 
 /**
- * @param {Side} side
+ * @param {Comparison["source"]} side
  * @param {number} line -1 for none
  * @param {Map<number, import("./alignment.js").Mark[]>} marks
  */
@@ -78,60 +84,18 @@ function halfRow(side, line, marks) {
 }
 
 /**
- * @param {Action} action
- * @param {Map<number, import("./alignment.js").Mark[]>[]} marks of both sides
+ * @param {string} name unique in the view
+ * @param {Comparison} comparison
+ * @param {Remark[]} remarks
  */
-function drawComparisonHead({ source, outputPath, output }, marks) {
-    const styles = new Set(
-        marks.flatMap((side) => [...side.values()].flat()).map((mark) => mark.style),
-    );
-    const key = [...MARK_MEANINGS]
-        .filter(([style]) => styles.has(style))
-        .map(([style, meaning]) => html("mark", { class: style }, [meaning]));
-    const missing = outputPath ? `${outputPath} (this run did not keep its text)` : "No output";
-    return [
-        html("p", { class: "key" }, key),
-        html("div", { class: "paths" }, [
-            html(
-                "b",
-                {},
-                breakable(source?.path ?? "No source: it declares a table that is only read"),
-            ),
-            html("b", {}, breakable(output === undefined ? missing : outputPath)),
-        ]),
-    ];
-}
-
-/** @param {Action} action */
-export function drawComparison(action) {
-    const [source, output] = [new Side(action.text), new Side(action.output ?? "")];
-    const [from, to] = [action.source?.start, action.source?.end].map((byte) =>
-        source.offsetOf(byte ?? 0),
-    );
-    const stretches = stretchesOf(action, source, { from, to }, output);
-    const rows = alignLines(source, { from, to }, output, stretches);
-    const removed = action.output === undefined ? "" : "removed";
-    const marks = [
-        marksOf(
-            source,
-            { from, to },
-            stretches.map((s) => ({ ...s.source, style: s.style })),
-            removed,
-        ),
-        marksOf(
-            output,
-            output.whole(),
-            stretches.map((s) => ({ ...s.output, style: s.style })),
-            "added",
-        ),
-    ];
+function drawRows(name, { source, output, rows, marks }, remarks) {
     const rowOfLine = new Map(rows.map(([line], index) => [line, index]));
-    const remarks = groupBy(
-        remarksOf(action),
-        ({ offset }) => rowOfLine.get(source.lineAt(source.offsetOf(offset))) ?? 0,
-    );
+    /** @type {(remark: Remark) => number} */
+    const rowOf = ({ offset }) => rowOfLine.get(source.lineAt(source.offsetOf(offset))) ?? 0;
+    const remarksByRow = groupBy(remarks, rowOf);
     const matters = rows.map(
-        ([left, right], index) => marks[0].has(left) || marks[1].has(right) || remarks.has(index),
+        ([left, right], index) =>
+            marks[0].has(left) || marks[1].has(right) || remarksByRow.has(index),
     );
     /** @param {number} index */
     const isWanted = (index) =>
@@ -142,8 +106,58 @@ export function drawComparison(action) {
         html("div", { class: "pair" }, [
             ...halfRow(source, rows[index][0], marks[0]),
             ...halfRow(output, rows[index][1], marks[1]),
-            ...(remarks.get(index) ?? []).map((remark) => remark.draw()),
+            ...(remarksByRow.get(index) ?? []).map((remark) => remark.draw()),
         ]);
-    const listing = foldedRows("comparison", rows.length, drawRow, isWanted);
-    return html("section", { id: "comparison" }, [...drawComparisonHead(action, marks), listing]);
+    return foldedRows(name, rows.length, drawRow, isWanted);
+}
+
+/** @param {Comparison} comparison */
+function drawMarkKey({ marks }) {
+    const styles = new Set(
+        marks.flatMap((side) => [...side.values()].flat()).map((mark) => mark.style),
+    );
+    const used = [...MARK_MEANINGS].filter(([style]) => styles.has(style));
+    return html(
+        "p",
+        { class: "key" },
+        used.map(([style, meaning]) => html("mark", { class: style }, [meaning])),
+    );
+}
+
+/**
+ * @param {Action} action
+ * @param {number} part
+ * @param {Comparison} comparison
+ * @param {string} outputName
+ */
+function drawPart(action, part, comparison, outputName) {
+    const sourceName =
+        action.parts[part].path || "No source: it declares a table that is only read";
+    const names = [sourceName, outputName].map((name) => html("b", {}, breakable(name)));
+    return html("section", { class: "comparison" }, [
+        html("div", { class: "paths" }, names),
+        drawRows(`part ${part}`, comparison, remarksOf(action, part)),
+    ]);
+}
+
+/** @param {Action} action */
+export function drawComparisons(action) {
+    const { parts, outputPath, output, stretches } = action;
+    const own = compare(parts[0], output, stretches);
+    const missing = outputPath ? `${outputPath} (this run did not keep its text)` : "No output";
+    const absorbed = parts
+        .slice(1)
+        .map((part, index) =>
+            drawPart(
+                action,
+                index + 1,
+                compare(part, undefined, []),
+                "The output above does its work too",
+            ),
+        );
+    return [
+        drawMarkKey(own),
+        drawPart(action, 0, own, output === undefined ? missing : outputPath),
+        ...absorbed,
+    ];
 }

@@ -35,14 +35,14 @@ function statesOf(action) {
 function searchText(action, inSql) {
     const texts = searchTexts.get(action) ?? { names: "" };
     searchTexts.set(action, texts);
-    const { title, place, outputPath, targets, schedule, warnings } = action;
-    texts.names ||= [title, place, outputPath, ...targets, schedule]
+    const { title, parts, outputPath, targets, schedule, warnings } = action;
+    texts.names ||= [title, ...parts.map((part) => part.place), outputPath, ...targets, schedule]
         .concat(warnings.map(({ code, message }) => `${code.name} ${message}`))
         .join(" ")
         .toLowerCase();
     // The words of a search have no quotes.
     return inSql
-        ? (texts.sql ??= `${texts.names} ${(action.output ?? action.text).toLowerCase().replace(/[`'"]/g, "")}`)
+        ? (texts.sql ??= `${texts.names} ${(action.output ?? action.parts[0].text).toLowerCase().replace(/[`'"]/g, "")}`)
         : texts.names;
 }
 

@@ -22,13 +22,18 @@ import { groupBy } from "../../../../sdk/web/dom.js";
  * @property {string} option
  */
 /**
+ * @typedef {{path: string, variant: string, line: number, text: number, start: number,
+ *   end: number}} SourceRow A part of one of the texts.
+ */
+/** @typedef {{path: string, place: string, text: string, start: number, end: number}} Part */
+/**
  * @typedef {object} ActionRow
  * @property {string} name
  * @property {string} type
  * @property {string} label what it was in the source
  * @property {boolean} disabled
- * @property {{path: string, variant: string, line: number, text: number, start: number,
- *   end: number}} [source]
+ * @property {SourceRow} [source]
+ * @property {SourceRow[]} absorbed other statements whose work it does, such as its table's DDL
  * @property {string} outputPath
  * @property {string} [output]
  * @property {[sourceStart: number, sourceEnd: number, outputStart: number, outputEnd: number,
@@ -43,8 +48,9 @@ import { groupBy } from "../../../../sdk/web/dom.js";
  * @typedef {object} Rows
  * @property {Run} run
  * @property {Code[]} codes
- * @property {[code: string, message: string, path: string, line: number, action: number,
- *   offset: number, isRepeat: boolean][]} warnings A repeat is for another task of one file.
+ * @property {[code: string, message: string, path: string, line: number, isRepeat: boolean,
+ *   action: number, part: number, offset: number][]} warnings A repeat is for another task of one
+ *   file.
  * @property {string[]} texts
  * @property {ActionRow[]} actions
  */
@@ -54,7 +60,8 @@ import { groupBy } from "../../../../sdk/web/dom.js";
  * @property {string} message
  * @property {string} place "sales.sql:3", or "" for the whole run
  * @property {Action | undefined} action
- * @property {number} offset in the action's saved file
+ * @property {number} part of the action
+ * @property {number} offset in that part's text
  */
 /** @typedef {{action: Action, reason: string}} Link */
 /**
@@ -62,7 +69,7 @@ import { groupBy } from "../../../../sdk/web/dom.js";
  * @property {string} id in links
  * @property {string} title
  * @property {string} place where its source starts
- * @property {string} text all of its file, as saved
+ * @property {Part[]} parts its own source, and then those that it absorbed
  * @property {string[]} targets
  * @property {string[]} modes
  * @property {Warning[]} warnings
@@ -89,20 +96,32 @@ export function decisionsOf(action) {
 }
 
 /**
+ * @param {SourceRow | undefined} source
+ * @param {string[]} texts
+ * @returns {Part}
+ */
+function loadPart(source, texts) {
+    if (!source) {
+        return { path: "", place: "", text: "", start: 0, end: 0 };
+    }
+    const place = `${source.path}:${source.line}${source.variant && ` (${source.variant})`}`;
+    return { ...source, place, text: texts[source.text] };
+}
+
+/**
  * @param {ActionRow} row
  * @param {string[]} texts
  * @returns {Action}
  */
 function loadAction(row, texts) {
-    const { source } = row;
-    const variant = source?.variant ? ` (${source.variant})` : "";
-    const place = source ? `${source.path}:${source.line}${variant}` : "";
+    const parts = [row.source, ...row.absorbed].map((source) => loadPart(source, texts));
+    const { place } = parts[0];
     return {
         ...row,
         id: row.outputPath || place || row.name,
         title: row.name || row.outputPath || place,
         place,
-        text: source ? texts[source.text] : "",
+        parts,
         targets: [...new Set(row.writes.map(([target]) => target))],
         modes: [...new Set(row.writes.map(([, mode]) => mode))].filter(Boolean),
         warnings: [],
@@ -129,11 +148,18 @@ function loadCauses(rows, actions) {
     /** @type {Cause[]} */
     const causes = rows.codes.map((code) => ({ code, warnings: [] }));
     const byName = new Map(causes.map((cause) => [cause.code.name, cause]));
-    for (const [name, message, path, line, number, offset, isRepeat] of rows.warnings) {
+    for (const [name, message, path, line, isRepeat, number, part, offset] of rows.warnings) {
         const cause = byName.get(name);
         if (cause) {
             const place = line ? `${path}:${line}` : path;
-            const warning = { code: cause.code, message, place, action: actions[number], offset };
+            const warning = {
+                code: cause.code,
+                message,
+                place,
+                action: actions[number],
+                part,
+                offset,
+            };
             warning.action?.warnings.push(warning);
             cause.warnings.push(...(isRepeat ? [] : [warning]));
         }

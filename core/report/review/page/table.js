@@ -60,6 +60,7 @@ export function stateBadges(action) {
 function drawActionRow(action) {
     const targets = action.targets.slice(0, MOST_TARGETS_IN_A_CELL);
     const others = action.targets.length - targets.length;
+    const absorbed = action.parts.slice(1);
     const cells = [
         [
             html(
@@ -67,6 +68,7 @@ function drawActionRow(action) {
                 { class: "stop", href: linkToAction(action) },
                 breakable(action.place || action.id),
             ),
+            ...absorbed.map(({ place }) => html("div", {}, ["and ", ...breakable(place)])),
         ],
         [
             ...targets.map((target) => html("div", {}, breakable(target))),
@@ -87,7 +89,7 @@ function drawActionRow(action) {
 /** @param {Action[]} actions */
 function saveTable(actions) {
     const rows = actions.map((action) => [
-        action.place,
+        action.parts.map((part) => part.place).join(" "),
         action.outputPath,
         action.targets.join(" "),
         action.type,
