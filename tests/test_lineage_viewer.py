@@ -219,6 +219,14 @@ def test_a_card_counts_the_columns_that_it_leaves_out(view):
     assert rest == f"+{90 - len(drawn)} more"
 
 
+def test_a_thicket_of_lines_is_cut_and_counted(view):
+    names = [f"c{n}" for n in range(70)]
+    sql = f"""CREATE TABLE d.a AS SELECT {", ".join(f"x AS {name}" for name in names)} FROM d.s;
+        CREATE TABLE d.b AS SELECT {", ".join(f"TO_JSON(a) AS {name}" for name in names)} FROM d.a"""
+    page = view(sql, link="#table=d.s&column=x&down=all")
+    assert "140 columns. Only 4,000 of 4,970 lines" in page.texts("#caption")[0]
+
+
 def test_upstream_has_the_filters_that_decide_a_number(view):
     page = view(WAREHOUSE, link="#table=marts.daily_sales&column=revenue&up=all")
     trace = listed(page)

@@ -7,9 +7,11 @@ import { drawableTables, splitByDepth, tableCard, withRestCounted } from "./scen
 /** @typedef {import("./model.js").Column} Column */
 /** @typedef {import("./scene.js").Card} Card */
 /** @typedef {import("./trace.js").Trace} Trace */
-/** @typedef {Map<Column, {card: Card, row: number}>} Places */
+/** @typedef {Map<Column, {card: Card, row: number, number: number}>} Places */
 
 const ROW_LIMIT = 1500;
+// A wide table that reads its own unknown columns can have a line from each column to every other.
+const LINE_LIMIT = 4000;
 
 /**
  * @param {Column} column
@@ -37,7 +39,7 @@ function placeColumns(wanted, traced) {
     const cards = [...drawableTables(byTable.keys())].map((table, index) => {
         const card = { ...tableCard(table), focus: index === 0 };
         const columns = (byTable.get(table) ?? []).sort((a, b) => +isRows(a) - +isRows(b));
-        columns.forEach((column, row) => places.set(column, { card, row }));
+        columns.forEach((column, row) => places.set(column, { card, row, number: places.size }));
         const rows = columns.map((column) => columnRow(column, column === wanted[0]));
         card.rows = withRestCounted(rows, traced.get(table)?.length ?? 0);
         return card;
@@ -46,40 +48,48 @@ function placeColumns(wanted, traced) {
 }
 
 /**
- * The flows between what is drawn. Each card also counts the tables that it leads to and that are
- * not drawn.
+ * Has each card count the tables that it leads to and that are not drawn.
+ * @param {Trace[]} traces
+ * @param {Places} places
+ */
+function countHiddenTables(traces, places) {
+    const drawn = new Set([...places.keys()].map((column) => column.table));
+    WAYS.forEach((way, index) => {
+        const near = way === "up" ? "down" : "up";
+        const leaving = traces[index].flows.filter(
+            (flow) => places.has(flow[near]) && !drawn.has(flow[way].table),
+        );
+        for (const [card, flows] of groupBy(leaving, (flow) => places.get(flow[near])?.card)) {
+            Object.assign(card?.hidden ?? {}, {
+                [way]: new Set(flows.map((flow) => flow[way].table)).size,
+            });
+        }
+    });
+}
+
+/**
+ * The flows between what is drawn. Those by which the trace first came to each column go first, so
+ * that cutting the list leaves no column without a line.
  * @param {Trace[]} traces
  * @param {Places} places
  */
 function connectColumns(traces, places) {
-    const drawn = new Set([...places.keys()].map((column) => column.table));
-    /** @type {Map<string, import("./scene.js").Edge>} */
-    const edges = new Map();
-    const numbers = new Map([...places.keys()].map((column, index) => [column, index]));
+    /** @type {import("./scene.js").Edge[][]} */
+    const [first, others] = [[], []];
+    const [connected, seen] = [new Set(), new Set()];
     WAYS.forEach((way, index) => {
-        const near = way === "up" ? "down" : "up";
-        const leaving = traces[index].flows.filter((flow) => places.has(flow[near]));
-        for (const [card, flows] of groupBy(leaving, (flow) => places.get(flow[near])?.card)) {
-            const beyond = flows
-                .map((flow) => flow[way].table)
-                .filter((table) => !drawn.has(table));
-            Object.assign(card?.hidden ?? {}, { [way]: new Set(beyond).size });
-        }
-        for (const { up, down, kind: style } of leaving) {
-            const [from, to] = [places.get(up), places.get(down)];
-            if (from && to) {
-                const edge = {
-                    from: from.card,
-                    to: to.card,
-                    fromRow: from.row,
-                    toRow: to.row,
-                    style,
-                };
-                edges.set(`${numbers.get(up)} ${numbers.get(down)} ${style}`, edge);
+        for (const flow of traces[index].flows) {
+            const [from, to] = [places.get(flow.up), places.get(flow.down)];
+            const key = from && to && `${from.number} ${to.number} ${flow.kind}`;
+            if (from && to && !seen.has(key)) {
+                const edge = { from: from.card, to: to.card, fromRow: from.row, toRow: to.row };
+                (connected.has(flow[way]) ? others : first).push({ ...edge, style: flow.kind });
+                connected.add(flow[way]);
+                seen.add(key);
             }
         }
     });
-    return [...edges.values()];
+    return first.concat(others);
 }
 
 /**
@@ -115,8 +125,14 @@ export function columnScenes(start, traces, depths) {
             const wanted = [start, ...optional.slice(0, added), ...asked];
             const { cards, places } = placeColumns(wanted, traced);
             const [up, down] = sides.map((side) => countedColumns(side, (c) => places.has(c)));
-            const caption = `Drawn upstream: ${up}. Downstream: ${down}.`;
-            return { cards, edges: connectColumns(traces, places), caption };
+            const lines = connectColumns(traces, places);
+            const cut =
+                lines.length > LINE_LIMIT
+                    ? ` Only ${countedPart(LINE_LIMIT, lines.length, "line")} between them.`
+                    : "";
+            countHiddenTables(traces, places);
+            const caption = `Drawn upstream: ${up}. Downstream: ${down}.${cut}`;
+            return { cards, edges: lines.slice(0, LINE_LIMIT), caption };
         },
     };
 }

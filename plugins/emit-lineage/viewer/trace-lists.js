@@ -13,7 +13,7 @@ import { columnLabel, linkToTable, tableEntry } from "./names.js";
 /** @typedef {import("./trace.js").Reach} Reach */
 /** @typedef {[Column, Reach]} Reached */
 
-const FIRST_TRACED_TABLES = 200;
+const FIRST_TRACED_COLUMNS = 1000;
 
 /**
  * @param {Way} way
@@ -118,8 +118,10 @@ function drawTracedTable(table, reached, way) {
  */
 export function columnTraceTab(start, trace, way) {
     const groups = [...groupBy(trace.columns, ([column]) => column.table)];
+    let room = FIRST_TRACED_COLUMNS;
+    const first = 1 + groups.filter(([, reached]) => (room -= reached.length) >= 0).length;
     const drawList = () => [
-        longList(way, groups, (group) => drawTracedTable(...group, way), FIRST_TRACED_TABLES),
+        longList(way, groups, (group) => drawTracedTable(...group, way), first),
     ];
     const csvRows = () => [
         ["table", "column", "steps", "effect", "sure"],
