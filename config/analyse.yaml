@@ -9,11 +9,17 @@ plugins:
 stages:
   # What to read.
   - sources.files
+  - sources.scheduled-queries
+  - sources.terraform
+  - sources.catalog
+  - sources.airflow
+  - sources.warehouse
   - rules.tasks
   - rules.exclude
   - link.order
   # Each file, in parallel.
   - bigquery.legacy-sql
+  - sources.airflow-values
   - templates.render
   - bigquery.lexer
   - bigquery.splitter
@@ -24,6 +30,7 @@ stages:
   - bigquery.shared-tables
   - bigquery.bare-calls
   - link.identity
+  - sources.facts
   - rules.apply
   - link.schedule
   # Runs only with --suggest.

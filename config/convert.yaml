@@ -8,7 +8,9 @@ stages:
   - {use: dataform.outputs, after: link.owners}
   - dataform.names
   - dataform.limits
+  - dataform.regions
   - dataform.emit
+  - dataform.schedules
   # These three run only with --compare.
   - rules.compare
   - bigquery.unrepeatable

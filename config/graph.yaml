@@ -29,5 +29,6 @@ stages:
   - link.bindings
   - link.guards
   - link.tags
+  - link.timetables
   - bigquery.exports
   - bigquery.check-columns

@@ -16,6 +16,19 @@ function(add_builtin_plugin name)
     install(TARGETS ${name} LIBRARY DESTINATION ${SQL2SQLX_PLUGIN_FOLDER})
 endfunction()
 
+# Plugins find their helper programs in a folder beside their own.
+set(helpers lib/sql2sqlx/helpers)
+
+# Ships the package python/sql2sqlx/NAME as such a helper.
+function(add_python_helper name)
+    file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/python/sql2sqlx/${name}/*.py)
+    foreach(source IN LISTS sources)
+        get_filename_component(file ${source} NAME)
+        configure_file(${source} ${PROJECT_BINARY_DIR}/${helpers}/${name}/${file} COPYONLY)
+    endforeach()
+    install(FILES ${sources} DESTINATION ${helpers}/${name})
+endfunction()
+
 file(GLOB plugin_lists CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(plugin_list IN LISTS plugin_lists)
     get_filename_component(plugin_folder ${plugin_list} DIRECTORY)

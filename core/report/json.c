@@ -87,10 +87,16 @@ static void add_findings(s2x_buffer *out, const s2x_result *result) {
     }
     end_group(&warnings);
     group failures = begin_group(out, "failures", "{}");
+    /* Several entries of one export may fail. They are sorted by path, and each gets a line. */
+    s2x_buffer lines = {.context = out->context};
     for (uint32_t index = 0; index < result->failures.count; index++) {
         const s2x_failure *failure = &result->failures.items[index];
-        const char *text = report_failure_text(out->context, failure);
-        add_entry(&failures, json_pack("{s:s}", failure->path, text));
+        s2x_append(&lines, lines.size ? "\n" : "");
+        s2x_append(&lines, report_failure_text(out->context, failure));
+        if (index + 1 == result->failures.count || strcmp(failure->path, failure[1].path) != 0) {
+            add_entry(&failures, json_pack("{s:s}", failure->path, s2x_buffer_text(&lines).data));
+            lines.size = 0;
+        }
     }
     end_group(&failures);
 }

@@ -177,7 +177,7 @@ static void set_excerpt(s2x_failure *failure, s2x_text text, size_t offset) {
 /* The place alone does not say which of an export's queries, or of a file's tasks, is lost. */
 static const char *describe_failure(s2x_context *context, const source *own) {
     const char *variant = own->task.variant;
-    if (!variant && own->failure_spot.document == &own->original.public) {
+    if (!variant && !strcmp(own->failure_spot.document->path, own->file.path)) {
         return own->failure;
     }
     return keep_string(context, s2x_format(context, "%s (in %s%s%s)", own->failure, own->file.path,

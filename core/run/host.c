@@ -103,6 +103,7 @@ const s2x_host host_table = {
     .read_task = decode_task,
     .walk_folder = walk_folder,
     .read_data = data_read,
+    .parse_json = data_parse_json,
     .add_value = records_add_value,
     .add_document = position_add_document,
     .rewrite = rewrite_file,

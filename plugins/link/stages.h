@@ -14,5 +14,6 @@ extern const s2x_stage declarations_stage;
 extern const s2x_stage bindings_stage;
 extern const s2x_stage guards_stage;
 extern const s2x_stage tags_stage;
+extern const s2x_stage timetables_stage;
 
 #endif

@@ -1,22 +1,18 @@
 /* sources.files: each SQL file of a folder, or a single file, is a task. */
+#include "formats.h"
+#include "paths.h"
 #include "stages.h"
 
 #include <fnmatch.h>
-#include <stdlib.h>
-
-typedef S2X_ARRAY(const char *) path_list;
+#include <sys/stat.h>
 
 typedef struct folder_search {
     const s2x_value *globs;
     uint32_t task_count;
     path_list links;       /* to folders outside the input */
     path_list passed_over; /* files that look like SQL, and that no glob matches */
+    path_list others;      /* the locations of those that may be exports or DAGs */
 } folder_search;
-
-static const char *last_part(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
 
 /* The glob is tried on each tail of the path, so it may name folders at any depth. */
 static bool glob_matches(const char *glob, const char *path) {
@@ -47,10 +43,6 @@ static bool is_included(s2x_context *context, const s2x_value *globs, const char
     return globs != NULL;
 }
 
-static bool is_hidden(const char *path) {
-    return path[0] == '.' || strstr(path, "/.");
-}
-
 /* The glob that would include a file which looks like SQL, or NULL. Backups such as a.sql.bak and
  * Dataform's own .sqlx files do not count. */
 static const char *find_sql_glob(const char *path) {
@@ -58,17 +50,12 @@ static const char *find_sql_glob(const char *path) {
         "*.sql",     "*.sql.j2", "*.sql.jinja", "*.sql.jinja2", "*.sql.tmpl", "*.sql.template",
         "*.sql.tpl", "*.sql.in", "*.sql.tftpl", "*.sql.txt",    "*.bq",       "*.bqsql",
         "*.bql",     "*.ddl",    "*.dml",       "*.sqlt"};
-    for (size_t index = 0; index < S2X_COUNT(globs) && !is_hidden(path); index++) {
-        if (!fnmatch(globs[index], last_part(path), FNM_CASEFOLD)) {
+    for (size_t index = 0; index < S2X_COUNT(globs) && !path_is_hidden(path); index++) {
+        if (!fnmatch(globs[index], path_last_part(path), FNM_CASEFOLD)) {
             return globs[index];
         }
     }
     return NULL;
-}
-
-static void remember(s2x_context *context, path_list *list, const char *path) {
-    const char *copy = s2x_format(context, "%s", path);
-    S2X_PUSH(context, *list) = copy;
 }
 
 static void add_file(s2x_context *context, const s2x_folder_entry *entry) {
@@ -80,10 +67,42 @@ static void add_file(s2x_context *context, const s2x_folder_entry *entry) {
     } else {
         task->location = s2x_keep(context, s2x_text_from(entry->location)).data;
     }
-    if (is_hidden(entry->path)) {
+    if (path_is_hidden(entry->path)) {
         s2x_warn(context, "HIDDEN_INPUT", s2x_at(task->file, 0),
                  "this hidden file is read like any other");
     }
+}
+
+static bool may_be_export(const char *path) {
+    return has_export_extension(path) || path_has_extension(path, ".py") ||
+           path_has_extension(path, ".tf") || path_has_extension(path, ".tfstate");
+}
+
+static s2x_status refuse_export(s2x_context *context, const char *location, s2x_text text) {
+    const char *format = format_of_file(location, text);
+    return format ? s2x_fail(context, "%s is not SQL but %s", strcmp(location, "-") ? location : "the input", format_advice(context, format))
+                  : S2X_OK;
+}
+
+/* A pipe can be read only once, so only plain files are looked into. */
+static s2x_status refuse_export_file(s2x_context *context, const char *location) {
+    struct stat status;
+    s2x_text text;
+    bool is_readable = !stat(location, &status) && S_ISREG(status.st_mode) &&
+                       !context->host->read_text(context, location, &text);
+    return is_readable ? refuse_export(context, location, text) : S2X_OK;
+}
+
+/* For a folder with no SQL in it. */
+static s2x_status refuse_exports(s2x_context *context, path_list *locations) {
+    enum { MOST_LOOKED_INTO = 200 };
+    path_list_sort(locations);
+    for (uint32_t index = 0; index < locations->count && index < MOST_LOOKED_INTO; index++) {
+        if (refuse_export_file(context, locations->items[index])) {
+            return S2X_FAILED;
+        }
+    }
+    return S2X_OK;
 }
 
 static s2x_status visit(s2x_context *context, const s2x_folder_entry *entry, void *data) {
@@ -91,26 +110,18 @@ static s2x_status visit(s2x_context *context, const s2x_folder_entry *entry, voi
     const s2x_host *host = context->host;
     if (entry->kind == S2X_ENTRY_OUTSIDE_LINK) {
         if (host->passes_filters(context, s2x_format(context, "%s/", entry->path))) {
-            remember(context, &search->links, entry->path);
+            path_list_add(context, &search->links, entry->path);
         }
     } else if (entry->kind == S2X_ENTRY_UNREADABLE ||
                is_included(context, search->globs, entry->path)) {
         add_file(context, entry);
         search->task_count++;
     } else if (find_sql_glob(entry->path) && host->passes_filters(context, entry->path)) {
-        remember(context, &search->passed_over, entry->path);
+        path_list_add(context, &search->passed_over, entry->path);
+    } else if (!search->task_count && may_be_export(entry->path) && !path_is_hidden(entry->path)) {
+        path_list_add(context, &search->others, entry->location);
     }
     return S2X_OK;
-}
-
-static int compare_paths(const void *left, const void *right) {
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
-static void sort_paths(path_list *list) {
-    if (list->count) {
-        qsort(list->items, list->count, sizeof *list->items, compare_paths);
-    }
 }
 
 static void warn_of_no_file(s2x_context *context, const s2x_value *globs) {
@@ -142,8 +153,11 @@ static s2x_status read_folder(s2x_context *context) {
     if (context->host->walk_folder(context, context->input->location, visit, &search)) {
         return S2X_FAILED;
     }
-    sort_paths(&search.links);
-    sort_paths(&search.passed_over);
+    if (!search.task_count && !search.passed_over.count && refuse_exports(context, &search.others)) {
+        return S2X_FAILED;
+    }
+    path_list_sort(&search.links);
+    path_list_sort(&search.passed_over);
     for (uint32_t index = 0; index < search.links.count; index++) {
         s2x_warn(context, "LINK_NOT_FOLLOWED", s2x_at(NULL, 0),
                  "%s%s links to a folder outside the input, which was not read",
@@ -163,11 +177,16 @@ static s2x_status read_files(s2x_context *context) {
     if (context->input->is_folder) {
         return read_folder(context);
     }
-    const char *path = strcmp(location, "-") ? last_part(location) : "stdin.sql";
+    const char *path = strcmp(location, "-") ? path_last_part(location) : "stdin.sql";
     s2x_sql_task *task = context->host->add_task(context, path);
     task->location = location;
     task->flags = S2X_TASK_STREAM;
-    return S2X_OK;
+    if (strcmp(location, "-") != 0) {
+        return path_has_extension(path, ".sql") ? S2X_OK : refuse_export_file(context, location);
+    }
+    /* Reading settles the encoding, which `tasks` may yet give. */
+    bool is_read = !context->host->option(context, "tasks") && !context->host->read_task(context, task);
+    return is_read ? refuse_export(context, location, task->file->original) : S2X_OK;
 }
 
 static const s2x_option options[] = {

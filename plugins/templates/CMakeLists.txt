@@ -4,16 +4,7 @@ pkg_check_modules(templates_libraries REQUIRED IMPORTED_TARGET libpcre2-8>=10.35
 add_builtin_plugin(templates)
 target_link_libraries(templates PRIVATE PkgConfig::templates_libraries Threads::Threads ${CMAKE_DL_LIBS})
 
-# The engines run in helper programs, which the plugin finds in a folder beside its own.
-set(helpers lib/sql2sqlx/helpers)
-
-set(jinja_helper ${PROJECT_SOURCE_DIR}/python/sql2sqlx/jinja_helper)
-file(GLOB jinja_sources CONFIGURE_DEPENDS ${jinja_helper}/*.py)
-foreach(source IN LISTS jinja_sources)
-    get_filename_component(name ${source} NAME)
-    configure_file(${source} ${PROJECT_BINARY_DIR}/${helpers}/jinja_helper/${name} COPYONLY)
-endforeach()
-install(FILES ${jinja_sources} DESTINATION ${helpers}/jinja_helper)
+add_python_helper(jinja_helper)
 
 find_program(GO_PROGRAM go)
 if(GO_PROGRAM)

@@ -51,6 +51,8 @@ const char *s2x_reason_string(s2x_context *context, s2x_reason reason) {
         return "a later action needs both, and would otherwise have too many dependencies";
     case S2X_REASON_SAME_EXPORT:
         return "both export to the same place";
+    case S2X_REASON_SAME_RUN:
+        return "it depends on that action through others, which their schedule does not run";
     default:
         return "a plugin added this edge";
     }

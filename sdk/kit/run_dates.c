@@ -35,7 +35,7 @@ const s2x_date_root s2x_date_roots[] = {
 
 enum { MOST_STEPS = 16 };
 
-typedef enum { STEP_ADD, STEP_START_OF, STEP_FIRST_OF_MONTH } date_step_kind;
+typedef enum { STEP_ADD, STEP_START_OF, STEP_FIRST_OF_MONTH, STEP_BUCKET } date_step_kind;
 
 typedef struct date_step {
     date_step_kind kind;
@@ -70,7 +70,7 @@ static const char *take_unit(s2x_text *rest) {
     return NULL;
 }
 
-/* ("_plus_" | "_minus_") digits "_" unit ["s"] | "_start_of_" unit | "_first_of_month" */
+/* ("_plus_" | "_minus_" | "_bucket_") digits "_" unit ["s"] | "_start_of_" unit | "_first_of_month" */
 static bool take_step(s2x_text *rest, date_step *step) {
     if (take(rest, "_first_of_month")) {
         *step = (date_step){STEP_FIRST_OF_MONTH, 0, "DAY"};
@@ -80,13 +80,14 @@ static bool take_step(s2x_text *rest, date_step *step) {
         *step = (date_step){STEP_START_OF, 0, take_unit(rest)};
         return step->unit;
     }
-    int sign = take(rest, "_plus_") ? 1 : -(int)take(rest, "_minus_");
+    date_step_kind kind = take(rest, "_bucket_") ? STEP_BUCKET : STEP_ADD;
+    int sign = kind == STEP_BUCKET || take(rest, "_plus_") ? 1 : -(int)take(rest, "_minus_");
     int64_t amount = 0;
     while (rest->size && s2x_is_digit(rest->data[0]) && amount < INT32_MAX) {
         amount = amount * 10 + (rest->data[0] - '0');
         *rest = (s2x_text){rest->data + 1, rest->size - 1};
     }
-    *step = (date_step){STEP_ADD, sign * amount, take(rest, "_") ? take_unit(rest) : NULL};
+    *step = (date_step){kind, sign * amount, take(rest, "_") ? take_unit(rest) : NULL};
     take(rest, "s");
     return sign && step->unit;
 }
@@ -154,25 +155,12 @@ static int take_cron_field(const char **rest) {
     return size == 1 && *field == '*' ? CRON_ANY : CRON_OTHER;
 }
 
-static const char *as_cron(const char *schedule) {
-    static const char *const presets[][2] = {{"@hourly", "0 * * * *"},
-                                             {"@daily", "0 0 * * *"},
-                                             {"@weekly", "0 0 * * 0"},
-                                             {"@monthly", "0 0 1 * *"}};
-    for (size_t index = 0; index < S2X_COUNT(presets); index++) {
-        if (!strcmp(schedule, presets[index][0])) {
-            return presets[index][1];
-        }
-    }
-    return schedule;
-}
-
 static rhythm rhythm_of(const s2x_sql_task *task) {
     rhythm found = {{STEP_ADD, 1, "DAY"}, -1, 0};
     if (!task->schedule) {
         return found;
     }
-    const char *rest = as_cron(task->schedule);
+    const char *rest = s2x_expand_preset(task->schedule);
     int minute = take_cron_field(&rest);
     int hour = take_cron_field(&rest);
     int day = take_cron_field(&rest);
@@ -307,6 +295,8 @@ static void write_step(date_writer *writer, const date_step *step) {
         writer->sql = s2x_format(context, "%s_%s(%s, INTERVAL %lld %s)", type_of(writer),
                                  step->amount < 0 ? "SUB" : "ADD", writer->sql, llabs(step->amount),
                                  step->unit);
+    } else if (step->kind == STEP_BUCKET && writer->has_time) {
+        writer->sql = s2x_format(context, "DATETIME_BUCKET(%s, INTERVAL %lld %s)", writer->sql, llabs(step->amount), step->unit);
     } else if (step->kind == STEP_FIRST_OF_MONTH && writer->has_time) {
         writer->sql = s2x_format(context, "DATETIME(DATE_TRUNC(DATE(%s), MONTH), TIME(%s))",
                                  writer->sql, writer->sql);

@@ -220,6 +220,9 @@ struct s2x_host {
      * know their places. If the file is malformed it fails the run, says where, and returns NULL.
      */
     const s2x_value *(*read_data)(s2x_context *context, const char *location, uint32_t format);
+    /* The same for a text of JSON, whose values have no place in any file. If it is malformed, the
+     * run goes on: the result is NULL, and `problem` says why. */
+    const s2x_value *(*parse_json)(s2x_context *context, s2x_text text, const char **problem);
     /* An empty scalar at the end of a list or map; with NULL, one that stands alone. */
     s2x_value *(*add_value)(s2x_context *context, s2x_value *parent);
 

@@ -403,7 +403,9 @@ enum {
     S2X_REASON_AFTER = 8, /* its task ran after the other's */
     /* It waits on behalf of a later action, which would otherwise wait for too many. */
     S2X_REASON_RELAY = 9,
-    S2X_REASON_SAME_EXPORT = 10 /* both export to the same place */
+    S2X_REASON_SAME_EXPORT = 10, /* both export to the same place */
+    /* It waits for that action through others, which a run of their schedule leaves out. */
+    S2X_REASON_SAME_RUN = 11
 };
 
 /* One edge with its reason. Its layout is frozen. Since 1.1. */

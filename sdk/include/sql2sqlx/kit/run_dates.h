@@ -7,6 +7,7 @@
  *     run_time                              a scheduled query's; so is run_date
  *     ds_minus_7_days                       steps add days, months or seconds
  *     logical_date_start_of_month           or go back to the start of a unit
+ *     ts_bucket_600_seconds                 or of a stretch of so many seconds
  *     run_time_minus_3600_seconds_as_%Y%m   the format is that of FORMAT_DATETIME */
 #ifndef SQL2SQLX_KIT_RUN_DATES_H
 #define SQL2SQLX_KIT_RUN_DATES_H

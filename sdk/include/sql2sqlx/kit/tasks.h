@@ -22,4 +22,7 @@ void s2x_fail_task(s2x_context *context, s2x_sql_task *task, const s2x_value *pl
 void s2x_add_task_setting(s2x_context *context, s2x_sql_task *task, uint32_t key, uint32_t form,
                           s2x_text name, s2x_text value);
 
+/* The cron that a schedule such as @daily stands for; any other schedule as it is. */
+const char *s2x_expand_preset(const char *schedule);
+
 #endif
