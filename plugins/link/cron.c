@@ -11,8 +11,11 @@ typedef struct cron_field {
     const char *names; /* three letters each */
 } cron_field;
 
-static const cron_field fields[FIELD_COUNT] = {
-    {0, 59, ""}, {0, 23, ""}, {1, 31, ""}, {1, 12, "janfebmaraprmayjunjulaugsepoctnovdec"}, {0, 7, "sunmontuewedthufrisat"}};
+static const cron_field fields[FIELD_COUNT] = {{0, 59, ""},
+                                               {0, 23, ""},
+                                               {1, 31, ""},
+                                               {1, 12, "janfebmaraprmayjunjulaugsepoctnovdec"},
+                                               {0, 7, "sunmontuewedthufrisat"}};
 
 static bool take(const char **rest, char byte) {
     bool matches = **rest == byte;
@@ -40,7 +43,8 @@ static bool take_value(const char **rest, const cron_field *field) {
 static bool take_field(const char **rest, const cron_field *field) {
     const cron_field step = {1, field->last + 1, ""};
     do {
-        bool has_range = take(rest, '*') || (take_value(rest, field) && (!take(rest, '-') || take_value(rest, field)));
+        bool has_range = take(rest, '*') ||
+                         (take_value(rest, field) && (!take(rest, '-') || take_value(rest, field)));
         if (!has_range || (take(rest, '/') && !take_value(rest, &step))) {
             return false;
         }

@@ -12,7 +12,8 @@ enum { LONGEST_TAG = 56, MOST_UPSTREAM = 50 };
 
 /* ---- Tags. */
 
-static const char *choose_tag(s2x_context *context, const s2x_sql_task *task, const char *zone, s2x_map *taken) {
+static const char *choose_tag(s2x_context *context, const s2x_sql_task *task, const char *zone,
+                              s2x_map *taken) {
     s2x_buffer words = {.context = context};
     s2x_append(&words, "schedule ");
     if (task->cron) {
@@ -98,7 +99,8 @@ static void find_ancestors(edge_walk *walk, const s2x_action *action) {
     for (int is_nearest = 1; is_nearest >= 0; is_nearest--) {
         for (uint32_t index = 0; index < walk->direct.count; index++) {
             const s2x_action *needed = walk->direct.items[index];
-            const upstream *above = needed->file ? &walk->upstreams[needed->position] : &(upstream){0};
+            const upstream *above =
+                needed->file ? &walk->upstreams[needed->position] : &(upstream){0};
             walk->found.is_cut_short |= above->is_cut_short;
             for (uint32_t number = 0; number < above->all.count; number++) {
                 ancestor each = above->all.items[number];
@@ -117,15 +119,19 @@ static void warn_of_crossing(edge_walk *walk, const s2x_action *action) {
         const ancestor *each = &walk->found.all.items[index];
         if (each->is_nearest && tag_of(each->action) != tag_of(action)) {
             s2x_warn(walk->context, "SCHEDULES_CROSSED", s2x_at_action(action),
-                     "this runs on the schedule '%s', and depends on %s, which runs on the schedule '%s'",
-                     action->file->task->schedule, each->action->file->path, each->action->file->task->schedule);
+                     "this runs on the schedule '%s', and depends on %s, which runs on the "
+                     "schedule '%s'",
+                     action->file->task->schedule, each->action->file->path,
+                     each->action->file->task->schedule);
             return;
         }
     }
     if (walk->found.is_cut_short) {
-        s2x_warn(walk->context, "SCHEDULES_CROSSED", s2x_at_action(action),
-                 "through actions with no schedule, this depends on more than %d that have one, and "
-                 "its run does not wait for them all", MOST_UPSTREAM);
+        s2x_warn(
+            walk->context, "SCHEDULES_CROSSED", s2x_at_action(action),
+            "through actions with no schedule, this depends on more than %d that have one, and "
+            "its run does not wait for them all",
+            MOST_UPSTREAM);
     }
 }
 
@@ -187,13 +193,15 @@ static const s2x_code codes[] = {
      .meaning = "Cron has no \"first Monday\", no interval that does not divide a day, and no "
                 "events. The task's actions have a tag, but nothing runs that tag.",
      .example = "1st monday of month 09:00",
-     .remedy = "Give the task the nearest cron as its `schedule` under `tasks`, or start the tag from another scheduler."},
+     .remedy = "Give the task the nearest cron as its `schedule` under `tasks`, or start the tag "
+               "from another scheduler."},
     {.name = "SCHEDULES_CROSSED",
      .severity = S2X_SEVERITY_WARNING,
      .title = "edge between two schedules",
      .meaning = "This action depends on one with another schedule. Each schedule is a run of its "
                 "own, and a run does not wait for another, so only the clock orders the two.",
-     .example = "tasks:\n  - {path: load.sql, schedule: 0 5 * * *}\n  - {path: report.sql, schedule: 0 6 * * *}",
+     .example = "tasks:\n  - {path: load.sql, schedule: 0 5 * * *}\n  - {path: report.sql, "
+                "schedule: 0 6 * * *}",
      .remedy = "If the later time was only meant to leave room for the earlier run, give both one "
                "`schedule` under `tasks`. The edge then orders them."},
     {0},
@@ -204,7 +212,7 @@ const s2x_stage timetables_stage = {
     .summary = "Tags the actions of each schedule, and reports the edges between schedules",
     .kind = S2X_STAGE_PASS,
     .codes = codes,
-    .needs = "edges bindings",
+    .needs = "edges",
     .provides = "timetables",
     .run = make_timetables,
 };

@@ -18,11 +18,14 @@ typedef struct catalog_reader {
     uint32_t action_count;
 } catalog_reader;
 
-/* The object's task; or NULL if an earlier entry had the same `identity`, as exports may overlap. */
-static s2x_sql_task *add_task(catalog_reader *reader, const warehouse_object *object, const char *identity) {
+/* The object's task; or NULL if an earlier entry had the same `identity`, as exports may overlap.
+ */
+static s2x_sql_task *add_task(catalog_reader *reader, const warehouse_object *object,
+                              const char *identity) {
     s2x_context *context = reader->context;
     const char *name = object_name(object);
-    if (!object->entry->fault && !s2x_reserve_word(context, &reader->identities, s2x_text_from(identity))) {
+    if (!object->entry->fault &&
+        !s2x_reserve_word(context, &reader->identities, s2x_text_from(identity))) {
         return NULL;
     }
     object->entry->label = *object->leaf ? name : NULL;
@@ -35,9 +38,13 @@ static s2x_sql_task *add_task(catalog_reader *reader, const warehouse_object *ob
 }
 
 static s2x_sql_task *read_resource(catalog_reader *reader, export_entry *entry, bool is_routine) {
-    const s2x_value *names = entry_map(entry, entry->value, is_routine ? "routineReference" : "tableReference");
-    warehouse_object object = object_from(entry, entry->value, names, is_routine ? "routineId" : "tableId");
-    object.task = add_task(reader, &object, s2x_format(reader->context, "%s %s", is_routine ? "routine" : "table", object_name(&object)));
+    const s2x_value *names =
+        entry_map(entry, entry->value, is_routine ? "routineReference" : "tableReference");
+    warehouse_object object =
+        object_from(entry, entry->value, names, is_routine ? "routineId" : "tableId");
+    object.task = add_task(reader, &object,
+                           s2x_format(reader->context, "%s %s", is_routine ? "routine" : "table",
+                                      object_name(&object)));
     if (object.task) {
         (is_routine ? define_routine : define_table)(&object);
         const char *region = entry_text(entry, entry->value, "location");
@@ -58,7 +65,8 @@ static s2x_text take_word(const char **rest) {
 
 /* Whether the words after CREATE make something that holds no rows of its own. */
 static bool is_rebuildable(const char *rest) {
-    static const char *const kinds[] = {"VIEW", "MATERIALIZED", "FUNCTION", "AGGREGATE", "PROCEDURE"};
+    static const char *const kinds[] = {"VIEW", "MATERIALIZED", "FUNCTION", "AGGREGATE",
+                                        "PROCEDURE"};
     s2x_text word = take_word(&rest);
     if (s2x_text_is(word, "TABLE")) {
         /* A table may be in a dataset named `function`. */
@@ -99,7 +107,8 @@ static void give_ddl(export_entry *entry, s2x_sql_task *task, const s2x_value *d
         return;
     }
     const char *after_replace = rest;
-    if (s2x_text_is(take_word(&after_replace), "OR") && s2x_text_is(take_word(&after_replace), "REPLACE")) {
+    if (s2x_text_is(take_word(&after_replace), "OR") &&
+        s2x_text_is(take_word(&after_replace), "REPLACE")) {
         rest = after_replace;
     }
     if (!is_rebuildable(rest) || *entry_text(entry, entry->value, "replica_source_name")) {
@@ -152,7 +161,8 @@ static s2x_status read_as_input(s2x_context *context) {
     }
     if (!reader.action_count) {
         s2x_warn(context, "NO_INPUT_FILES", s2x_at(NULL, 0),
-                 "the export holds no view and no routine; to use its tables beside your SQL, pass it as --catalog");
+                 "the export holds no view and no routine; to use its tables beside your SQL, pass "
+                 "it as --catalog");
     }
     return S2X_OK;
 }
@@ -180,7 +190,8 @@ static const s2x_option options[] = {
      .type = S2X_OPTION_LIST,
      .value_name = "FILE",
      .group = "Input",
-     .help = "Take the columns, types, partitioning and descriptions of tables from this export of the warehouse."},
+     .help = "Take the columns, types, partitioning and descriptions of tables from this export of "
+             "the warehouse."},
     {0},
 };
 

@@ -27,7 +27,8 @@ static void declare_loaded_tables(s2x_context *context) {
     for (uint32_t index = 0; index < run->file_count; index++) {
         s2x_sql_task *task = run->files[index]->task;
         if ((task->flags & S2X_TASK_LOADS) && !task->failure) {
-            s2x_text key = name_key(context, task->default_project.text, task->default_dataset.text, task->table.text);
+            s2x_text key = name_key(context, task->default_project.text, task->default_dataset.text,
+                                    task->table.text);
             *s2x_map_slot(context, &loaded, key) = task;
         }
     }
@@ -42,7 +43,8 @@ static void declare_loaded_tables(s2x_context *context) {
 /* ---- Partitioning. */
 
 static const char *find_custom_setting(const s2x_action *action, const char *name) {
-    for (const s2x_setting *setting = action->file->task->settings; setting; setting = setting->next) {
+    for (const s2x_setting *setting = action->file->task->settings; setting;
+         setting = setting->next) {
         if (setting->key == S2X_SETTING_CUSTOM && s2x_text_is(setting->name, name)) {
             return setting->value.size ? setting->value.data : "";
         }
@@ -60,10 +62,12 @@ static const char *find_type(const s2x_table *table, const char *column) {
 }
 
 static void settle_partition(s2x_context *context, s2x_action *action, const char *column) {
-    s2x_setting *setting = (s2x_setting *)s2x_find_setting(action->settings, S2X_SETTING_PARTITION_BY);
+    s2x_setting *setting =
+        (s2x_setting *)s2x_find_setting(action->settings, S2X_SETTING_PARTITION_BY);
     const char *unit = find_custom_setting(action, SETTING_PARTITION_UNIT);
     /* The user's own `partition-by` stays. */
-    if (!setting || !unit || !s2x_text_is(setting->value, sql_partition_expression(context, column, "", unit))) {
+    if (!setting || !unit ||
+        !s2x_text_is(setting->value, sql_partition_expression(context, column, "", unit))) {
         return;
     }
     const s2x_statement *query = s2x_main_statement(action);
@@ -71,7 +75,8 @@ static void settle_partition(s2x_context *context, s2x_action *action, const cha
     if (!*type) {
         type = find_type(context->host->describe_table(context, action->target->object), column);
     }
-    setting->value = s2x_keep(context, s2x_text_from(sql_partition_expression(context, column, type, unit)));
+    setting->value =
+        s2x_keep(context, s2x_text_from(sql_partition_expression(context, column, type, unit)));
     if (!*type) {
         s2x_warn(context, "PARTITION_TYPE_UNKNOWN", s2x_at(action->file, query->span.start),
                  "the type of %s is not known, so %s is partitioned by %s", column,
@@ -83,8 +88,10 @@ static s2x_status apply_facts(s2x_context *context) {
     declare_loaded_tables(context);
     for (uint32_t index = 0; index < context->run->action_count; index++) {
         s2x_action *action = context->run->actions[index];
-        const char *column = action->file ? find_custom_setting(action, SETTING_PARTITION_COLUMN) : NULL;
-        if (column && action->target && action->target->object && !s2x_action_is_unrendered(action)) {
+        const char *column =
+            action->file ? find_custom_setting(action, SETTING_PARTITION_COLUMN) : NULL;
+        if (column && action->target && action->target->object &&
+            !s2x_action_is_unrendered(action)) {
             settle_partition(context, action, column);
         }
     }
@@ -96,18 +103,21 @@ static const s2x_code codes[] = {
     {.name = "PARTITION_TYPE_UNKNOWN",
      .severity = S2X_SEVERITY_WARNING,
      .title = "partition column of unknown type",
-     .meaning = "The scheduler named only the column. PARTITION BY takes a DATE as it is, and needs "
-                "DATE() around a TIMESTAMP or a DATETIME. If the guess is wrong, BigQuery refuses "
-                "to build the table.",
+     .meaning =
+         "The scheduler named only the column. PARTITION BY takes a DATE as it is, and needs "
+         "DATE() around a TIMESTAMP or a DATETIME. If the guess is wrong, BigQuery refuses "
+         "to build the table.",
      .example = "{\"query\": \"SELECT * FROM raw.hits\", \"partitioning_field\": \"seen\"}",
-     .remedy = "Give a catalogue that has the table or its source, or give the task a `partition-by`.",
+     .remedy =
+         "Give a catalogue that has the table or its source, or give the task a `partition-by`.",
      .option = "--catalog FILE",
      .needs = "edges"},
     {.name = "DATED_TABLE_NAME",
      .severity = S2X_SEVERITY_WARNING,
      .title = "table whose name holds the run's date",
-     .meaning = "The query wrote a new table on each run. SQL cannot compute the name of an action, "
-                "so the date is a project variable, and each run must be compiled with its value.",
+     .meaning =
+         "The query wrote a new table on each run. SQL cannot compute the name of an action, "
+         "so the date is a project variable, and each run must be compiled with its value.",
      .example = "{\"destination_table_name_template\": \"hits_{run_date}\"}",
      .remedy = "Pass the variable to each compile. Better, write to one table that is partitioned "
                "by day, by giving the task a `table`.",
@@ -116,8 +126,9 @@ static const s2x_code codes[] = {
     {.name = "WRITE_MODE_ASSUMED",
      .severity = S2X_SEVERITY_WARNING,
      .title = "query that only wrote to an empty table",
-     .meaning = "The query's write disposition was WRITE_EMPTY, or it had none. Dataform has no such "
-                "mode, so the action replaces the table, whatever it holds.",
+     .meaning =
+         "The query's write disposition was WRITE_EMPTY, or it had none. Dataform has no such "
+         "mode, so the action replaces the table, whatever it holds.",
      .example = "{\"destination_table_name_template\": \"totals\"}",
      .remedy = "Check that nothing else keeps rows in that table.",
      .needs = "edges"},
@@ -134,7 +145,8 @@ static const s2x_code codes[] = {
 
 const s2x_stage facts_stage = {
     .name = "sources.facts",
-    .summary = "Declares the tables that are loaded from elsewhere, and spells the partitioning of imported tasks",
+    .summary = "Declares the tables that are loaded from elsewhere, and spells the partitioning of "
+               "imported tasks",
     .kind = S2X_STAGE_PASS,
     .codes = codes,
     .needs = "objects",

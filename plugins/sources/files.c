@@ -80,7 +80,9 @@ static bool may_be_export(const char *path) {
 
 static s2x_status refuse_export(s2x_context *context, const char *location, s2x_text text) {
     const char *format = format_of_file(location, text);
-    return format ? s2x_fail(context, "%s is not SQL but %s", strcmp(location, "-") ? location : "the input", format_advice(context, format))
+    return format ? s2x_fail(context, "%s is not SQL but %s",
+                             strcmp(location, "-") ? location : "the input",
+                             format_advice(context, format))
                   : S2X_OK;
 }
 
@@ -153,7 +155,8 @@ static s2x_status read_folder(s2x_context *context) {
     if (context->host->walk_folder(context, context->input->location, visit, &search)) {
         return S2X_FAILED;
     }
-    if (!search.task_count && !search.passed_over.count && refuse_exports(context, &search.others)) {
+    if (!search.task_count && !search.passed_over.count &&
+        refuse_exports(context, &search.others)) {
         return S2X_FAILED;
     }
     path_list_sort(&search.links);
@@ -185,7 +188,8 @@ static s2x_status read_files(s2x_context *context) {
         return path_has_extension(path, ".sql") ? S2X_OK : refuse_export_file(context, location);
     }
     /* Reading settles the encoding, which `tasks` may yet give. */
-    bool is_read = !context->host->option(context, "tasks") && !context->host->read_task(context, task);
+    bool is_read =
+        !context->host->option(context, "tasks") && !context->host->read_task(context, task);
     return is_read ? refuse_export(context, location, task->file->original) : S2X_OK;
 }
 

@@ -40,8 +40,10 @@ static bool holds(s2x_text text, const char *part) {
 static bool holds_key(s2x_text text, const char *name, const char *marks) {
     const char *end = text.data + text.size;
     size_t size = strlen(name);
-    for (const char *at = text.data; (at = memmem(at, (size_t)(end - at), name, size)); at += size) {
-        if ((at == text.data || strchr(marks, at[-1])) && (at + size == end || strchr(marks, at[size]))) {
+    for (const char *at = text.data; (at = memmem(at, (size_t)(end - at), name, size));
+         at += size) {
+        if ((at == text.data || strchr(marks, at[-1])) &&
+            (at + size == end || strchr(marks, at[size]))) {
             return true;
         }
     }
@@ -71,7 +73,8 @@ const char *format_of_file(const char *path, s2x_text text) {
     }
     const char *marks = is_json ? "\"" : "\",";
     for (size_t index = 0; index < S2X_COUNT(signs); index++) {
-        if (holds_key(keys, signs[index].field, marks) && holds_key(keys, signs[index].other_field, marks)) {
+        if (holds_key(keys, signs[index].field, marks) &&
+            holds_key(keys, signs[index].other_field, marks)) {
             return signs[index].format;
         }
     }

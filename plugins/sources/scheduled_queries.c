@@ -1,5 +1,5 @@
-/* sources.scheduled-queries: reads the transfer configurations that `bq ls --transfer_config` or the
- * REST API lists. Each scheduled query is a task, named after its display name. */
+/* sources.scheduled-queries: reads the transfer configurations that `bq ls --transfer_config` or
+ * the REST API lists. Each scheduled query is a task, named after its display name. */
 #include "exports/export.h"
 #include "exports/transfers.h"
 #include "formats.h"
@@ -24,7 +24,8 @@ static void add_config(listing *list, const s2x_value *config) {
     void **seen = s2x_map_slot(list->context, &list->names, s2x_text_from(name));
     const s2x_value *earlier = *seen;
     if (*name && earlier &&
-        !strcmp(text_of(find_field(earlier, "params"), "query"), text_of(find_field(config, "params"), "query")) &&
+        !strcmp(text_of(find_field(earlier, "params"), "query"),
+                text_of(find_field(config, "params"), "query")) &&
         !strcmp(text_of(earlier, "displayName"), text_of(config, "displayName"))) {
         return;
     }
@@ -77,13 +78,15 @@ static void warn_of_missing_pages(listing *list) {
 static void warn_of_several_projects(const listing *list) {
     const char *first = NULL;
     for (uint32_t index = 0; index < list->configs.count; index++) {
-        const char *project = resource_name_part(list->context, text_of(list->configs.items[index], "name"), "projects");
+        const char *project = resource_name_part(
+            list->context, text_of(list->configs.items[index], "name"), "projects");
         if (!s2x_is_digit(*project)) {
             continue;
         }
         if (first && strcmp(first, project) != 0) {
             s2x_warn(list->context, "PROJECTS_MERGED", s2x_at(NULL, 0),
-                     "the queries ran in the projects %s and %s, and all will run in the default project",
+                     "the queries ran in the projects %s and %s, and all will run in the default "
+                     "project",
                      first, project);
             return;
         }
@@ -108,9 +111,11 @@ static const char **choose_stems(const listing *list) {
         *s2x_map_slot(context, s2x_map_get(&seen, stem) ? &shared : &seen, stem) = stems;
     }
     for (uint32_t index = 0; index < list->configs.count; index++) {
-        const char *id = resource_name_part(context, text_of(list->configs.items[index], "name"), "transferConfigs");
+        const char *id = resource_name_part(context, text_of(list->configs.items[index], "name"),
+                                            "transferConfigs");
         if (*id && s2x_map_get(&shared, s2x_text_from(stems[index]))) {
-            stems[index] = s2x_format(context, "%s_%.40s", stems[index], export_path_part(context, id));
+            stems[index] =
+                s2x_format(context, "%s_%.40s", stems[index], export_path_part(context, id));
         }
     }
     return stems;
@@ -153,16 +158,19 @@ static const s2x_code codes[] = {
     {.name = "EXPORT_INCOMPLETE",
      .severity = S2X_SEVERITY_WARNING,
      .title = "export with pages missing",
-     .meaning = "The export says that more pages follow. The queries on those are missing from the project.",
+     .meaning = "The export says that more pages follow. The queries on those are missing from the "
+                "project.",
      .example = "{\"transferConfigs\": [...], \"nextPageToken\": \"abc\"}",
-     .remedy = "Fetch the other pages. Put them all in one file, one after the other, or in one folder.",
+     .remedy =
+         "Fetch the other pages. Put them all in one file, one after the other, or in one folder.",
      .denies_readiness = true},
     {.name = "PROJECTS_MERGED",
      .severity = S2X_SEVERITY_WARNING,
      .title = "scheduled queries of several projects",
      .meaning = "The export names each project by its number, which SQL cannot use. A name with no "
                 "project is therefore taken to be in the default project, whichever it ran in.",
-     .example = "projects/111/locations/us/transferConfigs/a\nprojects/222/locations/us/transferConfigs/b",
+     .example =
+         "projects/111/locations/us/transferConfigs/a\nprojects/222/locations/us/transferConfigs/b",
      .remedy = "Convert each project's export by itself, or replace each number in the export with "
                "the project's ID.",
      .denies_readiness = true},

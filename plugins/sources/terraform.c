@@ -14,15 +14,43 @@
 
 /* What is read of those types. A resource cannot be converted without the fields of the first list;
  * a field of a block counts like the block, unless it is listed itself. */
-static const char *const vital_fields[] = {
-    "dataset_id", "table_id", "view", "materialized_view", "routine_id", "routine_type", "language",
-    "definition_body", "arguments", "return_type", "return_table_type", "imported_libraries",
-    "remote_function_options", "spark_options", "python_options", "external_runtime_options",
-    "data_source_id", "destination_dataset_id", "params", "disabled", NULL};
-static const char *const other_fields[] = {
-    "project", "location", "description", "friendly_name", "labels", "resource_tags", "schema",
-    "time_partitioning", "range_partitioning", "clustering", "encryption_configuration", "schedule",
-    "schedule_options", "external_data_configuration", "max_staleness", NULL};
+static const char *const vital_fields[] = {"dataset_id",
+                                           "table_id",
+                                           "view",
+                                           "materialized_view",
+                                           "routine_id",
+                                           "routine_type",
+                                           "language",
+                                           "definition_body",
+                                           "arguments",
+                                           "return_type",
+                                           "return_table_type",
+                                           "imported_libraries",
+                                           "remote_function_options",
+                                           "spark_options",
+                                           "python_options",
+                                           "external_runtime_options",
+                                           "data_source_id",
+                                           "destination_dataset_id",
+                                           "params",
+                                           "disabled",
+                                           NULL};
+static const char *const other_fields[] = {"project",
+                                           "location",
+                                           "description",
+                                           "friendly_name",
+                                           "labels",
+                                           "resource_tags",
+                                           "schema",
+                                           "time_partitioning",
+                                           "range_partitioning",
+                                           "clustering",
+                                           "encryption_configuration",
+                                           "schedule",
+                                           "schedule_options",
+                                           "external_data_configuration",
+                                           "max_staleness",
+                                           NULL};
 
 typedef struct state_reader {
     s2x_context *context;
@@ -39,8 +67,8 @@ static bool is_listed(const char *const *names, const char *name) {
     return *names;
 }
 
-/* The first `true` in a tree of marks, or NULL. Terraform knows use_legacy_sql only once the API has
- * filled in its default, so that one is like an absent one. */
+/* The first `true` in a tree of marks, or NULL. Terraform knows use_legacy_sql only once the API
+ * has filled in its default, so that one is like an absent one. */
 static const s2x_value *find_mark(const s2x_value *marks) {
     if (marks->kind == S2X_VALUE_SCALAR) {
         bool is_default = marks->key && !strcmp(marks->key, "use_legacy_sql");
@@ -55,12 +83,14 @@ static const s2x_value *find_mark(const s2x_value *marks) {
 
 /* The name of a field that is read and has a mark, as in view.query; or NULL. */
 static const char *name_marked(s2x_context *context, const s2x_value *field) {
-    bool is_read = field->key && (is_listed(vital_fields, field->key) || is_listed(other_fields, field->key));
+    bool is_read =
+        field->key && (is_listed(vital_fields, field->key) || is_listed(other_fields, field->key));
     const s2x_value *mark = is_read ? find_mark(field) : NULL;
     if (!mark) {
         return NULL;
     }
-    return mark != field && mark->key ? s2x_format(context, "%s.%s", field->key, mark->key) : field->key;
+    return mark != field && mark->key ? s2x_format(context, "%s.%s", field->key, mark->key)
+                                      : field->key;
 }
 
 static bool is_view(export_entry *entry, const s2x_value *values) {
@@ -86,10 +116,12 @@ static const s2x_value *drop_secrets(export_entry *entry, const s2x_value *value
         *s2x_map_slot(context, &dropped, s2x_text_from(field->key)) = entry;
         bool is_vital = is_listed(vital_fields, field->key) || !strcmp(name, "project");
         if (is_vital && !is_unread(entry, values, field->key)) {
-            entry_refuse(entry, values, "Terraform marks '%s' as sensitive, so it is not copied", name);
+            entry_refuse(entry, values, "Terraform marks '%s' as sensitive, so it is not copied",
+                         name);
         } else {
             s2x_warn(context, "TERRAFORM_VALUE_MISSING", s2x_at(NULL, 0),
-                     "%s: Terraform marks '%s' as sensitive, so it is left out", entry->label, name);
+                     "%s: Terraform marks '%s' as sensitive, so it is left out", entry->label,
+                     name);
         }
     }
     if (!dropped.count || !values) {
@@ -151,7 +183,8 @@ static const s2x_document *blank_out(s2x_context *context, const s2x_document *e
 
 static bool settle(state_reader *reader, export_entry *entry, s2x_sql_task *task) {
     if (entry->fault) {
-        reader->blank = reader->blank ? reader->blank : blank_out(reader->context, entry->value->document);
+        reader->blank =
+            reader->blank ? reader->blank : blank_out(reader->context, entry->value->document);
         s2x_value *place = s2x_copy_value(reader->context, NULL, entry->fault_place);
         place->document = reader->blank;
         entry->fault_place = place;
@@ -200,7 +233,8 @@ static void read_resource(state_reader *reader, const s2x_value *resource, const
     if (!entry.fault && is_transfer) {
         define_transfer(&entry, values, task);
     } else if (!entry.fault) {
-        warehouse_object object = object_from(&entry, values, values, is_table ? "table_id" : "routine_id");
+        warehouse_object object =
+            object_from(&entry, values, values, is_table ? "table_id" : "routine_id");
         object.task = task;
         (is_table ? define_table : define_routine)(&object);
     }
@@ -220,7 +254,9 @@ static const char *choose_folder(s2x_context *context, const s2x_value *module) 
         }
         s2x_append_byte(&name, *at);
     }
-    return name.size ? s2x_format(context, "%s/", export_path_part(context, s2x_buffer_text(&name).data)) : "";
+    return name.size
+               ? s2x_format(context, "%s/", export_path_part(context, s2x_buffer_text(&name).data))
+               : "";
 }
 
 /* The host has refused JSON that is deeper than the stack allows. */
@@ -247,7 +283,8 @@ static s2x_status read_state(state_reader *reader, const s2x_value *state) {
     s2x_context *context = reader->context;
     const s2x_value *version = find_field(state, "format_version");
     if (!version || (*version->text != '0' && *version->text != '1')) {
-        return s2x_reject(context, version ? version : state, "this is not %s with a format_version of 1",
+        return s2x_reject(context, version ? version : state,
+                          "this is not %s with a format_version of 1",
                           format_description(FORMAT_TERRAFORM));
     }
     reader->blank = NULL;
@@ -261,7 +298,8 @@ static s2x_status read_state(state_reader *reader, const s2x_value *state) {
         }
     }
     const s2x_value *planned = find_field(state, "planned_values");
-    const s2x_value *root = find_field(planned ? planned : find_field(state, "values"), "root_module");
+    const s2x_value *root =
+        find_field(planned ? planned : find_field(state, "values"), "root_module");
     return root ? read_module(reader, root) : S2X_OK;
 }
 
@@ -299,7 +337,8 @@ static const s2x_code codes[] = {
      .meaning = "A plan does not know this value until it is applied, or Terraform marks it as "
                 "sensitive. It is left out. Without a project, the default project is used.",
      .example = "description = \"Built from ${google_storage_bucket.new.url}\"",
-     .remedy = "Apply the plan and export the state. If a sensitive value is no secret, wrap it in nonsensitive()."},
+     .remedy = "Apply the plan and export the state. If a sensitive value is no secret, wrap it in "
+               "nonsensitive()."},
     {0},
 };
 

@@ -70,7 +70,8 @@ static const char *take_unit(s2x_text *rest) {
     return NULL;
 }
 
-/* ("_plus_" | "_minus_" | "_bucket_") digits "_" unit ["s"] | "_start_of_" unit | "_first_of_month" */
+/* ("_plus_" | "_minus_" | "_bucket_") digits "_" unit ["s"] | "_start_of_" unit | "_first_of_month"
+ */
 static bool take_step(s2x_text *rest, date_step *step) {
     if (take(rest, "_first_of_month")) {
         *step = (date_step){STEP_FIRST_OF_MONTH, 0, "DAY"};
@@ -296,7 +297,8 @@ static void write_step(date_writer *writer, const date_step *step) {
                                  step->amount < 0 ? "SUB" : "ADD", writer->sql, llabs(step->amount),
                                  step->unit);
     } else if (step->kind == STEP_BUCKET && writer->has_time) {
-        writer->sql = s2x_format(context, "DATETIME_BUCKET(%s, INTERVAL %lld %s)", writer->sql, llabs(step->amount), step->unit);
+        writer->sql = s2x_format(context, "DATETIME_BUCKET(%s, INTERVAL %lld %s)", writer->sql,
+                                 llabs(step->amount), step->unit);
     } else if (step->kind == STEP_FIRST_OF_MONTH && writer->has_time) {
         writer->sql = s2x_format(context, "DATETIME(DATE_TRUNC(DATE(%s), MONTH), TIME(%s))",
                                  writer->sql, writer->sql);

@@ -83,9 +83,9 @@ void s2x_add_task_setting(s2x_context *context, s2x_sql_task *task, uint32_t key
 
 const char *s2x_expand_preset(const char *schedule) {
     static const char *const presets[][2] = {
-        {"@hourly", "0 * * * *"},  {"@daily", "0 0 * * *"},        {"@midnight", "0 0 * * *"},
-        {"@weekly", "0 0 * * 0"},  {"@monthly", "0 0 1 * *"},      {"@quarterly", "0 0 1 */3 *"},
-        {"@yearly", "0 0 1 1 *"},  {"@annually", "0 0 1 1 *"}};
+        {"@hourly", "0 * * * *"}, {"@daily", "0 0 * * *"},   {"@midnight", "0 0 * * *"},
+        {"@weekly", "0 0 * * 0"}, {"@monthly", "0 0 1 * *"}, {"@quarterly", "0 0 1 */3 *"},
+        {"@yearly", "0 0 1 1 *"}, {"@annually", "0 0 1 1 *"}};
     for (size_t index = 0; index < S2X_COUNT(presets); index++) {
         if (!strcmp(schedule, presets[index][0])) {
             return presets[index][1];

@@ -9,7 +9,8 @@ static const char *region_of(const s2x_file *file) {
 
 const char *project_location(s2x_context *context) {
     const char *location = s2x_option_text(context, "default-location");
-    for (uint32_t index = 0; (!location || !*location) && index < context->run->file_count; index++) {
+    for (uint32_t index = 0; (!location || !*location) && index < context->run->file_count;
+         index++) {
         location = region_of(context->run->files[index]);
     }
     return location && *location ? location : "US";
@@ -33,7 +34,8 @@ static const s2x_code codes[] = {
      .title = "task from another location",
      .meaning = "Dataform runs all actions in one location, and BigQuery does not find a dataset "
                 "that is in another.",
-     .example = "projects/1234/locations/eu/transferConfigs/a\nprojects/1234/locations/us/transferConfigs/b",
+     .example = "projects/1234/locations/eu/transferConfigs/a\nprojects/1234/locations/us/"
+                "transferConfigs/b",
      .remedy = "Make one project for each location.",
      .option = "--default-location LOCATION",
      .denies_readiness = true},

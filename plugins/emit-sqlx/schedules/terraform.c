@@ -84,17 +84,20 @@ static void append_workflow(s2x_buffer *out, const workflow *each) {
     const s2x_sql_task *task = each->task;
     s2x_append(out, "\n");
     if (!task->cron) {
-        s2x_append_format(out, "# Nothing starts this one: cron cannot say %s.\n", hcl_string(context, task->schedule));
+        s2x_append_format(out, "# Nothing starts this one: cron cannot say %s.\n",
+                          hcl_string(context, task->schedule));
     }
-    s2x_append_format(out,
-                      "resource \"google_dataform_repository_workflow_config\" \"%s\" {\n"
-                      "%s"
-                      "  name           = \"%s\"\n"
-                      "  release_config = google_dataform_repository_release_config.production.id\n",
-                      task->schedule_tag, repository_arguments, task->schedule_tag);
+    s2x_append_format(
+        out,
+        "resource \"google_dataform_repository_workflow_config\" \"%s\" {\n"
+        "%s"
+        "  name           = \"%s\"\n"
+        "  release_config = google_dataform_repository_release_config.production.id\n",
+        task->schedule_tag, repository_arguments, task->schedule_tag);
     if (task->cron) {
         s2x_append_format(out, "  cron_schedule  = %s\n", hcl_string(context, task->cron));
-        s2x_append_format(out, "  time_zone      = %s\n", hcl_string(context, task->time_zone ? task->time_zone : "UTC"));
+        s2x_append_format(out, "  time_zone      = %s\n",
+                          hcl_string(context, task->time_zone ? task->time_zone : "UTC"));
     }
     s2x_append_format(out,
                       "%s"
@@ -108,7 +111,8 @@ static void append_workflow(s2x_buffer *out, const workflow *each) {
 }
 
 static int compare_workflows(const void *left, const void *right) {
-    return strcmp((*(workflow *const *)left)->task->schedule_tag, (*(workflow *const *)right)->task->schedule_tag);
+    return strcmp((*(workflow *const *)left)->task->schedule_tag,
+                  (*(workflow *const *)right)->task->schedule_tag);
 }
 
 static workflow_list find_workflows(s2x_context *context, uint32_t *unscheduled_count) {
@@ -152,8 +156,10 @@ static s2x_status write_schedules(s2x_context *context) {
     }
     context->host->add_figure(context, "schedules", "schedules in " FILE_NAME, workflows.count);
     if (unscheduled_count) {
-        s2x_warn(context, "NO_SCHEDULE", s2x_at(NULL, 0), "%u %s no schedule, so no workflow in " FILE_NAME " runs %s",
-                 unscheduled_count, unscheduled_count == 1 ? "action has" : "actions have", unscheduled_count == 1 ? "it" : "them");
+        s2x_warn(context, "NO_SCHEDULE", s2x_at(NULL, 0),
+                 "%u %s no schedule, so no workflow in " FILE_NAME " runs %s", unscheduled_count,
+                 unscheduled_count == 1 ? "action has" : "actions have",
+                 unscheduled_count == 1 ? "it" : "them");
     }
     return context->host->write(context, FILE_NAME, s2x_buffer_text(&out), NULL, 0);
 }

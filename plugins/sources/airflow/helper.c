@@ -15,13 +15,16 @@ typedef enum { LINE_READ, LINE_NONE, LINE_FAILED } line_outcome;
 static line_outcome receive_more(airflow_helper *helper) {
     s2x_context *context = helper->context;
     s2x_buffer *received = &helper->received;
-    uint64_t seconds = strtoul(s2x_option_text(context, "airflow-timeout"), NULL, 10) + START_SECONDS;
+    uint64_t seconds =
+        strtoul(s2x_option_text(context, "airflow-timeout"), NULL, 10) + START_SECONDS;
     s2x_buffer_reserve(received, CHUNK_SIZE);
-    for (uint64_t polls = 0; polls / POLLS_IN_SECOND < seconds && received->size < LONGEST_LINE; polls++) {
+    for (uint64_t polls = 0; polls / POLLS_IN_SECOND < seconds && received->size < LONGEST_LINE;
+         polls++) {
         if (context->host->report_progress(context, helper->done, helper->total)) {
             return LINE_FAILED;
         }
-        ssize_t size = s2x_process_receive(helper->process, received->data + received->size, CHUNK_SIZE, 1000 / POLLS_IN_SECOND);
+        ssize_t size = s2x_process_receive(helper->process, received->data + received->size,
+                                           CHUNK_SIZE, 1000 / POLLS_IN_SECOND);
         if (size >= 0) {
             received->size += (size_t)size;
             return size ? LINE_READ : LINE_NONE;
@@ -33,9 +36,12 @@ static line_outcome receive_more(airflow_helper *helper) {
 static line_outcome read_line(airflow_helper *helper, s2x_text *line) {
     s2x_buffer *received = &helper->received;
     for (size_t searched = helper->read_size;;) {
-        const char *end = searched < received->size ? memchr(received->data + searched, '\n', received->size - searched) : NULL;
+        const char *end = searched < received->size
+                              ? memchr(received->data + searched, '\n', received->size - searched)
+                              : NULL;
         if (end) {
-            *line = (s2x_text){received->data + helper->read_size, (size_t)(end - received->data) - helper->read_size};
+            *line = (s2x_text){received->data + helper->read_size,
+                               (size_t)(end - received->data) - helper->read_size};
             helper->read_size += line->size + 1;
             return LINE_READ;
         }
@@ -58,7 +64,8 @@ const s2x_value *helper_next(airflow_helper *helper) {
         s2x_text line;
         const char *problem = "it stopped before it had loaded all DAGs";
         line_outcome outcome = read_line(helper, &line);
-        const s2x_value *message = outcome == LINE_READ ? context->host->parse_json(context, line, &problem) : NULL;
+        const s2x_value *message =
+            outcome == LINE_READ ? context->host->parse_json(context, line, &problem) : NULL;
         const s2x_value *error = find_field(message, "error");
         if (!message || error) {
             if (outcome != LINE_FAILED) {
@@ -78,18 +85,27 @@ const s2x_value *helper_next(airflow_helper *helper) {
 
 static line_outcome try_python(airflow_helper *helper, const char *python) {
     /* The helpers' folder takes the place of the current one, from which nothing is to be run. */
-    static const char script[] = "import sys; sys.path[:] = [sys.argv.pop(1), *filter(None, sys.path)]\n"
-                                 "from airflow_helper.main import main; main()";
+    static const char script[] =
+        "import sys; sys.path[:] = [sys.argv.pop(1), *filter(None, sys.path)]\n"
+        "from airflow_helper.main import main; main()";
     s2x_context *context = helper->context;
     /* With a fixed seed, a DAG that loops over a set gives the same tasks on every run. */
-    const char *arguments[] = {"/usr/bin/env", "PYTHONHASHSEED=0", python, "-B", "-c", script,
-                               s2x_beside_plugin(context, "../helpers"), context->input->location,
+    const char *arguments[] = {"/usr/bin/env",
+                               "PYTHONHASHSEED=0",
+                               python,
+                               "-B",
+                               "-c",
+                               script,
+                               s2x_beside_plugin(context, "../helpers"),
+                               context->input->location,
                                s2x_option_text(context, "airflow-timeout"),
-                               s2x_option_text(context, "run-date") ? "yes" : "no", NULL};
+                               s2x_option_text(context, "run-date") ? "yes" : "no",
+                               NULL};
     s2x_text greeting;
-    line_outcome outcome = s2x_process_start(helper->process, &(s2x_command){.arguments = arguments})
-                               ? LINE_NONE
-                               : read_line(helper, &greeting);
+    line_outcome outcome =
+        s2x_process_start(helper->process, &(s2x_command){.arguments = arguments})
+            ? LINE_NONE
+            : read_line(helper, &greeting);
     if (outcome != LINE_READ) {
         s2x_process_stop(helper->process);
     }
@@ -122,7 +138,8 @@ static s2x_text read_variables(s2x_context *context) {
     }
     const s2x_value *variables = context->host->read_data(context, location, S2X_DATA_JSON);
     if (variables && (variables->kind != S2X_VALUE_MAP || variables->next)) {
-        s2x_reject(context, variables, "this is not one map of names and values, as `airflow variables export` writes");
+        s2x_reject(context, variables,
+                   "this is not one map of names and values, as `airflow variables export` writes");
         return (s2x_text){0};
     }
     s2x_buffer line = {.context = context};

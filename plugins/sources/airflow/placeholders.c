@@ -32,7 +32,8 @@ static void fill(value_filler *filler, s2x_span original, bool is_in_comment) {
         value = given ? s2x_text_from(given->text) : s2x_stand_in(context, name);
         made.name = name;
         made.kind = S2X_SUBSTITUTION_VARIABLE;
-        made.flags = (given ? 0 : S2X_SUBSTITUTION_UNSET) | (s2x_read_run_date(name, NULL) ? S2X_SUBSTITUTION_RUN_DATE : 0);
+        made.flags = (given ? 0 : S2X_SUBSTITUTION_UNSET) |
+                     (s2x_read_run_date(name, NULL) ? S2X_SUBSTITUTION_RUN_DATE : 0);
     }
     made.span = (s2x_span){(uint32_t)filler->text.size, (uint32_t)(filler->text.size + value.size)};
     s2x_append_text(&filler->text, value);
@@ -55,13 +56,16 @@ static void warn_of_unset(const value_filler *filler) {
 static s2x_status fill_values(s2x_context *context) {
     const s2x_sql_task *task = context->file->task;
     s2x_text source = context->file->text;
-    if (!(task->flags & S2X_TASK_LITERAL) || !task->input || strcmp(task->input->format, FORMAT_AIRFLOW) != 0) {
+    if (!(task->flags & S2X_TASK_LITERAL) || !task->input ||
+        strcmp(task->input->format, FORMAT_AIRFLOW) != 0) {
         return S2X_OK;
     }
     value_filler filler = {context, .text = {.context = context}};
-    const s2x_token *token = context->host->lex(context, source, (s2x_span){0, (uint32_t)source.size}, 1).items;
+    const s2x_token *token =
+        context->host->lex(context, source, (s2x_span){0, (uint32_t)source.size}, 1).items;
     const char *rest = source.data;
-    for (const char *open, *close; (open = strstr(rest, "{{")) && (close = strstr(open, "}}")); rest = close + 2) {
+    for (const char *open, *close; (open = strstr(rest, "{{")) && (close = strstr(open, "}}"));
+         rest = close + 2) {
         s2x_span original = {(uint32_t)(open - source.data), (uint32_t)(close + 2 - source.data)};
         while (token->kind != S2X_TOKEN_END && token->end <= original.start) {
             token++;
@@ -70,7 +74,8 @@ static s2x_status fill_values(s2x_context *context) {
         fill(&filler, original, token->kind == S2X_TOKEN_COMMENT);
     }
     s2x_append(&filler.text, rest);
-    s2x_rewriting filled = {s2x_buffer_text(&filler.text), filler.made.items, .substitution_count = filler.made.count};
+    s2x_rewriting filled = {s2x_buffer_text(&filler.text), filler.made.items,
+                            .substitution_count = filler.made.count};
     if (filler.made.count && context->host->rewrite(context, &filled)) {
         return S2X_FAILED;
     }

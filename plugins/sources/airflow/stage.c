@@ -29,7 +29,8 @@ static void finish(s2x_context *context) {
 static void read_job(dag_reader *reader, export_entry *message) {
     s2x_context *context = reader->context;
     s2x_sql_task *task = add_job(context, &reader->taken, message->value);
-    for (const s2x_value *each = entry_items(message, message->value, "after"); each; each = each->next) {
+    for (const s2x_value *each = entry_items(message, message->value, "after"); each;
+         each = each->next) {
         unsigned long number = strtoul(each->text, NULL, 10);
         if (number < reader->jobs.count) {
             context->host->add_predecessor(context, task)->task = reader->jobs.items[number];
@@ -42,28 +43,35 @@ static void read_job(dag_reader *reader, export_entry *message) {
 /* The file becomes a task that fails, at the line that led to the error. */
 static void read_failure(dag_reader *reader, export_entry *message) {
     s2x_context *context = reader->context;
-    s2x_sql_task *task = context->host->add_task(context, entry_text(message, message->value, "file"));
+    s2x_sql_task *task =
+        context->host->add_task(context, entry_text(message, message->value, "file"));
     s2x_text text;
     if (context->host->read_text(context, entry_text(message, message->value, "location"), &text)) {
         text = s2x_text_from("");
     }
     const char *line = text.data;
-    for (long number = strtol(entry_text(message, message->value, "line"), NULL, 10); number > 1 && strchr(line, '\n'); number--) {
+    for (long number = strtol(entry_text(message, message->value, "line"), NULL, 10);
+         number > 1 && strchr(line, '\n'); number--) {
         line = strchr(line, '\n') + 1;
     }
     s2x_value *place = context->host->add_value(context, NULL);
     place->document = context->host->add_document(context, task->file->path, text);
-    place->span.start = place->span.end = (uint32_t)(line - text.data) + (uint32_t)strspn(line, " \t");
-    s2x_fail_task(context, task, place, "Airflow cannot load it: %s", entry_text(message, message->value, "reason"));
+    place->span.start = place->span.end =
+        (uint32_t)(line - text.data) + (uint32_t)strspn(line, " \t");
+    s2x_fail_task(context, task, place, "Airflow cannot load it: %s",
+                  entry_text(message, message->value, "reason"));
     reader->query_count++;
 }
 
 static s2x_status check_input(s2x_context *context) {
     const char *location = context->input->location;
-    if (context->input->is_folder || path_has_extension(location, ".py") || path_has_extension(location, ".zip")) {
+    if (context->input->is_folder || path_has_extension(location, ".py") ||
+        path_has_extension(location, ".zip")) {
         return S2X_OK;
     }
-    return s2x_fail(context, "--from airflow reads a folder of DAGs or one .py file, and %s is neither", location);
+    return s2x_fail(context,
+                    "--from airflow reads a folder of DAGs or one .py file, and %s is neither",
+                    location);
 }
 
 static s2x_status read_dags(s2x_context *context) {
@@ -73,7 +81,8 @@ static s2x_status read_dags(s2x_context *context) {
         return S2X_FAILED;
     }
     export_entry message = {context, .value = helper_next(&helper)};
-    for (; message.value && !find_field(message.value, "finished"); message.value = helper_next(&helper)) {
+    for (; message.value && !find_field(message.value, "finished");
+         message.value = helper_next(&helper)) {
         if (find_field(message.value, "path")) {
             read_job(&reader, &message);
         } else if (find_field(message.value, "file")) {
@@ -87,11 +96,13 @@ static s2x_status read_dags(s2x_context *context) {
         return S2X_FAILED;
     }
     if (!reader.query_count) {
-        s2x_warn(context, "NO_INPUT_FILES", s2x_at(NULL, 0), "the input holds no BigQuery query; its DAGs number %s",
+        s2x_warn(context, "NO_INPUT_FILES", s2x_at(NULL, 0),
+                 "the input holds no BigQuery query; its DAGs number %s",
                  entry_text(&message, message.value, "dags"));
     }
-    s2x_warn(context, "DAGS_WERE_RUN", s2x_at(NULL, 0), "Airflow ran the Python code of %u %s to load the DAGs",
-             helper.total, helper.total == 1 ? "file" : "files");
+    s2x_warn(context, "DAGS_WERE_RUN", s2x_at(NULL, 0),
+             "Airflow ran the Python code of %u %s to load the DAGs", helper.total,
+             helper.total == 1 ? "file" : "files");
     /* It removes its temporary folder as it ends. */
     s2x_process_wait(helper.process, 5000);
     s2x_process_stop(helper.process);
@@ -128,10 +139,12 @@ static const s2x_code codes[] = {
     {.name = "AIRFLOW_DIFFERENCE",
      .severity = S2X_SEVERITY_WARNING,
      .title = "task that Airflow ran in another way",
-     .meaning = "The task depends on something that Dataform does not have, such as a branch, a "
-                "trigger rule or legacy SQL. The message says what, and whether the action is disabled.",
+     .meaning =
+         "The task depends on something that Dataform does not have, such as a branch, a "
+         "trigger rule or legacy SQL. The message says what, and whether the action is disabled.",
      .example = "BigQueryInsertJobOperator(task_id=\"undo\", trigger_rule=\"one_failed\", ...)",
-     .remedy = "Check the action. Before you enable a disabled one, put its condition into the SQL.",
+     .remedy =
+         "Check the action. Before you enable a disabled one, put its condition into the SQL.",
      .needs = "edges"},
     {.name = "AIRFLOW_VARIABLE_MISSING",
      .severity = S2X_SEVERITY_WARNING,

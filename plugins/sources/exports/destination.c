@@ -21,7 +21,8 @@ static int64_t take_thousandths(const char **rest) {
         whole = whole * 10 + (**rest - '0');
     }
     int64_t amount = whole * ONE;
-    for (int64_t worth = take(rest, ".") ? ONE / 10 : 0; worth && s2x_is_digit(**rest); worth /= 10) {
+    for (int64_t worth = take(rest, ".") ? ONE / 10 : 0; worth && s2x_is_digit(**rest);
+         worth /= 10) {
         amount += (*(*rest)++ - '0') * worth;
     }
     return amount;
@@ -60,7 +61,8 @@ static const char *take_run_date(s2x_context *context, const char **rest) {
     const char *step = !seconds        ? ""
                        : seconds % DAY ? s2x_format(context, "_%s_%lld_seconds", sign, seconds)
                                        : s2x_format(context, "_%s_%lld_days", sign, seconds / DAY);
-    const char *name = s2x_format(context, "run_time%s_as_%.*s", step, (int)(format_end - *rest), *rest);
+    const char *name =
+        s2x_format(context, "run_time%s_as_%.*s", step, (int)(format_end - *rest), *rest);
     *rest = format_end + 1;
     return s2x_read_run_date(s2x_text_from(name), NULL) ? name : NULL;
 }
@@ -87,7 +89,8 @@ static void append_variable(s2x_phrase_builder *out, const char *name) {
                                  .syntax = "jinja",
                                  .kind = S2X_SUBSTITUTION_VARIABLE,
                                  .flags = given ? 0 : S2X_SUBSTITUTION_UNSET};
-    s2x_append_variable(out, &variable, given ? s2x_text_from(given->text) : s2x_stand_in(context, variable.name));
+    s2x_append_variable(out, &variable,
+                        given ? s2x_text_from(given->text) : s2x_stand_in(context, variable.name));
 }
 
 s2x_phrase destination_phrase(export_entry *entry, const s2x_value *place, const char *name) {
@@ -134,7 +137,9 @@ void destination_set(export_entry *entry, s2x_sql_task *task, const s2x_value *p
     task->table = destination_phrase(entry, place, table);
     bool appends = !strcmp(mode, "WRITE_APPEND");
     bool truncates = !strcmp(mode, "WRITE_TRUNCATE") || !strcmp(mode, "WRITE_TRUNCATE_DATA");
-    task->result = appends ? S2X_RESULT_APPEND : decorator ? S2X_RESULT_PARTITION : S2X_RESULT_REPLACE;
+    task->result = appends     ? S2X_RESULT_APPEND
+                   : decorator ? S2X_RESULT_PARTITION
+                               : S2X_RESULT_REPLACE;
     if (!appends && !truncates && *mode && strcmp(mode, "WRITE_EMPTY") != 0) {
         entry_refuse(entry, place, "the write disposition %s is not known", mode);
     }

@@ -106,7 +106,8 @@ static const s2x_value *find_structure(export_entry *entry, const s2x_value *map
     const s2x_value *parsed =
         context->host->parse_json(context, s2x_text_from(field->text), &problem);
     if (!parsed || parsed->kind == S2X_VALUE_SCALAR) {
-        entry_refuse(entry, field, "cannot read '%s': %s", field->key, problem ? problem : "it is neither a list nor a map");
+        entry_refuse(entry, field, "cannot read '%s': %s", field->key,
+                     problem ? problem : "it is neither a list nor a map");
         return NULL;
     }
     return parsed;

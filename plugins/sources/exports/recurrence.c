@@ -26,9 +26,9 @@ typedef struct recurrence {
 
 static const char *const weekday_names[] = {"sunday",   "monday", "tuesday",  "wednesday",
                                             "thursday", "friday", "saturday", NULL};
-static const char *const month_names[] = {
-    "january", "february",  "march",   "april",    "may",      "june", "july",
-    "august",  "september", "october", "november", "december", NULL};
+static const char *const month_names[] = {"january",  "february", "march",  "april",     "may",
+                                          "june",     "july",     "august", "september", "october",
+                                          "november", "december", NULL};
 static const char *const ordinal_names[] = {"first", "second", "third", "fourth", "fifth", "1st",
                                             "2nd",   "3rd",    "4th",   "5th",    NULL};
 
@@ -146,7 +146,8 @@ static bool read_interval(recurrence *read, uint32_t period) {
 static bool read_months_and_time(recurrence *read) {
     enum { FIRST_OF_QUARTERS = 1 << 1 | 1 << 4 | 1 << 7 | 1 << 10 };
     if (take(read, "of") && !take(read, "month")) {
-        read->months = take(read, "quarter") ? FIRST_OF_QUARTERS : take_names(read, month_names) << 1;
+        read->months =
+            take(read, "quarter") ? FIRST_OF_QUARTERS : take_names(read, month_names) << 1;
     }
     uint32_t minute = 0;
     bool is_sound = !peek(read).size || take_time(read, &minute);

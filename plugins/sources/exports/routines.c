@@ -15,7 +15,8 @@ static const option_source routine_options[] = {
     {"runtime_version", "externalRuntimeOptions", "runtimeVersion", OPTION_STRING},
     {"container_memory", "externalRuntimeOptions", "containerMemory", OPTION_STRING},
     {"container_cpu", "externalRuntimeOptions", "containerCpu", OPTION_NUMBER},
-    {"container_request_concurrency", "externalRuntimeOptions", "containerRequestConcurrency", OPTION_NUMBER},
+    {"container_request_concurrency", "externalRuntimeOptions", "containerRequestConcurrency",
+     OPTION_NUMBER},
     {"max_batching_rows", "externalRuntimeOptions", "maxBatchingRows", OPTION_NUMBER},
     {"runtime_version", "sparkOptions", "runtimeVersion", OPTION_STRING},
     {"container_image", "sparkOptions", "containerImage", OPTION_STRING},
@@ -68,10 +69,13 @@ static void append_type(routine_writer *writer, const s2x_value *type, uint32_t 
     bool is_array = entry_is(entry, type, "typeKind", "ARRAY");
     if (is_array || entry_is(entry, type, "typeKind", "RANGE")) {
         s2x_append(&writer->head, "<");
-        append_type(writer, entry_map(entry, type, is_array ? "arrayElementType" : "rangeElementType"), depth + 1);
+        append_type(writer,
+                    entry_map(entry, type, is_array ? "arrayElementType" : "rangeElementType"),
+                    depth + 1);
         s2x_append(&writer->head, ">");
     } else if (entry_is(entry, type, "typeKind", "STRUCT")) {
-        append_fields(writer, entry_items(entry, entry_map(entry, type, "structType"), "fields"), depth);
+        append_fields(writer, entry_items(entry, entry_map(entry, type, "structType"), "fields"),
+                      depth);
     }
 }
 
@@ -96,7 +100,8 @@ static void append_argument(routine_writer *writer, const s2x_value *argument) {
     } else {
         append_type(writer, entry_map(entry, argument, "dataType"), 0);
     }
-    s2x_append(&writer->head, entry_is(entry, argument, "isAggregate", "false") ? " NOT AGGREGATE" : "");
+    s2x_append(&writer->head,
+               entry_is(entry, argument, "isAggregate", "false") ? " NOT AGGREGATE" : "");
 }
 
 static void append_signature(routine_writer *writer) {
@@ -123,7 +128,8 @@ static void append_signature(routine_writer *writer) {
 /* projects/p/locations/eu/connections/c is `p.eu.c` in SQL. */
 static void append_connection(routine_writer *writer, const char *clause, const char *block,
                               const char *field) {
-    const char *path = entry_name(writer->entry, entry_map(writer->entry, writer->resource, block), field);
+    const char *path =
+        entry_name(writer->entry, entry_map(writer->entry, writer->resource, block), field);
     if (!*path) {
         return;
     }
@@ -159,14 +165,16 @@ static void collect_options(routine_writer *writer) {
 
 /* ---- Bodies. */
 
-/* Code in another language is a string: a raw one where that is possible, so that it stays legible. */
+/* Code in another language is a string: a raw one where that is possible, so that it stays legible.
+ */
 static void give_code(routine_writer *writer) {
     s2x_context *context = writer->entry->context;
     const s2x_value *body = entry_require(writer->entry, writer->resource, "definitionBody");
     const char *code = body ? body->text : " ";
     bool fits_raw = !strstr(code, "\"\"\"") && !strstr(code, "\\\"") && !strchr(code, '\r') &&
                     !strchr("\"\\", code[strlen(code) - 1]);
-    const char *literal = fits_raw ? s2x_format(context, "r\"\"\"%s\"\"\"", code) : sql_string(context, code);
+    const char *literal =
+        fits_raw ? s2x_format(context, "r\"\"\"%s\"\"\"", code) : sql_string(context, code);
     s2x_append(&writer->head, "\nAS ");
     writer->task->text = s2x_keep(context, s2x_text_from(literal));
 }
@@ -277,13 +285,16 @@ static const char *find_language(export_entry *entry, const s2x_value *resource)
         entry_is(entry, resource, "language", "LANGUAGE_UNSPECIFIED")) {
         return "";
     }
-    return entry_is(entry, resource, "language", "JAVASCRIPT") ? "js" : entry_word(entry, resource, "language");
+    return entry_is(entry, resource, "language", "JAVASCRIPT")
+               ? "js"
+               : entry_word(entry, resource, "language");
 }
 
 void define_routine(const warehouse_object *routine) {
     export_entry *entry = routine->entry;
     s2x_context *context = entry->context;
-    routine_writer writer = {entry, routine->resource, routine->task, {.context = context}, {.context = context}};
+    routine_writer writer = {
+        entry, routine->resource, routine->task, {.context = context}, {.context = context}};
     const char *keywords = find_keywords(entry, routine->resource);
     const char *language = find_language(entry, routine->resource);
     if (!entry_map(entry, routine->resource, "sparkOptions") &&

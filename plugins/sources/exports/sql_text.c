@@ -71,7 +71,8 @@ static const char *write_number(export_entry *entry, const s2x_value *map,
                          : s2x_format(entry->context, "%lld", millis / unit);
 }
 
-const char *sql_option_value(export_entry *entry, const s2x_value *resource, const option_source *row) {
+const char *sql_option_value(export_entry *entry, const s2x_value *resource,
+                             const option_source *row) {
     const s2x_value *map = row->block ? entry_map(entry, resource, row->block) : resource;
     s2x_context *context = entry->context;
     if (row->form == OPTION_STRINGS) {

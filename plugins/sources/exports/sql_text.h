@@ -18,10 +18,10 @@ typedef enum {
     OPTION_STRING,
     OPTION_NUMBER,
     OPTION_SWITCH,
-    OPTION_STRINGS,         /* ["a", "b"] */
-    OPTION_PAIRS,           /* [("key", "value")] */
-    OPTION_MILLIS_AS_TIME,  /* from milliseconds since 1970 */
-    OPTION_MILLIS_AS_DAYS,  /* from a number of milliseconds, like the next */
+    OPTION_STRINGS,        /* ["a", "b"] */
+    OPTION_PAIRS,          /* [("key", "value")] */
+    OPTION_MILLIS_AS_TIME, /* from milliseconds since 1970 */
+    OPTION_MILLIS_AS_DAYS, /* from a number of milliseconds, like the next */
     OPTION_MILLIS_AS_MINUTES,
     OPTION_INTERVAL
 } option_form;
@@ -34,7 +34,8 @@ typedef struct option_source {
 } option_source;
 
 /* The value of one such option, or "" if the resource lacks its field; scratch. */
-const char *sql_option_value(export_entry *entry, const s2x_value *resource, const option_source *row);
+const char *sql_option_value(export_entry *entry, const s2x_value *resource,
+                             const option_source *row);
 
 /* Adds `option=value` to a list with commas, for each of the rows whose field the resource has. The
  * rows end with a zeroed one. */

@@ -40,7 +40,8 @@ warehouse_object object_from(export_entry *entry, const s2x_value *resource, con
     entry_require(entry, names, "datasetId");
     entry_require(entry, names, leaf_field);
     warehouse_object object = {.entry = entry, .resource = resource};
-    object.project = entry_name(entry, names, find_field(names, "project") ? "project" : "projectId");
+    object.project =
+        entry_name(entry, names, find_field(names, "project") ? "project" : "projectId");
     object.dataset = entry_word(entry, names, "datasetId");
     object.leaf = entry_name(entry, names, leaf_field);
     return object;
@@ -136,8 +137,9 @@ static void append_time_partition(const warehouse_object *table, s2x_buffer *out
         column = column->next;
     }
     const char *type = !*field ? "TIMESTAMP" : column ? type_name_of(entry, column) : "";
-    const char *expression = sql_partition_expression(
-        entry->context, *field ? field : "_PARTITIONTIME", type, entry_word(entry, partitioning, "type"));
+    const char *expression =
+        sql_partition_expression(entry->context, *field ? field : "_PARTITIONTIME", type,
+                                 entry_word(entry, partitioning, "type"));
     s2x_append_format(out, "\nPARTITION BY %s", expression);
     if (!*type && !(table->task->flags & S2X_TASK_CATALOG_ONLY)) {
         s2x_warn(entry->context, "PARTITION_TYPE_UNKNOWN", s2x_at(table->task->file, 0),
@@ -186,7 +188,8 @@ static void describe_base_table(const warehouse_object *table, const s2x_value *
     sql_add_options(entry, &options, resource, common_options);
     sql_add_options(entry, &options, resource, table_options);
     if (entry_is(entry, resource, "requirePartitionFilter", "true") ||
-        entry_is(entry, entry_map(entry, resource, "timePartitioning"), "requirePartitionFilter", "true")) {
+        entry_is(entry, entry_map(entry, resource, "timePartitioning"), "requirePartitionFilter",
+                 "true")) {
         s2x_append_format(&options, "%srequire_partition_filter=true", options.size ? ", " : "");
     }
     sql_append_options(&out, "\n", &options);
@@ -207,8 +210,10 @@ static void append_view_columns(export_entry *entry, s2x_buffer *out, const s2x_
 static void describe_view_columns(const warehouse_object *view, const s2x_value *first,
                                   const char *record, uint32_t depth) {
     export_entry *entry = view->entry;
-    for (const s2x_value *column = first; column && depth <= DEEPEST_RECORD; column = column->next) {
-        const char *path = s2x_format(entry->context, "%s%s", record, entry_name(entry, column, "name"));
+    for (const s2x_value *column = first; column && depth <= DEEPEST_RECORD;
+         column = column->next) {
+        const char *path =
+            s2x_format(entry->context, "%s%s", record, entry_name(entry, column, "name"));
         const char *description = entry_text(entry, column, "description");
         if (*description) {
             s2x_add_task_setting(entry->context, view->task, S2X_SETTING_COLUMN, S2X_FORM_TEXT,

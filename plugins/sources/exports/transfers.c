@@ -18,15 +18,19 @@ const char *resource_name_part(s2x_context *context, const char *name, const cha
 
 /* The API mostly names a project by its number, which SQL cannot use. */
 static const char *find_project(export_entry *entry, const s2x_value *config) {
-    const char *project = find_field(config, "project")
-                              ? entry_name(entry, config, "project")
-                              : resource_name_part(entry->context, entry_name(entry, config, "name"), "projects");
+    const char *project =
+        find_field(config, "project")
+            ? entry_name(entry, config, "project")
+            : resource_name_part(entry->context, entry_name(entry, config, "name"), "projects");
     return project[strspn(project, "0123456789-")] ? project : "";
 }
 
 static const char *find_region(export_entry *entry, const s2x_value *config) {
-    const char *region = entry_text(entry, config, find_field(config, "datasetRegion") ? "datasetRegion" : "location");
-    return *region ? region : resource_name_part(entry->context, entry_text(entry, config, "name"), "locations");
+    const char *region = entry_text(
+        entry, config, find_field(config, "datasetRegion") ? "datasetRegion" : "location");
+    return *region
+               ? region
+               : resource_name_part(entry->context, entry_text(entry, config, "name"), "locations");
 }
 
 static void set_recurrence(export_entry *entry, s2x_sql_task *task, const char *schedule,
@@ -50,10 +54,12 @@ static void set_schedule(export_entry *entry, const s2x_value *config, s2x_sql_t
         task->schedule = "on an event";
         return;
     }
-    if (find_field(newer, "manualSchedule") || entry_is(entry, options, "disableAutoScheduling", "true")) {
+    if (find_field(newer, "manualSchedule") ||
+        entry_is(entry, options, "disableAutoScheduling", "true")) {
         return;
     }
-    const char *schedule = entry_text(entry, find_field(timed, "schedule") ? timed : config, "schedule");
+    const char *schedule =
+        entry_text(entry, find_field(timed, "schedule") ? timed : config, "schedule");
     const char *next_run = entry_text(entry, config, "nextRunTime");
     set_recurrence(entry, task, *schedule ? schedule : "every 24 hours",
                    *next_run ? next_run : entry_text(entry, options, "startTime"));
@@ -78,14 +84,17 @@ static void set_destination(export_entry *entry, const s2x_value *config, const 
     destination_set(entry, task, table, name, entry_text(entry, params, "write_disposition"));
     destination_partition_by(entry, task, entry_word(entry, params, "partitioning_field"),
                              entry_word(entry, params, "partitioning_type"));
-    const char *key = entry_text(entry, entry_map(entry, config, "encryptionConfiguration"), "kmsKeyName");
-    destination_encrypt(entry, task, *key ? key : entry_text(entry, params, "destination_table_kms_key"));
+    const char *key =
+        entry_text(entry, entry_map(entry, config, "encryptionConfiguration"), "kmsKeyName");
+    destination_encrypt(entry, task,
+                        *key ? key : entry_text(entry, params, "destination_table_kms_key"));
 }
 
 /* Its other parameters may hold credentials, and are not read. */
 static void define_load(export_entry *entry, const s2x_value *config, s2x_sql_task *task) {
     const char *dataset = entry_word(entry, config, "destinationDatasetId");
-    const char *table = entry_text(entry, entry_map(entry, config, "params"), "destination_table_name_template");
+    const char *table =
+        entry_text(entry, entry_map(entry, config, "params"), "destination_table_name_template");
     destination_set_loaded(entry->context, task, find_project(entry, config), dataset, table);
     if (!entry->fault) {
         s2x_warn(entry->context, "TRANSFER_STAYS", s2x_at(NULL, 0),
@@ -106,7 +115,8 @@ bool define_transfer(export_entry *entry, const s2x_value *config, s2x_sql_task 
     if (entry->fault) {
         return true;
     }
-    task->flags |= S2X_TASK_DATED | (entry_is(entry, config, "disabled", "true") ? S2X_TASK_PAUSED : 0);
+    task->flags |=
+        S2X_TASK_DATED | (entry_is(entry, config, "disabled", "true") ? S2X_TASK_PAUSED : 0);
     task->default_project.text = s2x_keep(context, s2x_text_from(find_project(entry, config)));
     const char *region = find_region(entry, config);
     task->region = *region ? s2x_keep(context, s2x_text_from(region)).data : NULL;
