@@ -286,12 +286,21 @@ def test_each_statement_of_a_script_gets_the_setup_that_it_uses(verified):
         ("CREATE TEMP TABLE n AS SELECT 1 AS x;" + TWO.format("(SELECT x FROM n)"), "temporary"),
         ("SET @@time_zone = 'Asia/Tokyo';" + TWO.format("1"), "system variable"),
         (f"BEGIN TRANSACTION; {TWO.format('1')} COMMIT;", "transaction"),
+        (f"BEGIN {TWO.format('1')} EXCEPTION WHEN ERROR THEN SELECT 1; END", "control flow"),
+        (f"BEGIN {TWO.format('1')} END; BEGIN SELECT 1; END", "control flow"),
     ],
 )
 def test_a_script_stays_whole(native, sql, reason):
     result = native(sql)
     assert "SCRIPT_SPLIT" not in result.codes
     assert reason in obstacle(result)
+
+
+def test_a_block_around_a_whole_file_is_no_obstacle(verified):
+    graph = verified(f"-- Two.\nBEGIN\nDECLARE n DEFAULT 1;\n{TWO.format('n')}\nEND; -- Done.").compile()
+    assert built(graph) == {"a": "table", "b": "table"}
+    assert "-- source: input.sql:4 " in graph["a"].sql
+    assert "-- Done." in graph["b"].sql
 
 
 def test_one_load_keeps_a_variable_that_is_read_once(verified):

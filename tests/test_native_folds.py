@@ -89,6 +89,7 @@ INCREMENTALS = {
     },
     "upsert": merge(),
     "upsert_that_sets_its_key": merge(update=UPDATE.replace("SET", "SET id = s.id,")),
+    "upsert_with_another_alias": merge(on="old.id = s.id").replace("$.t t", "$.t AS old"),
     "upsert_on_two_keys": merge(on="(s.id = t.id AND (t.day = s.day))"),
     "upsert_with_a_filter": merge(on="t.id = s.id AND t.day BETWEEN '2025-01-02' AND '2025-02-01'"),
     "upsert_from_a_table": f"CREATE OR REPLACE TABLE $.new AS SELECT *, 1 AS more FROM {LATEST};"

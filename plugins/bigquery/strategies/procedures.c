@@ -6,7 +6,9 @@
  * This happens before any file is parsed, so every strategy then sees plain statements. That early
  * there are only the tokens of each file as it was saved. So it is done only where those leave no
  * doubt: the procedure's name is in the input exactly twice, and neither file has control flow or
- * template logic. */
+ * template logic.
+ *
+ * A file that is all one BEGIN ... END is a procedure without a name, and loses those two words. */
 #include "stages.h"
 #include "syntax/cursor.h"
 
@@ -42,6 +44,8 @@ struct saved_file {
     S2X_ARRAY(plain_procedure *) procedures;
     S2X_ARRAY(plain_call) calls;
     uint32_t statement_count; /* outside procedures, and without their definitions */
+    s2x_span begin;           /* of a block that holds the whole file; or empty */
+    s2x_span end;
     bool has_state;
     bool is_plain; /* it can be rewritten, and all of it is understood */
 };
@@ -119,10 +123,9 @@ static bool take_statement(saved_file *file, cursor *at, plain_procedure *holder
     take(at, ';');
     plain_call found = {.span = cursor_span(at, (s2x_token_range){call.index, at->index}),
                         .holder = holder};
-    if (take_word(&call, "CALL")) {
-        if (take_name_without_arguments(&call, &found.path, &found.leaf) && call.index == end) {
-            S2X_PUSH(at->context, file->calls) = found;
-        }
+    if (take_word(&call, "CALL") && take_name_without_arguments(&call, &found.path, &found.leaf) &&
+        call.index == end) {
+        S2X_PUSH(at->context, file->calls) = found;
     }
     return is_plain;
 }
@@ -167,6 +170,19 @@ static bool read_for_rewriting(s2x_context *context, saved_file *file) {
            !context->host->read_text(context, task->location, &file->text);
 }
 
+/* Narrows the cursor to the statements of a BEGIN ... END that is all of the file. */
+static void enter_block(saved_file *file, cursor *at) {
+    cursor last = *at;
+    last.index = at->end > 3 ? at->end - 1 - (at->tokens[at->end - 1].code == ';') : 0;
+    if (at_word(at, "BEGIN") && at_word(&last, "END") && at->tokens[last.index - 1].code == ';' &&
+        s2x_option_on(at->context, "split-scripts")) {
+        file->begin = cursor_span(at, (s2x_token_range){0, 1});
+        file->end = cursor_span(at, cursor_rest(&last));
+        at->index = 1;
+        at->end = last.index;
+    }
+}
+
 static void read_file(call_inliner *inliner, saved_file *file) {
     s2x_context *context = inliner->context;
     const s2x_sql_task *task = file->task;
@@ -176,7 +192,8 @@ static void read_file(call_inliner *inliner, saved_file *file) {
     }
     file->is_plain = may_rewrite && !task->variant && !task->values && !task->parameters &&
                      !task->opening.text.size && !task->result && !task->flags &&
-                     (holds(file->text, "procedure") || holds(file->text, "call")) &&
+                     (holds(file->text, "procedure") || holds(file->text, "call") ||
+                      holds(file->text, "begin")) &&
                      !holds(file->text, "{%") && !holds(file->text, "{#") &&
                      !holds(file->text, "end }}") && !holds(file->text, "end}}") &&
                      !holds(file->text, "end -}}");
@@ -186,8 +203,10 @@ static void read_file(call_inliner *inliner, saved_file *file) {
     s2x_tokens tokens =
         context->host->lex(context, file->text, (s2x_span){0, (uint32_t)file->text.size}, false);
     cursor at = {context, file->text, tokens.items, 0, tokens.count};
+    enter_block(file, &at);
+    bool may_define = s2x_span_empty(file->begin) && s2x_option_on(context, "inline-procedures");
     while (file->is_plain && !at_end(&at)) {
-        if (!take_procedure(inliner, file, &at)) {
+        if (!may_define || !take_procedure(inliner, file, &at)) {
             file->is_plain = take_statement(file, &at, NULL);
             file->statement_count++;
         }
@@ -346,7 +365,14 @@ static void rewrite_file(call_inliner *inliner, saved_file *file) {
         return;
     }
     inliner->text.size = inliner->origins.count = 0;
-    append_expanded(inliner, file, (s2x_span){0, (uint32_t)file->text.size}, NULL);
+    uint32_t size = (uint32_t)file->text.size;
+    if (s2x_span_empty(file->begin)) {
+        append_expanded(inliner, file, (s2x_span){0, size}, NULL);
+    } else {
+        append_piece(inliner, file, (s2x_span){0, file->begin.start}, NULL);
+        append_expanded(inliner, file, (s2x_span){file->begin.end, file->end.start}, NULL);
+        append_piece(inliner, file, (s2x_span){file->end.end, size}, NULL);
+    }
     task->location = NULL;
     task->text = s2x_keep(context, s2x_buffer_text(&inliner->text));
     task->origin_count = inliner->origins.count;
@@ -387,7 +413,7 @@ static s2x_status inline_procedures(s2x_context *context) {
         }
     }
     for (saved_file *file = inliner.files; file < end; file++) {
-        if (is_changed[file - inliner.files]) {
+        if (is_changed[file - inliner.files] || (file->is_plain && !s2x_span_empty(file->begin))) {
             rewrite_file(&inliner, file);
         }
     }
@@ -395,7 +421,9 @@ static s2x_status inline_procedures(s2x_context *context) {
 }
 
 static s2x_status start(s2x_context *context) {
-    return s2x_option_on(context, "inline-procedures") ? S2X_OK : S2X_DECLINED;
+    bool is_on =
+        s2x_option_on(context, "inline-procedures") || s2x_option_on(context, "split-scripts");
+    return is_on ? S2X_OK : S2X_DECLINED;
 }
 
 static const s2x_option options[] = {

@@ -114,7 +114,7 @@ static void check_type(const rebuilt_check *check) {
 static void check_keys(const rebuilt_check *check, const s2x_statement *merge) {
     s2x_context *context = check->audit->context;
     const s2x_tree *tree = context->host->parse(context, merge);
-    const s2x_node *target = s2x_node_child(tree->root, S2X_NODE_TARGET);
+    const s2x_node *target = s2x_node_child(tree->root, S2X_NODE_TARGET)->last_child;
     const char *on =
         spell_tokens(context, s2x_node_text(tree, s2x_node_child(tree->root, S2X_NODE_ON)));
     const char *alias = spell_tokens(
