@@ -11,8 +11,8 @@ stages:
   - dataform.regions
   - dataform.emit
   - dataform.schedules
-  # These three run only with --compare.
-  - rules.compare
-  - bigquery.unrepeatable
+  # These three run only with --compare. The second reads DDL that bigquery.absorb takes away.
+  - {use: rules.compare, after: dataform.outputs}
+  - {use: bigquery.unrepeatable, after: rules.compare}
   - dataform.compare
   - dataform.verify

@@ -167,6 +167,13 @@ def test_columns_that_differ_from_run_to_run_are_left_out_downstream_too(convert
     assert left_out(convert(sql)) == set()
 
 
+def test_they_are_found_where_one_action_replaces_ddl_and_dml(convert):
+    sql = "CREATE TABLE IF NOT EXISTS d.t (id INT64, luck FLOAT64); TRUNCATE TABLE d.t;"
+    result = convert(sql + "INSERT d.t SELECT id, RAND() FROM raw.e", *FLAGS, "--pipeline", "native")
+    assert result.report["actions_by_type"]["table"] == 1
+    assert left_out(result) == {"p.d.t.luck"}
+
+
 def test_a_rule_can_keep_such_a_column(with_rules):
     result = with_rules(table("d.t", "SELECT RAND() AS id"), [{"keep": "id"}])
     assert left_out(result) == set()
