@@ -1,5 +1,6 @@
 """What `native` does besides folding loads: scripts, checks, constraints, functions, the summary."""
 
+import json
 import random
 import re
 
@@ -73,6 +74,30 @@ def test_options_and_descriptions_come_from_another_file(verified):
     assert raw["actionDescriptor"]["columns"] == [{"description": "The key", "path": ["id"]}]
     # BigQuery does not partition the result of an ORDER BY.
     assert raw["query"].strip().endswith("ORDER BY day\n)")
+
+
+EXPORTED = """CREATE TABLE `p.d.t` (id INT64 OPTIONS(description="The \\"key\\""), v NUMERIC)
+CLUSTER BY id OPTIONS(labels=[("team", "a")]);"""
+
+
+@pytest.mark.parametrize(
+    ("sql", "destinations", "kind", "casts"),
+    [
+        (f"TRUNCATE TABLE d.t; {LOAD}", [], "table", True),
+        (LOAD, [], "incremental", True),
+        ("SELECT id, v FROM raw.s", [{"type": "incremental"}], "incremental", True),
+        ("SELECT id, v FROM raw.s", [{"type": "table"}], "table", False),
+    ],
+)
+def test_the_ddl_may_be_in_the_catalogue(verified, tmp_path, sql, destinations, kind, casts):
+    row = {"table_catalog": "p", "table_schema": "d", "table_name": "t", "ddl": EXPORTED}
+    (tmp_path / "tables.json").write_text(json.dumps([row]))
+    destinations = [{"path": "input.sql", "table": "d.t", **each} for each in destinations]
+    graph = verified(sql, catalog=[str(tmp_path / "tables.json")], destinations=destinations).compile()
+    assert built(graph) == {"t": kind}
+    assert graph["t"].raw["bigquery"] == {"clusterBy": ["id"], "labels": {"team": "a"}}
+    assert graph["t"].raw["actionDescriptor"]["columns"][0]["description"] == 'The "key"'
+    assert ("AS NUMERIC) AS v" in graph["t"].sql) == casts
 
 
 def test_ddl_that_is_only_the_same_table_today_stays(native):
