@@ -93,11 +93,26 @@ def test_the_ddl_may_be_in_the_catalogue(verified, tmp_path, sql, destinations, 
     row = {"table_catalog": "p", "table_schema": "d", "table_name": "t", "ddl": EXPORTED}
     (tmp_path / "tables.json").write_text(json.dumps([row]))
     destinations = [{"path": "input.sql", "table": "d.t", **each} for each in destinations]
-    graph = verified(sql, catalog=[str(tmp_path / "tables.json")], destinations=destinations).compile()
+    graph = verified(
+        sql, catalog=[str(tmp_path / "tables.json")], destinations=destinations
+    ).compile()
     assert built(graph) == {"t": kind}
     assert graph["t"].raw["bigquery"] == {"clusterBy": ["id"], "labels": {"team": "a"}}
     assert graph["t"].raw["actionDescriptor"]["columns"][0]["description"] == 'The "key"'
     assert ("AS NUMERIC) AS v" in graph["t"].sql) == casts
+
+
+@pytest.mark.parametrize(("tags", "folds"), [([], True), (["taxonomies/1/policyTags/2"], False)])
+def test_a_rebuild_never_removes_a_policy_tag_that_is_known(native, tmp_path, tags, folds):
+    shown = {
+        "tableReference": {"projectId": "p", "datasetId": "d", "tableId": "t"},
+        "type": "TABLE",
+        "schema": {"fields": [{"name": "id", "type": "INTEGER", "policyTags": {"names": tags}}]},
+    }
+    (tmp_path / "t.json").write_text(json.dumps(shown))
+    result = native("TRUNCATE TABLE d.t; INSERT d.t SELECT 1", catalog=[str(tmp_path / "t.json")])
+    assert ("TABLE_FOLDED" in result.codes) == folds
+    assert folds or "policy_tags" in obstacle(result)
 
 
 def test_ddl_that_is_only_the_same_table_today_stays(native):
@@ -322,7 +337,9 @@ def test_a_script_stays_whole(native, sql, reason):
 
 
 def test_a_block_around_a_whole_file_is_no_obstacle(verified):
-    graph = verified(f"-- Two.\nBEGIN\nDECLARE n DEFAULT 1;\n{TWO.format('n')}\nEND; -- Done.").compile()
+    graph = verified(
+        f"-- Two.\nBEGIN\nDECLARE n DEFAULT 1;\n{TWO.format('n')}\nEND; -- Done."
+    ).compile()
     assert built(graph) == {"a": "table", "b": "table"}
     assert "-- source: input.sql:4 " in graph["a"].sql
     assert "-- Done." in graph["b"].sql

@@ -106,6 +106,18 @@ def test_any_day(convert_in_order, rng, taken_over_after):
     assert_same_tables(files, graph, rng, [1, 2, 2], taken_over_after)
 
 
+@pytest.mark.parametrize("taken_over_after", [0, 1], ids=["from nothing", "taking over"])
+def test_any_day_with_native(convert_in_order, rng, taken_over_after):
+    files = {
+        f"{program.dataset}/{number}.sql": as_file(program.statements(1, *[program.load] * 8))
+        for program in programs(rng, 4)
+        for number in range(4)
+    }
+    result = convert_in_order(files, "--pipeline", "native")
+    assert len(result.warnings("TABLE_FOLDED")) >= 2
+    assert_same_tables(files, result.compile(), rng, [1, 2, 2], taken_over_after)
+
+
 def with_watermark(program, statements_between):
     """The file reads a table that it rebuilds at its end."""
     mark = f"{program.dataset}.mark"
