@@ -202,14 +202,14 @@ s2x_status file_walk(s2x_context *context, const char *root, file_visitor visit,
     return status;
 }
 
-typedef struct listing {
+typedef struct folder_listing {
     const char *suffix;
     name_list *names;
-} listing;
+} folder_listing;
 
 static s2x_status list_stem(s2x_context *context, const FTSENT *entry, const char *path,
                             void *data) {
-    const listing *list = data;
+    const folder_listing *list = data;
     if (entry->fts_level == 1 && path_ends_with(path, list->suffix)) {
         int size = (int)(strlen(path) - strlen(list->suffix));
         const char *stem = s2x_format(context, "%.*s", size, path);
@@ -221,7 +221,7 @@ static s2x_status list_stem(s2x_context *context, const FTSENT *entry, const cha
 void file_list_stems(s2x_context *context, const char *folder, const char *suffix,
                      name_list *names) {
     if (access(folder, R_OK | X_OK) == 0) {
-        file_walk(context, folder, list_stem, &(listing){suffix, names});
+        file_walk(context, folder, list_stem, &(folder_listing){suffix, names});
     }
     sort_items(names->items, names->count, sizeof *names->items, compare_strings);
 }

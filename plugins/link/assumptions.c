@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-typedef S2X_ARRAY(const s2x_mention *) mention_list;
+typedef S2X_ARRAY(const s2x_mention *) effect_list;
 
 static const s2x_action *action_of(const s2x_mention *mention) {
     return mention->statement->action;
@@ -22,7 +22,7 @@ static bool takes_effect(const s2x_mention *mention) {
 }
 
 /* Lists those mentions in corpus order, and returns whether they are in more than one file. */
-static bool list_effects(s2x_context *context, const s2x_object *object, mention_list *effects) {
+static bool list_effects(s2x_context *context, const s2x_object *object, effect_list *effects) {
     bool several_files = false;
     effects->count = 0;
     for (const s2x_mention *mention = object->mentions; mention;
@@ -57,7 +57,7 @@ static bool warn_if_guessed(s2x_context *context, const program *whole, const s2
     return true;
 }
 
-static const s2x_mention *find_last_change(const mention_list *effects) {
+static const s2x_mention *find_last_change(const effect_list *effects) {
     const s2x_mention *last = NULL;
     for (uint32_t index = 0; index < effects->count; index++) {
         const s2x_mention *mention = effects->items[index];
@@ -72,7 +72,7 @@ static const s2x_mention *find_last_change(const mention_list *effects) {
 /* Where only ranks give an order, any guess shows at the last change, since files with no rank run
  * last. One warning for each object is enough. */
 static void review_last_change(s2x_context *context, const program *whole,
-                               const mention_list *effects, const s2x_mention *last) {
+                               const effect_list *effects, const s2x_mention *last) {
     for (uint32_t index = 0; index < effects->count; index++) {
         const s2x_mention *earlier = effects->items[index];
         if (action_of(earlier)->position < action_of(last)->position &&
@@ -85,7 +85,7 @@ static void review_last_change(s2x_context *context, const program *whole,
 /* With `after`, the last change may be known to follow two others whose own order is a guess. So
  * each change is checked against the one before it, and the reads in between. */
 static bool review_each_change(s2x_context *context, const program *whole,
-                               const mention_list *in_run_order) {
+                               const effect_list *in_run_order) {
     uint32_t previous = 0;
     for (uint32_t index = 0; index < in_run_order->count; index++) {
         const s2x_mention *change = in_run_order->items[index];
@@ -152,7 +152,7 @@ static void warn_of_numbers(s2x_context *context, program *whole, const s2x_ment
 
 /* A change conflicts with any earlier use. A read conflicts with an earlier change, unless only one
  * file has built the table. */
-static void review_numbers(s2x_context *context, program *whole, const mention_list *in_run_order) {
+static void review_numbers(s2x_context *context, program *whole, const effect_list *in_run_order) {
     const s2x_mention *highest = NULL;
     const s2x_mention *highest_change = NULL;
     bool several_builders = false;
@@ -185,7 +185,7 @@ static int compare_run_order(const void *left, const void *right) {
     return (one->span.start > other->span.start) - (one->span.start < other->span.start);
 }
 
-static void review_object(s2x_context *context, program *whole, mention_list *effects) {
+static void review_object(s2x_context *context, program *whole, effect_list *effects) {
     const s2x_mention *last = find_last_change(effects);
     if (!last) {
         return;
@@ -202,7 +202,7 @@ static void review_object(s2x_context *context, program *whole, mention_list *ef
 }
 
 static s2x_status review_objects(s2x_context *context, uint32_t first, uint32_t end, void *whole) {
-    mention_list effects = {0};
+    effect_list effects = {0};
     for (uint32_t index = first; index < end; index++) {
         const s2x_object *object = context->run->objects[index];
         if ((object->flags & S2X_OBJECT_CHANGED) && object->kind != S2X_OBJECT_DATASET &&

@@ -50,7 +50,7 @@ static const s2x_code codes[] = {
     {0},
 };
 
-typedef struct edge_walk {
+typedef struct conflict_walk {
     s2x_context *context;
     use_finder finder;
     history *past;
@@ -59,10 +59,10 @@ typedef struct edge_walk {
     need_list before_reads;       /* those of its needs that come from its reads */
     const s2x_action **warned_in; /* by object: the last action that was warned about it */
     bool order_given;
-} edge_walk;
+} conflict_walk;
 
 /* Many files start with the same CREATE SCHEMA IF NOT EXISTS, and only the first does anything. */
-static bool repeats_dataset(const edge_walk *state, const resource_use *used) {
+static bool repeats_dataset(const conflict_walk *state, const resource_use *used) {
     return used->role == S2X_ROLE_CREATE && used->mention->kind == S2X_OBJECT_DATASET &&
            (used->mention->statement->flags & S2X_STATEMENT_GUARDED) && state->finder.dropped &&
            !state->finder.dropped[used->resource] &&
@@ -70,7 +70,7 @@ static bool repeats_dataset(const edge_walk *state, const resource_use *used) {
 }
 
 /* An action reads before it changes anything, but the needs of its changes are listed first. */
-static void find_conflicts(edge_walk *state, const s2x_action *action) {
+static void find_conflicts(conflict_walk *state, const s2x_action *action) {
     use_list *uses = &state->uses;
     state->needs.count = state->before_reads.count = 0;
     for (uint32_t index = 0; index < uses->count; index++) {
@@ -91,7 +91,7 @@ static void find_conflicts(edge_walk *state, const s2x_action *action) {
                  state->before_reads.count);
 }
 
-static void warn_of_early_read(edge_walk *state, const s2x_action *action,
+static void warn_of_early_read(conflict_walk *state, const s2x_action *action,
                                const s2x_mention *mention) {
     const s2x_action *owner = mention->object->owner;
     const char *name = s2x_name_string(state->context, &mention->object->name);
@@ -111,7 +111,7 @@ static void warn_of_early_read(edge_walk *state, const s2x_action *action,
     }
 }
 
-static void warn_of_early_reads(edge_walk *state, const s2x_action *action) {
+static void warn_of_early_reads(conflict_walk *state, const s2x_action *action) {
     /* An incremental may read its own table in the branch for later runs. */
     bool is_incremental = action->type == S2X_ACTION_INCREMENTAL;
     s2x_forks forks = is_incremental ? s2x_find_forks(action->file) : (s2x_forks){0};
@@ -143,10 +143,10 @@ static s2x_status add_edges(s2x_context *context) {
     if (predecessors_find(context, &predecessors) != S2X_OK) {
         return S2X_FAILED;
     }
-    edge_walk state = {.context = context,
-                       .finder = uses_prepare(context),
-                       .warned_in = S2X_SCRATCH(context, const s2x_action *, run->object_count),
-                       .order_given = is_order_given(run)};
+    conflict_walk state = {.context = context,
+                           .finder = uses_prepare(context),
+                           .warned_in = S2X_SCRATCH(context, const s2x_action *, run->object_count),
+                           .order_given = is_order_given(run)};
     state.past = history_new(context, state.finder.resource_count);
     unsigned long limit = strtoul(s2x_option_text(context, "dependency-limit"), NULL, 10);
     need_table table = needs_new(context, limit < UINT32_MAX ? (uint32_t)limit : 0);

@@ -87,7 +87,7 @@ static bool read_view_column(const cursor *at, const s2x_node *column, s2x_text 
 static refusal check_view_columns(table_definition *create) {
     s2x_context *context = create->at.context;
     token_list wanted = {0};
-    name_list names = {0};
+    output_name_list names = {0};
     for (const s2x_node *column = create->columns->children; column; column = column->next) {
         s2x_text description;
         if (!read_view_column(&create->at, column, &description)) {

@@ -48,7 +48,7 @@ static const char *parse_naming_select(cursor query, naming_select *found) {
                 : "part of its query is not understood";
 }
 
-const char *outputs_read(cursor query, name_list *names) {
+const char *outputs_read(cursor query, output_name_list *names) {
     naming_select found = {0};
     const char *reason = parse_naming_select(query, &found);
     for (const s2x_node *item = reason ? NULL : found.select->children->children; item;
@@ -70,7 +70,7 @@ bool name_is_plain(s2x_text name) {
     return plain;
 }
 
-const char *names_check(s2x_context *context, const name_list *names) {
+const char *names_check(s2x_context *context, const output_name_list *names) {
     s2x_map seen = {.folded = true};
     for (uint32_t index = 0; index < names->count; index++) {
         s2x_text name = names->items[index];
@@ -89,7 +89,7 @@ const char *names_check(s2x_context *context, const name_list *names) {
     return NULL;
 }
 
-const char *names_join(s2x_context *context, const name_list *names) {
+const char *names_join(s2x_context *context, const output_name_list *names) {
     s2x_buffer joined = {.context = context};
     for (uint32_t index = 0; index < names->count; index++) {
         s2x_append(&joined, index ? ", " : "");

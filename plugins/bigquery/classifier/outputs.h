@@ -4,7 +4,7 @@
 
 #include "syntax/cursor.h"
 
-typedef S2X_ARRAY(s2x_text) name_list;
+typedef S2X_ARRAY(s2x_text) output_name_list;
 typedef S2X_ARRAY(uint32_t) token_list;
 
 typedef struct {
@@ -49,7 +49,7 @@ bool name_is_plain(s2x_text name);
 const char *outputs_find_select(s2x_context *context, const s2x_node *query, naming_select *found);
 
 /* The output names of a query. */
-const char *outputs_read(cursor query, name_list *names);
+const char *outputs_read(cursor query, output_name_list *names);
 
 /* Whether the query would mean the same if a select item had another name. */
 const char *outputs_check_rename(const cursor *query, const used_names *used, const s2x_node *item,
@@ -60,10 +60,10 @@ const char *outputs_check_rename(const cursor *query, const used_names *used, co
 const char *outputs_rename(cursor query, const token_list *wanted, edit_list *edits);
 
 /* Whether each name can be matched with a column by name. */
-const char *names_check(s2x_context *context, const name_list *names);
+const char *names_check(s2x_context *context, const output_name_list *names);
 
 /* "a, b, c", in scratch memory. */
-const char *names_join(s2x_context *context, const name_list *names);
+const char *names_join(s2x_context *context, const output_name_list *names);
 
 void edits_apply(s2x_context *context, const edit_list *edits, s2x_action *action);
 

@@ -14,7 +14,7 @@ typedef struct {
     s2x_text target_alias;
     s2x_text source_alias;
     const s2x_node *source_query;
-    name_list updated;
+    output_name_list updated;
     s2x_map updated_set;
     merge_shape shape;
 } prover;
@@ -161,7 +161,7 @@ static const char *no_match_inserts_the_same(prover *state) {
 }
 
 static const char *source_yields_those_columns(prover *state) {
-    name_list outputs = {0};
+    output_name_list outputs = {0};
     const char *reason =
         outputs_read(cursor_within(&state->at, state->source_query->tokens), &outputs);
     bool same = outputs.count == state->shape.columns.count;

@@ -45,8 +45,8 @@ bool names_are_equal(const s2x_name *left, const s2x_name *right);
 
 /* insert.c */
 typedef struct insert_plan {
-    name_list columns; /* that it writes */
-    bool positional;   /* it has no column list, so those are the query's own names */
+    output_name_list columns; /* that it writes */
+    bool positional;          /* it has no column list, so those are the query's own names */
     edit_list renames;
     const char *reason; /* why the query cannot be given those names, or NULL */
 } insert_plan;
@@ -59,10 +59,10 @@ const char *script_find_obstacle(s2x_context *context, const s2x_action *script)
 
 /* merge_shape.c */
 typedef struct merge_shape {
-    token_list keys;    /* the tokens that name them */
-    name_list columns;  /* all that the statement writes */
-    uint32_t failed;    /* the number of the obligation that does not hold, or 0 */
-    const char *reason; /* how it does not */
+    token_list keys;          /* the tokens that name them */
+    output_name_list columns; /* all that the statement writes */
+    uint32_t failed;          /* the number of the obligation that does not hold, or 0 */
+    const char *reason;       /* how it does not */
 } merge_shape;
 
 merge_shape read_merge_shape(cursor statement);

@@ -83,7 +83,7 @@ s2x_text spell_select_item(s2x_context *context, s2x_text value, bool cast,
                                           s2x_buffer_text(&name).data));
 }
 
-const char *spell_select_list(s2x_context *context, const name_list *items) {
+const char *spell_select_list(s2x_context *context, const output_name_list *items) {
     size_t size = 0;
     for (uint32_t index = 0; index < items->count; index++) {
         size += items->items[index].size + 2;

@@ -193,7 +193,7 @@ static void assert_constraints(const table_fold *fold) {
                  "its readers don't run",
                  table);
     }
-    name_list key = schema_primary_key(context, fold->table);
+    output_name_list key = schema_primary_key(context, fold->table);
     for (uint32_t index = 0; fold->options->assert_primary_keys && index < key.count; index++) {
         add_assertion(fold, "unique-key", key.items[index]);
     }

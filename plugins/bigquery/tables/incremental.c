@@ -5,7 +5,8 @@
 #include "tables/tables.h"
 
 /* The first of `names` that `others` lacks; empty if there is none. */
-static s2x_text find_absent(s2x_context *context, const name_list *names, const name_list *others) {
+static s2x_text find_absent(s2x_context *context, const output_name_list *names,
+                            const output_name_list *others) {
     s2x_map present = {.folded = true};
     for (uint32_t index = 0; index < others->count; index++) {
         *s2x_map_slot(context, &present, others->items[index]) = &present;
@@ -19,8 +20,8 @@ static s2x_text find_absent(s2x_context *context, const name_list *names, const 
 }
 
 static const char *compare_columns(s2x_context *context, const s2x_table *table,
-                                   const name_list *written, bool in_order) {
-    name_list defined = {0};
+                                   const output_name_list *written, bool in_order) {
+    output_name_list defined = {0};
     for (uint32_t index = 0; index < table->columns.count; index++) {
         s2x_text name = S2X_PUSH(context, defined) = table->columns.items[index]->name;
         if (in_order && index < written->count &&

@@ -156,8 +156,8 @@ const s2x_field *schema_find_not_null(const s2x_table *table) {
     return NULL;
 }
 
-name_list schema_primary_key(s2x_context *context, const s2x_table *table) {
-    name_list key = {0};
+output_name_list schema_primary_key(s2x_context *context, const s2x_table *table) {
+    output_name_list key = {0};
     for (const s2x_property *part = table->properties;
          (part = s2x_find_property(part, S2X_PROPERTY_PRIMARY_KEY)); part = part->next) {
         S2X_PUSH(context, key) = literal_name(context, part->value);
@@ -173,7 +173,7 @@ name_list schema_primary_key(s2x_context *context, const s2x_table *table) {
 
 void schema_note_primary_key(s2x_context *context, const s2x_action *action,
                              const s2x_table *table) {
-    name_list key = schema_primary_key(context, table);
+    output_name_list key = schema_primary_key(context, table);
     if (key.count) {
         s2x_warn(context, "PRIMARY_KEY_DROPPED", s2x_about_draft(action),
                  "a table that the action creates lacks the primary key (%s)",

@@ -68,8 +68,8 @@ static s2x_map index_columns(s2x_context *context, const s2x_table *table) {
     return columns;
 }
 
-static const char *place_names(s2x_context *context, const name_list *names, const s2x_table *table,
-                               index_list *places) {
+static const char *place_names(s2x_context *context, const output_name_list *names,
+                               const s2x_table *table, index_list *places) {
     s2x_map columns = index_columns(context, table);
     for (uint32_t index = 0; index < names->count; index++) {
         const s2x_field *const *column = s2x_map_get(&columns, names->items[index]);
@@ -85,7 +85,7 @@ static const char *place_names(s2x_context *context, const name_list *names, con
 
 const char *shape_find_places(cursor at, const s2x_node *names, const s2x_table *table,
                               index_list *places) {
-    name_list listed = {0};
+    output_name_list listed = {0};
     for (const s2x_node *name = names ? names->children : NULL; name; name = name->next) {
         S2X_PUSH(at.context, listed) = cursor_name(&at, name->tokens.first);
     }
@@ -144,7 +144,7 @@ static const char *place_outputs_by_name(query_shaper *shaper) {
     for (uint32_t index = 0; is_unknown && index < columns.count; index++) {
         S2X_PUSH(context, shaper->outputs) = (source_output){.name = columns.items[index]->name};
     }
-    name_list names = {0};
+    output_name_list names = {0};
     for (uint32_t index = 0, unnamed = 0; index < shaper->outputs.count; index++) {
         s2x_text name = shaper->outputs.items[index].name;
         name = name.size ? name : s2x_text_from(s2x_format(context, "f%u_", unnamed++));
@@ -309,10 +309,10 @@ static bool shape_in_place(query_shaper *shaper) {
 /* ---- Wrapped -------------------------------------------------------------------------------- */
 
 /* The select list around a source. `items` has one for each of its outputs. */
-static const char *spell_outer_list(const query_shaper *shaper, const name_list *items) {
+static const char *spell_outer_list(const query_shaper *shaper, const output_name_list *items) {
     s2x_context *context = shaper->context;
     const s2x_field_list columns = shaper->table->columns;
-    name_list outer = {0};
+    output_name_list outer = {0};
     for (uint32_t index = 0; index < columns.count; index++) {
         s2x_text null =
             spell_select_item(context, s2x_text_from("NULL"), true, columns.items[index]);
@@ -365,7 +365,7 @@ static const char *shape_wrapped(query_shaper *shaper) {
         *s2x_map_slot(context, &taken, shaper->outputs.items[index].name) =
             &shaper->outputs.items[index];
     }
-    name_list items = {0};
+    output_name_list items = {0};
     for (uint32_t index = 0; index < shaper->outputs.count; index++) {
         const source_output *output = &shaper->outputs.items[index];
         s2x_text name = choose_inner_name(shaper, &taken, index);
@@ -388,8 +388,8 @@ static const char *shape_wrapped(query_shaper *shaper) {
 /* Returns the text to put before the source, or NULL if a column's type is not known. */
 static const char *shape_headed(const query_shaper *shaper) {
     s2x_context *context = shaper->context;
-    name_list nulls = {0};
-    name_list names = {0};
+    output_name_list nulls = {0};
+    output_name_list names = {0};
     for (uint32_t index = 0; index < shaper->places.count; index++) {
         const s2x_field *column = shaper->table->columns.items[shaper->places.items[index]];
         if (!*schema_spell_type(context, column)) {

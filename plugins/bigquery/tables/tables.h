@@ -99,7 +99,7 @@ table_start history_find_start(const table_history *history);
 const char *schema_find_loss(s2x_context *context, const s2x_action *action,
                              const s2x_table *table);
 const s2x_field *schema_find_not_null(const s2x_table *table);
-name_list schema_primary_key(s2x_context *context, const s2x_table *table);
+output_name_list schema_primary_key(s2x_context *context, const s2x_table *table);
 void schema_note_primary_key(s2x_context *context, const s2x_action *action,
                              const s2x_table *table);
 
@@ -149,7 +149,7 @@ bool value_needs_cast(cursor at, const s2x_node *expression, const s2x_field *kn
                       const s2x_field *column);
 
 /* "SELECT a, b", on one line or several, and the white space that leads to a FROM; scratch. */
-const char *spell_select_list(s2x_context *context, const name_list *items);
+const char *spell_select_list(s2x_context *context, const output_name_list *items);
 
 /* One item of such a list: the value, cast if that is asked for, under the column's name. */
 s2x_text spell_select_item(s2x_context *context, s2x_text value, bool cast,

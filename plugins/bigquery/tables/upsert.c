@@ -31,7 +31,7 @@ typedef struct upsert_reader {
     s2x_text source_alias;
     column_value *values; /* by column */
     s2x_map by_name;      /* the same */
-    name_list keys;
+    output_name_list keys;
     s2x_token_range filter;
 } upsert_reader;
 
@@ -363,7 +363,7 @@ static bool find_places(const upsert_reader *reader, index_list *places) {
 
 static void select_from_source(const upsert_reader *reader, s2x_action *action) {
     s2x_context *context = reader->context;
-    name_list items = {0};
+    output_name_list items = {0};
     for (uint32_t index = 0; index < reader->table->columns.count; index++) {
         const column_value *value = &reader->values[index];
         const s2x_field *column = column_of(reader, value);

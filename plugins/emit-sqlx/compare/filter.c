@@ -8,14 +8,14 @@ typedef enum partition_kind {
     PARTITION_RANGE
 } partition_kind;
 
-typedef struct partitioning {
+typedef struct partition_facts {
     partition_kind kind;
     s2x_text column; /* as SQL */
     bool filter_required;
-} partitioning;
+} partition_facts;
 
 /* day  |  DATE(at)  |  TIMESTAMP_TRUNC(at, HOUR)  |  RANGE_BUCKET(id, ...) */
-static void read_expression(s2x_context *context, s2x_text expression, partitioning *found) {
+static void read_expression(s2x_context *context, s2x_text expression, partition_facts *found) {
     s2x_text text = s2x_keep(context, expression);
     s2x_tokens tokens =
         context->host->lex(context, text, (s2x_span){0, (uint32_t)text.size}, false);
@@ -38,8 +38,8 @@ static bool demands_filter(s2x_text option, s2x_text value) {
 }
 
 /* A destination's partitioning is a setting, and that of DDL or an export is in the catalogue. */
-static partitioning find_partitioning(s2x_context *context, const table_comparison *plan) {
-    partitioning found = {0};
+static partition_facts find_partitioning(s2x_context *context, const table_comparison *plan) {
+    partition_facts found = {0};
     for (const s2x_property *fact = plan->facts->properties; fact; fact = fact->next) {
         if (fact->key == S2X_PROPERTY_PARTITION_BY) {
             read_expression(context, fact->value, &found);
@@ -58,7 +58,7 @@ static partitioning find_partitioning(s2x_context *context, const table_comparis
     return found;
 }
 
-static void append_recent(s2x_buffer *out, partitioning by, s2x_text days) {
+static void append_recent(s2x_buffer *out, partition_facts by, s2x_text days) {
     s2x_append_format(out, by.kind == PARTITION_DATE ? "%.*s" : "DATE(%.*s)",
                       S2X_TEXT_ARGUMENTS(by.column));
     s2x_append_format(out, " >= DATE_SUB(CURRENT_DATE(), INTERVAL %.*s DAY)",
@@ -66,14 +66,14 @@ static void append_recent(s2x_buffer *out, partitioning by, s2x_text days) {
 }
 
 /* It names only the partitioning column, as BigQuery demands, and lets every row through. */
-static void append_all_partitions(s2x_buffer *out, partitioning by) {
+static void append_all_partitions(s2x_buffer *out, partition_facts by) {
     s2x_append_format(out, "(%.*s >= %s OR %.*s IS NULL)", S2X_TEXT_ARGUMENTS(by.column),
                       by.kind == PARTITION_RANGE ? "-9223372036854775808" : "'0001-01-01'",
                       S2X_TEXT_ARGUMENTS(by.column));
 }
 
 s2x_text comparison_filter(s2x_context *context, const table_comparison *plan) {
-    partitioning by = find_partitioning(context, plan);
+    partition_facts by = find_partitioning(context, plan);
     bool has_dates = by.kind == PARTITION_DATE || by.kind == PARTITION_TIME;
     s2x_buffer filter = {.context = context};
     if (plan->recent_days.size && has_dates) {
