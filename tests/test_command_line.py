@@ -132,11 +132,13 @@ def test_the_warning_reference_is_in_step(sql2sqlx):
     assert saved == sql2sqlx("--generate", "warnings").stdout, remedy
 
 
-def test_the_manual_names_every_flag(sql2sqlx):
-    page = (REPOSITORY / "docs" / "command-line.md").read_text()
+def test_the_help_names_every_flag(sql2sqlx):
     flags = re.search(r"&& words='(.*)'", sql2sqlx("--generate", "bash").stdout)[1].split()
     assert "--select" in flags
-    assert [flag for flag in flags if not re.search(rf"{flag}(?![\w-])", page)] == []
+    pipelines = [path.stem for path in (REPOSITORY / "config").glob("*.yaml")]
+    helps = "".join(sql2sqlx("--pipeline", name, "--help").stdout for name in pipelines)
+    names = {re.sub(r"^--(no-)?", "", flag) for flag in flags}
+    assert [name for name in names if not re.search(rf"[-\]]{name}(?![\w-])", helps)] == []
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,9 @@
-"""Every link within the manual leads somewhere."""
+"""Every link within the manual leads somewhere, and every flag that it names exists."""
 
 import re
 
 import pytest
-from harness import REPOSITORY
+from harness import REPOSITORY, run_program
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
 
@@ -32,3 +32,21 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text()
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+# Flags of Dataform and other tools that a page names on their own.
+OTHERS_FLAGS = {"--schema-suffix", "--vars", "--max", "--routine"}
+
+
+@pytest.fixture(scope="module")
+def known():
+    flags = re.findall(r"--[a-z][a-z-]+", run_program("--generate", "bash").stdout)
+    return {*flags, *(f"--no-{flag[2:]}" for flag in flags)}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_flags_that_a_page_names_exist(page, known):
+    ours = re.findall(r"`(?:sql2sqlx [^`]*?)?(--[a-z][^`]*)`", prose_of(page))
+    ours += re.findall(r"^(?:\$ )?sql2sqlx (.*)", page.read_text(), flags=re.MULTILINE)
+    flags = {flag for text in ours for flag in re.findall(r"(?<![\w-])--[a-z][a-z-]+", text)}
+    assert flags - known - OTHERS_FLAGS == set()
