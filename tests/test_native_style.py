@@ -81,6 +81,12 @@ def test_a_variable_for_the_default_project_gets_one_guard(native):
     assert "sql2sqlx guard: home must keep <home>.d.t equal to d.t" in error
 
 
+def test_a_short_reference_to_a_source_loses_no_variable(native):
+    result = native(table("d.t", "SELECT * FROM {{ a }}.s"), templates=["jinja"], vars={"a": "x"})
+    assert result.codes == []
+    assert result.compile(variables={"a": "y"})["t"].sql.endswith("FROM `p.y.s`")
+
+
 def test_a_hash_comment_becomes_dashes_only_where_that_spares_the_wrapper(native):
     result = native("# it's\n" + table("d.t", "SELECT 1 # plain\n# it's C:\\x\n AS x # \"end\""))
     assert "\n-- it's\nSELECT 1 # plain\n${`# it's C:\\\\x`}\n AS x -- \"end\";\n/**/" in result.text

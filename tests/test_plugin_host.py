@@ -158,6 +158,7 @@ def test_claims_fall_in_a_chain_and_take_their_warnings(convert, deed, standing,
     result = convert(QUERIES, pipeline=probe("probe.first", "probe.second", PASS, do=deed))
     assert strategies(result) == standing
     assert seen(result) == warnings
+    assert ("SETUP_UNSUPPORTED" in result.codes) == (deed == "claim")
     text = "".join(result.files.values())
     assert text.count("SELECT 1 AS x") == text.count("SELECT 2 AS y") == 1
 

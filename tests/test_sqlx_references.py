@@ -190,3 +190,12 @@ def test_too_many_dependencies_counts_refs_and_entries_once(convert, count, warn
 def test_what_dataform_does_differently(convert, code, raises, does_not):
     assert convert(raises).warning(code)["line"] == 1
     assert code not in convert(does_not).codes
+
+
+def test_a_default_project_with_a_dot_compiles_with_every_type(convert):
+    sql = """CREATE OR REPLACE TABLE d.t AS SELECT 1 AS x;
+             CREATE OR REPLACE VIEW d.v AS SELECT * FROM d.t;
+             CREATE OR REPLACE FUNCTION d.f() AS (1);"""
+    result = convert(sql, "--default-project", "example.com:p")
+    assert result.codes == ["NAME_UNSUPPORTED"] * 2
+    assert result.compile().edges == {("t", "v_create")}

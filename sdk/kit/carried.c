@@ -20,7 +20,7 @@ static void note_index(s2x_carried *carried, uint32_t index) {
     }
 }
 
-static void note_span(s2x_carried *carried, s2x_span span) {
+void s2x_note_carried_span(s2x_carried *carried, s2x_span span) {
     const s2x_file *file = carried->action->file;
     for (uint32_t index = s2x_find_substitution(file, span.start);
          index < file->substitution_count && file->substitutions[index].span.end <= span.end;
@@ -41,10 +41,10 @@ static void excuse_names(s2x_carried *carried) {
     const s2x_action *action = carried->action;
     for (const s2x_mention *mention = NULL; (mention = s2x_next_mention(action, mention));) {
         bool bound = mention->binding != S2X_BINDING_LITERAL;
-        bool is_owners = bound && mention == mention->object->owner->target;
+        bool is_own_name = mention == action->target && s2x_action_owns(action);
         bool absorbed = mention != action->target && !s2x_mention_is_in_output(action, mention);
-        if (absorbed || (bound && !is_owners)) {
-            note_span(carried, mention->span);
+        if (absorbed || (bound && !is_own_name)) {
+            s2x_note_carried_span(carried, mention->span);
         }
     }
 }
@@ -54,7 +54,7 @@ static void excuse_names(s2x_carried *carried) {
 static void excuse_edits(s2x_carried *carried) {
     for (const s2x_edit *edit = carried->action->edits; edit; edit = edit->next) {
         if (edit->phrase) {
-            note_span(carried, edit->span);
+            s2x_note_carried_span(carried, edit->span);
         }
     }
 }

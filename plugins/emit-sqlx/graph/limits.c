@@ -64,12 +64,23 @@ static void check_settings(s2x_context *context, const s2x_action *action) {
     }
 }
 
+/* No built-in stage makes such an action, but any plugin may. */
+static void check_setup(s2x_context *context, const s2x_action *action) {
+    bool builds = action->type == S2X_ACTION_TABLE || action->type == S2X_ACTION_INCREMENTAL;
+    if (!builds && !s2x_span_empty(action->setup)) {
+        s2x_warn(context, "SETUP_UNSUPPORTED", s2x_at_action(action),
+                 "%s is of type %s, whose SQL can't use statements that run ahead of it",
+                 action->name, s2x_action_type_name(action->type));
+    }
+}
+
 static s2x_status check_actions(s2x_context *context, uint32_t first, uint32_t end, void *data) {
     (void)data;
     inspector state = {.context = context};
     for (uint32_t index = first; index < end; index++) {
         const s2x_action *action = context->run->actions[index];
         check_settings(context, action);
+        check_setup(context, action);
         check_dependencies(&state, action);
         for (const s2x_mention *mention = s2x_next_mention(action, NULL); mention;
              mention = s2x_next_mention(action, mention)) {
@@ -136,6 +147,15 @@ static const s2x_code codes[] = {
                 "sales.shops;",
      .remedy = "Write the dataset in the SQL, as in `lib.tidy(city)`, unless you mean a built-in "
                "function."},
+    {.name = "SETUP_UNSUPPORTED",
+     .severity = S2X_SEVERITY_ERROR,
+     .title = "setup ahead of an action that can't have one",
+     .meaning = "A plugin gave statements to run first to an action that is no table or "
+                "incremental. Dataform refuses that for an assertion or an operation, and a view "
+                "outlives the temporary functions that it would need.",
+     .example = "-- with a plugin that makes a view of this file\n"
+                "CREATE TEMP FUNCTION one() AS (1);\nSELECT one() AS n;",
+     .remedy = "Change the plugin, or keep the file from it with a `keep-operation` rule."},
     {.name = "SETTING_DROPPED",
      .severity = S2X_SEVERITY_WARNING,
      .title = "setting that this type of action can't have",

@@ -19,6 +19,20 @@ static bool lacks_self(const s2x_action *action) {
            !s2x_mention_is_rewritable(action, action->target);
 }
 
+static const char *find_output_fault(const s2x_action *action, s2x_text default_project) {
+    const s2x_name *name = &action->target->object->name;
+    if (action->type == S2X_ACTION_DECLARATION) {
+        return find_name_fault(name, true);
+    }
+    bool is_default = s2x_text_equal(name->project, default_project);
+    /* For any other type, Dataform checks the default project again when it sets the dataset. */
+    if (is_default && s2x_text_has(name->project, '.') && action->type != S2X_ACTION_TABLE &&
+        s2x_mention_name(action->target).dataset.size) {
+        return "in a default project with a dot, Dataform gives a dataset to tables only";
+    }
+    return find_name_fault(name, is_default);
+}
+
 /* What can be told of an owner without a look at the others. */
 typedef struct output_review {
     const char *name_fault;
@@ -38,10 +52,8 @@ static s2x_status review_owners(s2x_context *context, uint32_t first, uint32_t e
         const s2x_action *action = context->run->actions[index];
         if (s2x_action_owns(action)) {
             const s2x_object *object = action->target->object;
-            bool project_may_hold_dot = action->type == S2X_ACTION_DECLARATION ||
-                                        s2x_text_equal(object->name.project, all->default_project);
             all->verdicts[index] =
-                (output_review){.name_fault = find_name_fault(&object->name, project_may_hold_dot),
+                (output_review){.name_fault = find_output_fault(action, all->default_project),
                                 .lacks_self = lacks_self(action),
                                 .may_clash = !(object->flags & S2X_OBJECT_UNIQUE_LEAF)};
         }

@@ -73,16 +73,6 @@ void write_setups_of_runs(sqlx_page *page, s2x_fork setup) {
     write_choice(page, setup.later, setup.first, ";");
 }
 
-/* A shared line is written from later runs, and carries the variables of the first run too. */
-static void note_shared_variables(sqlx_page *page, s2x_span span) {
-    const s2x_file *file = page->action->file;
-    for (uint32_t index = s2x_find_substitution(file, span.start);
-         index < file->substitution_count && file->substitutions[index].span.end <= span.end;
-         index++) {
-        s2x_note_carried(&page->carried, &file->substitutions[index]);
-    }
-}
-
 void write_queries_of_runs(sqlx_page *page, s2x_fork query) {
     s2x_run_parts parts = s2x_compare_runs(page->context, page->action, query);
     for (uint32_t index = 0; index < parts.count; index++) {
@@ -90,7 +80,8 @@ void write_queries_of_runs(sqlx_page *page, s2x_fork query) {
         s2x_append(&page->out, index ? "\n" : "");
         if (part->is_shared) {
             write_source(page, trim_end(page, part->later));
-            note_shared_variables(page, part->first);
+            /* It is written from later runs, and carries the variables of the first run too. */
+            s2x_note_carried_span(&page->carried, part->first);
         } else {
             write_choice(page, part->later, part->first, "");
         }

@@ -49,6 +49,9 @@ void s2x_expect_variables(s2x_context *context, s2x_carried *carried, const s2x_
 /* The output has the variable of a piece. */
 void s2x_note_carried(s2x_carried *carried, const s2x_substitution *variable);
 
+/* The output has, in some other way, all the variables of a span. */
+void s2x_note_carried_span(s2x_carried *carried, s2x_span span);
+
 /* Once the action is written: warns of each variable that its output lacks (VARIABLE_INLINED), and
  * guards its value. Returns whether it added a guard, so that the action must be written again. */
 bool s2x_guard_lost_variables(s2x_context *context, const s2x_carried *carried, s2x_action *action);
