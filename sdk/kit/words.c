@@ -75,3 +75,13 @@ const char *s2x_claim_word(s2x_buffer *word, s2x_map *taken, const char *ending)
         s2x_append_number(word, ++*tries + 1);
     }
 }
+
+bool s2x_is_yaml_keyword(s2x_text word) {
+    static const char *const keywords[] = {"true", "false", "null", "yes", "no", "on", "off"};
+    for (size_t index = 0; index < S2X_COUNT(keywords); index++) {
+        if (s2x_text_is(word, keywords[index])) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -19,7 +19,7 @@ static void name_others(s2x_context *context, naming style) {
     for (uint32_t index = 0; index < run->action_count; index++) {
         s2x_action *action = run->actions[index];
         if (!action->name) {
-            append_file_stem(&name, describe_action(&walk, action, style));
+            append_file_stem(&name, s2x_describe_action(&walk, action, style.plain));
             action->name = s2x_claim_word(&name, &taken, "");
         }
     }

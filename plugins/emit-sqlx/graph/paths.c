@@ -9,17 +9,6 @@ static s2x_text source_folder(const s2x_file *file) {
     return (s2x_text){file->path, slash ? (size_t)(slash + 1 - file->path) : 0};
 }
 
-/* copy.sql gives `copy`, and its task for the table `orders` gives `copy_orders`. */
-static void append_source_name(s2x_buffer *out, const s2x_file *file) {
-    const char *name = file->path + source_folder(file).size;
-    const char *dot = strrchr(name, '.');
-    s2x_append_text(out,
-                    (s2x_text){name, dot && dot != name ? (size_t)(dot - name) : strlen(name)});
-    if (file->task->variant) {
-        s2x_append_format(out, "_%s", file->task->variant);
-    }
-}
-
 /* Dataform silently skips a folder that starts with a dot, and a folder x.sqlx could clash with a
  * file. Quotes, backslashes and control characters don't travel between systems. */
 static void append_folder(s2x_buffer *out, s2x_text folder) {
@@ -40,27 +29,6 @@ void append_action_folder(s2x_buffer *out, const s2x_action *action, naming styl
     }
 }
 
-s2x_text describe_action(s2x_walk *walk, const s2x_action *action, naming style) {
-    s2x_buffer out = {.context = walk->context};
-    const s2x_mention *target = action->target;
-    bool owns = s2x_action_owns(action);
-    if (!owns && (!target || !target->name.leaf.size || (action->flags & S2X_ACTION_SCRIPT))) {
-        append_source_name(&out, action->file);
-        return s2x_buffer_text(&out);
-    }
-    if (style.plain) {
-        s2x_append_lasting_name(&out, walk, target, S2X_PART_LEAF);
-    } else {
-        s2x_append_text(&out, target->name.leaf);
-    }
-    s2x_append(&out, owns ? "" : "_");
-    for (const char *letter = action->label; !owns && letter && s2x_is_word_part(*letter);
-         letter++) {
-        s2x_append_byte(&out, s2x_fold(*letter));
-    }
-    return s2x_buffer_text(&out);
-}
-
 /* ---- Plain paths. */
 
 /* What may tell actions of one name apart, in the order in which it is tried. */
@@ -77,7 +45,7 @@ typedef struct namesakes {
 static void append_division(s2x_buffer *out, s2x_walk *walk, const s2x_action *action, divider by) {
     s2x_buffer word = {.context = out->context};
     if (by == BY_SOURCE && action->file) {
-        append_source_name(&word, action->file);
+        s2x_append_source_name(&word, action->file);
     } else if (by <= BY_PROJECT && action->target) {
         s2x_append_lasting_name(&word, walk, action->target,
                                 by == BY_DATASET ? S2X_PART_DATASET : S2X_PART_PROJECT);
@@ -115,7 +83,7 @@ static void append_plain_path(s2x_buffer *out, s2x_walk *walk, const s2x_action 
                               naming style, divider by) {
     append_action_folder(out, action, style);
     append_division(out, walk, action, by);
-    append_file_stem(out, describe_action(walk, action, style));
+    append_file_stem(out, s2x_describe_action(walk, action, true));
 }
 
 void place_plainly(s2x_context *context, naming style) {

@@ -4,31 +4,10 @@
 #include "sqlx/page.h"
 #include "sqlx/two_runs.h"
 
-/* Starts a comment with the place of an action, in `page->spare`. */
-static s2x_buffer *start_place(sqlx_page *page, const char *opening, const s2x_action *action) {
-    s2x_buffer *line = &page->spare;
-    line->size = 0;
-    s2x_append(line, opening);
-    size_t path_start = line->size;
-    s2x_append(line, action->file->path);
-    for (size_t index = path_start; index < line->size; index++) {
-        if ((unsigned char)line->data[index] < ' ') {
-            line->data[index] = '?'; /* after a line end, the rest of the path would be SQL */
-        }
-    }
-    s2x_append_byte(line, ':');
-    s2x_append_number(line, action->first ? action->first->line : 1);
-    s2x_append(line, " (");
-    s2x_append(line, action->label ? action->label : "STATEMENT");
-    return line;
-}
-
 static void write_provenance(sqlx_page *page) {
-    s2x_buffer *line = start_place(page, "-- source: ", page->action);
-    s2x_append(line, " converted by sql2sqlx v");
-    s2x_append(line, page->context->run->version);
-    s2x_append_byte(line, ')');
-    write_comment(page, s2x_buffer_text(line));
+    page->spare.size = 0;
+    s2x_append_provenance(&page->spare, page->action);
+    write_comment(page, s2x_buffer_text(&page->spare));
     s2x_append_byte(&page->out, '\n');
 }
 
@@ -61,8 +40,11 @@ static void write_absorbed(sqlx_page *page) {
         s2x_span rest = {statement->extent.start, s2x_main_statement(other)->extent.end};
         bool lends = other->flags & S2X_ACTION_LENDS;
         if (page->project->annotate && !lends) {
-            s2x_buffer *line = start_place(page, "-- replaces: ", other);
-            s2x_append_byte(line, ')');
+            s2x_buffer *line = &page->spare;
+            line->size = 0;
+            s2x_append(line, "-- replaces: ");
+            s2x_append_source_line(line, other);
+            s2x_append_format(line, " (%s)", other->label ? other->label : "STATEMENT");
             write_comment(page, s2x_buffer_text(line));
             s2x_append_byte(&page->out, '\n');
         }

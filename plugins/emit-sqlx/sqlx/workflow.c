@@ -58,18 +58,8 @@ static int add_scalar(workflow_builder *builder, s2x_text text, bool quoted) {
         quoted ? YAML_DOUBLE_QUOTED_SCALAR_STYLE : YAML_ANY_SCALAR_STYLE);
 }
 
-static bool is_yaml_keyword(s2x_text word) {
-    static const char *const keywords[] = {"true", "false", "null", "yes", "no", "on", "off"};
-    for (size_t index = 0; index < S2X_COUNT(keywords); index++) {
-        if (s2x_text_is(word, keywords[index])) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void add_pair(workflow_builder *builder, int map, const char *key, int value) {
-    int key_node = add_scalar(builder, s2x_text_from(key), is_yaml_keyword(s2x_text_from(key)));
+    int key_node = add_scalar(builder, s2x_text_from(key), s2x_is_yaml_keyword(s2x_text_from(key)));
     builder->failed |= !map || !key_node || !value ||
                        !yaml_document_append_mapping_pair(&builder->document, map, key_node, value);
 }
