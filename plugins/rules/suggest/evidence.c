@@ -82,9 +82,16 @@ static void note_read(investigation *work, const s2x_name *name, const s2x_file 
     }
 }
 
+/* --suggest mostly runs before templates are turned on. A read of `{{ project }}.d.t` is then only
+ * a guess, which counts as needing the table. It is good enough as evidence. */
+static bool is_read(const s2x_mention *mention) {
+    return mention->role == S2X_ROLE_READ ||
+           (mention->role == S2X_ROLE_REQUIRE && (mention->flags & S2X_MENTION_GUESSED));
+}
+
 /* The name of the table that a mention reads, or NULL. */
 static const s2x_name *name_of_read(const s2x_mention *mention) {
-    if (mention->role != S2X_ROLE_READ || mention->kind != S2X_OBJECT_TABLE ||
+    if (!is_read(mention) || mention->kind != S2X_OBJECT_TABLE ||
         (mention->flags & (S2X_MENTION_TEMPORARY | S2X_MENTION_METADATA))) {
         return NULL;
     }
@@ -185,7 +192,7 @@ static s2x_text spell_dataset(investigation *work, s2x_text dataset, s2x_text fo
 
 static void add_sources_of(investigation *work, const s2x_statement *statement) {
     for (const s2x_mention *mention = statement->mentions; mention; mention = mention->next) {
-        if (mention->role == S2X_ROLE_READ) {
+        if (is_read(mention)) {
             S2X_PUSH(work->context, work->sources) = mention;
         }
     }
