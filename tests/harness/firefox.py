@@ -104,8 +104,8 @@ class Firefox:
         """Clicks with the mouse on the middle of the first match."""
         found = f"document.querySelector({json.dumps(selector)})"
         box = self.evaluate(f"{found}.getBoundingClientRect().toJSON()")
-        middle = {"x": int(box["x"] + box["width"] / 2), "y": int(box["y"] + box["height"] / 2)}
+        x, y = int(box["x"] + box["width"] / 2), int(box["y"] + box["height"] / 2)
         steps = [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
-        actions = [{"type": "pointerMove", **middle}, *steps]
+        actions = [{"type": "pointerMove", "x": x, "y": y}, *steps]
         mouse = {"type": "pointer", "id": "mouse", "actions": actions}
         self.call("WebDriver:PerformActions", actions=[mouse])
