@@ -12,6 +12,7 @@ import subprocess
 import sys
 import threading
 from pathlib import Path
+from typing import Any
 
 import pytest
 import sql2sqlx
@@ -73,10 +74,9 @@ def test_every_field_of_the_options_arrives(tmp_path: Path) -> None:
         WHEN MATCHED THEN UPDATE SET k = s.k WHEN NOT MATCHED THEN INSERT (k) VALUES (s.k);"""
     (tmp_path / "deep").mkdir()
     (tmp_path / "deep/a.bq").write_text(sql, encoding="latin-1")
-    options = ConversionOptions(
-        *("p", "ds", "incremental", "incremental-when-safe", "declaration", "table"),
-        *(True, False, False, ["a,b"], "flat", "latin-1", "*.bq", 2, "EU"),
-    )
+    values: list[Any] = ["p", "ds", "incremental", "incremental-when-safe", "declaration", "table"]
+    values += [True, False, False, ["a,b"], "flat", "latin-1", "*.bq", 2, "EU"]
+    options = ConversionOptions(*values)
     assert options.layout is sql2sqlx.Layout.FLAT
     result = sql2sqlx.convert(tmp_path, None, options, init_project=True)
     types = {file.relpath: file.action_type.value for file in result.files}
@@ -94,16 +94,17 @@ def test_every_field_of_the_options_arrives(tmp_path: Path) -> None:
 def test_options_keep_their_python_types_and_jinja_is_at_hand() -> None:
     sql = "CREATE VIEW d.v AS SELECT '{{ text }}{{ day }}'{% if no %}, 1{% endif %}{% if word %}, 2{% endif %}"  # noqa: E501
     values = {"text": "😀\u2028", "day": datetime.date(2025, 1, 2), "no": False, "word": "false"}
-    pipeline = ["migrate", {"options": {"templates": ["jinja"]}}]
+    pipeline: list[Any] = ["migrate", {"options": {"templates": ["jinja"]}}]
     result = sql2sqlx.convert({"v.sql": sql}, pipeline=pipeline, vars=values, init_project=True)
     assert result.files[0].content.endswith("', 2\n")
     assert '"2025-01-02"' in result.other_files["workflow_settings.yaml"]
 
 
 def test_faults_are_exceptions(tmp_path: Path) -> None:
-    for wrong in ({"layout": "deep"}, {"jobs": -1}, {"tags": "one"}, {"encoding": "none"}):
-        with pytest.raises(ValueError, match=next(iter(wrong))):
-            ConversionOptions(**wrong)  # type: ignore[arg-type]
+    wrong: dict[str, Any] = {"layout": "deep", "jobs": -1, "tags": "one", "encoding": "none"}
+    for name, value in wrong.items():
+        with pytest.raises(ValueError, match=name):
+            ConversionOptions(**{name: value})
     with pytest.raises(sql2sqlx.OptionError, match=r"^unknown option 'tag'"):
         sql2sqlx.convert({}, tag=["a"])
     with pytest.raises(sql2sqlx.OptionError, match="no built-in pipeline"):
@@ -159,8 +160,7 @@ def test_lineage_is_objects(folder: Path) -> None:
 
 def test_a_notebook_gets_a_page_that_holds_text_as_text() -> None:
     sql = {"a.sql": """CREATE VIEW d.marker AS SELECT '"></iframe><b>' AS x"""}
-    for shown in (sql2sqlx.convert(sql), sql2sqlx.lineage(sql)):
-        frame = shown._repr_html_() or ""
+    for frame in (sql2sqlx.convert(sql)._repr_html_() or "", sql2sqlx.lineage(sql)._repr_html_()):
         assert frame.startswith("<iframe sandbox") and "marker" in frame
         assert frame.count("<") == 2
 

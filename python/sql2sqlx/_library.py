@@ -81,6 +81,11 @@ def encode(text: str) -> bytes:
     return text.encode(errors="surrogatepass")
 
 
+def lend(text: str) -> _structs.GivenText:
+    data = encode(text)
+    return _structs.GivenText(data, len(data))
+
+
 def encode_path(path: str | os.PathLike[str]) -> bytes:
     encoded = os.fsencode(path)
     if b"\0" in encoded:
@@ -116,7 +121,7 @@ class Run:
 
     def __init__(self, layers: Sequence[Layer], function: str, *arguments: object) -> None:
         given = (_structs.Layer * len(layers))(
-            *((encode_path(name), text and encode(text)) for name, text in layers)
+            *(_structs.Layer(encode_path(name), text and encode(text)) for name, text in layers)
         )
         self._handles = _Handles(library().s2x_session_open_layers(given, len(layers), None))
         # At exit, a call that was interrupted may still be using them.

@@ -8,7 +8,7 @@ from dataclasses import fields
 from typing import Any
 
 from . import _structs
-from ._library import OUTPUT_BESIDE, Run, decode, encode, encode_path, library
+from ._library import OUTPUT_BESIDE, Run, decode, encode_path, lend, library
 from .errors import ConversionError
 from .model import ActionType, ConversionReport, ConversionResult, ReportWarning, SqlxFile, Verdict
 from .options import ConversionOptions, Pipelines, layers_of, settings_of
@@ -23,8 +23,8 @@ def start_run(
     source: Input, output_dir: AnyPath | None, pipelines: Pipelines, settings: Mapping[str, Any]
 ) -> Run:
     if isinstance(source, Mapping):
-        texts = [(encode_path(name), encode(sql)) for name, sql in source.items()]
-        given = (_structs.Source * len(texts))(*((name, (sql, len(sql))) for name, sql in texts))
+        texts = [_structs.Source(encode_path(name), lend(sql)) for name, sql in source.items()]
+        given = (_structs.Source * len(texts))(*texts)
         run = Run(layers_of(pipelines, settings), "convert_sources", given, len(texts))
         if output_dir is not None:
             run.write(output_dir)
@@ -134,9 +134,7 @@ def write_result(result: ConversionResult, output_dir: AnyPath) -> None:
         is_beside = path.startswith("../")
         held.append((path.removeprefix("../"), text, OUTPUT_BESIDE if is_beside else 0))
     for path, text, flags in held:
-        content = encode(text)
-        given = _structs.GivenText(content, len(content))
-        if error := run.ask("hold", encode_path(path), given, flags):
+        if error := run.ask("hold", encode_path(path), lend(text), flags):
             raise ConversionError(decode(error), path)
     run.write(output_dir)
     for warning in warnings_of(run):

@@ -21,8 +21,9 @@ _HAZARDS = {
 
 
 def _template_literal(value: str) -> str:
-    escapes = {"\\": "\\\\", "`": "\\x60", "${": "$\\x7b", "\r": "\\r"}
-    return "`" + re.sub(r"\\|`|\$\{|\r", lambda found: escapes[found[0]], value) + "`"
+    for plain, escaped in (("\\", "\\\\"), ("`", "\\x60"), ("${", "$\\x7b"), ("\r", "\\r")):
+        value = value.replace(plain, escaped)
+    return f"`{value}`"
 
 
 def sqlx_constant(value: str) -> str:
