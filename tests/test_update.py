@@ -277,6 +277,27 @@ def test_settings_of_your_own_gain_only_variables(project, mine):
     assert yaml.safe_load(project.settings.read_text()) == wanted
 
 
+def test_a_generated_include_keeps_its_edits_too(make):
+    def files(number):
+        function = f"CREATE TEMP FUNCTION f(x INT64) AS (x + {number});\n"
+        return {f"{name}.sql": function + table(name, "f(1)") for name in "ab"}
+
+    project = make(files(1), "--pipeline", "native", "--default-project", "p")
+    (include,) = (project.folder / "p/includes").iterdir()
+    project.edit(include, "// Temporary", "// Mine. Temporary")
+    write_tree(project.sql, files(2))
+    assert project.update() == []
+    assert "Mine" in include.read_text() and "x + 2" in include.read_text()
+    project.edit(include, "x + 2", "x + 22")
+    write_tree(project.sql, files(3))
+    for _ in range(2):
+        assert project.update(expect=3) == ["UPDATE_CONFLICT"]
+    include.with_suffix(".js.new").unlink()
+    assert project.update() == []
+    assert [code for code, _ in project.convert("--overwrite")] == ["OUTPUT_BACKED_UP"]
+    assert "x + 22" in include.with_suffix(".js.bak").read_text()
+
+
 def test_overwrite_keeps_a_copy_of_what_it_cannot_generate(project):
     project.edit("a.sqlx", *TAGS)
     write_tree(project.out, {"c.sqlx": "SELECT 4242", "c.sqlx.bak": "an older copy"})

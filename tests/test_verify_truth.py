@@ -201,3 +201,20 @@ def test_rendered_templates_are_compared_run_by_run(convert):
     assert '"yesterday" where the source has "today"' in found
     found = differences_after(result, "later_only.sqlx", "DEFAULT 1", "DEFAULT 5")
     assert any('"5" where the source has "1"' in message for message in found)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("vars.end", "vars.start", "follows the variable start where the source has end"),
+        ("${self()}", "`p.${dataform.projectConfig.vars.ds}.t`".replace("`", "\\`"), "production's"),
+    ],
+)
+def test_the_delete_that_clears_a_partition_is_probed_too(convert, old, new, words):
+    sql = "{% if not is_init() %}DECLARE z DEFAULT 1;{% endif %} SELECT DATE('{{ start }}') AS day"
+    task = {"path": "input.sql", "table": "{{ ds }}.t${{ end }}", "partition-by": "day"}
+    values = {"ds": "d", "start": "20250101", "end": "20250101"}
+    options = {**OPTIONS, "vars": values, "first-run": "is_init", "tasks": [task]}
+    result = verified(convert, sql, options={**options, "default-project": "p"})
+    (found,) = differences_after(result, "t.sqlx", old, new)
+    assert words in found

@@ -17,7 +17,7 @@ from . import _structs
 from .errors import ConversionError, OptionError
 
 OK, FAILED = 0, 2
-OUTPUT_BESIDE = 1
+OUTPUT_BESIDE, OUTPUT_NESTED = 1, 4
 
 # A pipeline's name or path and no text, or what messages call a layer and its text.
 Layer = tuple[str, str | None]

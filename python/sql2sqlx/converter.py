@@ -8,7 +8,7 @@ from dataclasses import fields
 from typing import Any
 
 from . import _structs
-from ._library import OUTPUT_BESIDE, Run, decode, encode_path, lend, library
+from ._library import OUTPUT_BESIDE, OUTPUT_NESTED, Run, decode, encode_path, lend, library
 from .errors import ConversionError
 from .model import ActionType, ConversionReport, ConversionResult, ReportWarning, SqlxFile, Verdict
 from .options import ConversionOptions, Pipelines, layers_of, settings_of
@@ -131,8 +131,8 @@ def write_result(result: ConversionResult, output_dir: AnyPath) -> None:
     run = start_run({}, None, "convert", {"overwrite": True})
     held = [(file.relpath, file.content, 0) for file in result.files]
     for path, text in result.other_files.items():
-        is_beside = path.startswith("../")
-        held.append((path.removeprefix("../"), text, OUTPUT_BESIDE if is_beside else 0))
+        flags = OUTPUT_BESIDE | OUTPUT_NESTED if path.startswith("../") else 0
+        held.append((path.removeprefix("../"), text, flags))
     for path, text, flags in held:
         if error := run.ask("hold", encode_path(path), lend(text), flags):
             raise ConversionError(decode(error), path)

@@ -47,6 +47,23 @@ variable_use *uses_in_value(s2x_context *context, const s2x_file *file, s2x_text
                      (s2x_span){(uint32_t)start, (uint32_t)(start + text.size)});
 }
 
+variable_use *uses_in_name(s2x_context *context, const s2x_mention *mention) {
+    const s2x_file *file = mention->statement->action->file;
+    variable_use *parts[] = {
+        mention->name.project.size ? NULL : uses_in_phrase(context, &file->task->default_project),
+        mention->name.dataset.size ? NULL : uses_in_phrase(context, &file->task->default_dataset),
+        uses_in_value(context, file, s2x_file_slice(file, mention->span), mention->phrase),
+    };
+    variable_use *first = NULL;
+    variable_use **link = &first;
+    for (size_t index = 0; index < S2X_COUNT(parts); index++) {
+        for (*link = parts[index]; *link; link = &(*link)->next) {
+            (*link)->end = 0;
+        }
+    }
+    return first;
+}
+
 /* Takes the uses that end at or before `limit` off a list. */
 static variable_use *take_uses(variable_use **uses, uint32_t limit) {
     variable_use *taken = *uses;
@@ -73,7 +90,7 @@ static void add_token(s2x_context *context, expected_tokens *tokens, expected_to
     S2X_PUSH(context, *tokens) = token;
 }
 
-static void expect_with_uses(s2x_context *context, expected_tokens *tokens, s2x_text sql,
+void expect_with_uses(s2x_context *context, expected_tokens *tokens, s2x_text sql,
                              uint32_t offset, variable_use *uses) {
     s2x_buffer copy = {.context = context};
     s2x_append_text(&copy, sql);

@@ -43,6 +43,13 @@ variable_use *uses_in_value(s2x_context *context, const s2x_file *file, s2x_text
                             const s2x_phrase *phrase);
 variable_use *uses_in_phrase(s2x_context *context, const s2x_phrase *phrase);
 
+/* Those of a name, with its task's defaults, in order. Where each ends is left open. */
+variable_use *uses_in_name(s2x_context *context, const s2x_mention *mention);
+
+/* Like expect_text, for SQL that has these variables. */
+void expect_with_uses(s2x_context *context, expected_tokens *tokens, s2x_text sql, uint32_t offset,
+                      variable_use *uses);
+
 typedef struct ordered_edit {
     const s2x_edit *edit;
     uint32_t arrival;

@@ -82,8 +82,9 @@ static bool *find_suffixes(s2x_context *context, const token_alignment *both) {
 static bool has_suffix_in_name(const token_alignment *both, const bool *has_suffix,
                                uint32_t first) {
     uint32_t end = both->expected.items[first].moved->span.end;
-    for (uint32_t index = first;
-         index < both->expected.count && both->expected.items[index].offset < end; index++) {
+    for (uint32_t index = first; index == first || (index < both->expected.count &&
+                                                    both->expected.items[index].offset < end);
+         index++) {
         if (has_suffix[index]) {
             return true;
         }
@@ -105,7 +106,7 @@ const char *compare_moves(const graph_audit *audit, const s2x_action *action,
             *at = (token_pair){index, first_actual_of(both, both->expected_groups[index])};
             s2x_text name = s2x_file_slice(action->file, token->moved->span);
             return s2x_format(audit->context, "%s still means production's %s",
-                              excerpt(audit->context, name), token->moved_to);
+                              excerpt(audit->context, name.size ? name : token->text), token->moved_to);
         }
     }
     return NULL;

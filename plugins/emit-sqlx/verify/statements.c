@@ -386,10 +386,20 @@ static expected_tokens expect_clearing(const sql_comparison *state) {
     if (!rows || action->type != S2X_ACTION_INCREMENTAL) {
         return expect_part(state->audit, action, action->clearing);
     }
+    s2x_context *context = state->audit->context;
+    uint32_t offset = action->body.start;
     expected_tokens tokens = {0};
-    const char *sql = s2x_format(state->audit->context, "DELETE FROM `%s` WHERE %.*s",
-                                 state->compiled->target.data, S2X_TEXT_ARGUMENTS(rows->value));
-    expect_text(state->audit->context, &tokens, s2x_text_from(sql), action->body.start);
+    const char *head = s2x_format(context, "DELETE FROM `%s`", state->compiled->target.data);
+    expect_text(context, &tokens, s2x_text_from(head), offset);
+    expected_token *name = &tokens.items[tokens.count - 1];
+    name->uses = uses_in_name(context, action->target);
+    if (state->compiled->has_probe_suffix) {
+        name->moved = action->target;
+        name->moved_to = state->compiled->target.data;
+    }
+    expect_text(context, &tokens, s2x_text_from("WHERE"), offset);
+    expect_with_uses(context, &tokens, rows->value, offset,
+                     uses_in_value(context, action->file, rows->value, rows->phrase));
     return tokens;
 }
 
@@ -399,13 +409,13 @@ static void compare_pre_operations(sql_comparison *state) {
         compare_both_runs(state, "preOps", "incrementalPreOps");
         return;
     }
+    s2x_context *context = state->audit->context;
+    expected_tokens both_runs = state->expected;
+    state->expected = expect_run(context, state->action->file, both_runs, true);
     compare_part(state, "preOps");
-    /* What a setting gave has no place in the source, from which a probe could tell its variables.
-     */
-    if (!state->audit->probe || !s2x_span_empty(state->action->clearing)) {
-        expect_more(state->audit, &state->expected, clearing);
-        compare_part(state, "incrementalPreOps");
-    }
+    state->expected = expect_run(context, state->action->file, both_runs, false);
+    expect_more(state->audit, &state->expected, clearing);
+    compare_part(state, "incrementalPreOps");
 }
 
 void audit_statements(graph_audit *audit, const s2x_action *action,

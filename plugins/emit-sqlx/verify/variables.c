@@ -195,13 +195,8 @@ void audit_variables_of_name(graph_audit *audit, const s2x_action *action,
     placed_variables expected = {0};
     placed_variables actual = {0};
     if (s2x_action_owns(action)) {
-        const s2x_mention *target = action->target;
-        const s2x_file *file = target->statement->action->file;
-        place_defaults(audit, target, (placed_variable){0}, &expected);
-        place_uses(
-            audit,
-            uses_in_value(audit->context, file, s2x_file_slice(file, target->span), target->phrase),
-            (placed_variable){0}, &expected);
+        place_uses(audit, uses_in_name(audit->context, action->target), (placed_variable){0},
+                   &expected);
     }
     const json_t *name = json_object_get(compiled->json, "canonicalTarget");
     for (size_t index = 0; index < S2X_COUNT(parts); index++) {
