@@ -30,7 +30,7 @@ static s2x_text find_base(const manifest_entry *before, const char *offer_path) 
 }
 
 static s2x_status offer_flagged(s2x_context *context, destination *target, output *item,
-                                 const char *path, s2x_text base) {
+                                const char *path, s2x_text base) {
     manifest_entry *entry = S2X_SCRATCH(context, manifest_entry, 1);
     *entry = (manifest_entry){item->entry->path, manifest_hash(base), .text = base,
                               .offered = output_content(item)};
@@ -41,7 +41,7 @@ static s2x_status offer_flagged(s2x_context *context, destination *target, outpu
 }
 
 static s2x_status update_flagged(s2x_context *context, destination *target, output *item,
-                                  const manifest_entry *before, s2x_text saved) {
+                                 const manifest_entry *before, s2x_text saved) {
     const char *path = folder_flagged_path(context, target, item);
     file_versions versions = {find_base(before, s2x_format(context, "%s" OFFER_SUFFIX, path)),
                               without_editor_marks(context, saved), output_content(item)};

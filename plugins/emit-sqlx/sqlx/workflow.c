@@ -16,7 +16,7 @@ static s2x_text output_folder(const s2x_run *run) {
 
 /* The length of the folder's path without its last name. */
 static size_t parent_size(s2x_text folder) {
-    const char *slash = folder.size ? memrchr(folder.data, '/', folder.size) : NULL;
+    const char *slash = s2x_text_find_last(folder, '/');
     return slash ? (size_t)(slash + 1 - folder.data) : 0;
 }
 

@@ -90,8 +90,8 @@ static void add_token(s2x_context *context, expected_tokens *tokens, expected_to
     S2X_PUSH(context, *tokens) = token;
 }
 
-void expect_with_uses(s2x_context *context, expected_tokens *tokens, s2x_text sql,
-                             uint32_t offset, variable_use *uses) {
+void expect_with_uses(s2x_context *context, expected_tokens *tokens, s2x_text sql, uint32_t offset,
+                      variable_use *uses) {
     s2x_buffer copy = {.context = context};
     s2x_append_text(&copy, sql);
     s2x_text text = s2x_buffer_text(&copy);

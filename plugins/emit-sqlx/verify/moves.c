@@ -106,7 +106,8 @@ const char *compare_moves(const graph_audit *audit, const s2x_action *action,
             *at = (token_pair){index, first_actual_of(both, both->expected_groups[index])};
             s2x_text name = s2x_file_slice(action->file, token->moved->span);
             return s2x_format(audit->context, "%s still means production's %s",
-                              excerpt(audit->context, name.size ? name : token->text), token->moved_to);
+                              excerpt(audit->context, name.size ? name : token->text),
+                              token->moved_to);
         }
     }
     return NULL;
