@@ -177,27 +177,26 @@ def test_dates_are_those_that_airflow_gives(loaded):
     assert ("INTERVAL 7 DAY" in loaded.graph["weekly"].sql) == (loaded.version == 2)
 
 
-@pytest.mark.parametrize(
-    ("rows", "fails"),
-    [
-        ("SELECT 1 AS a, 'x' AS b, true AS c, 0.5 AS d", False),
-        ("SELECT '0' AS a, ':0,\"' AS b, [0] AS c, STRUCT(0 AS x, '' AS y) AS d", False),
-        ("SELECT 1 AS a UNION ALL SELECT 0", False),
-        ("SELECT 1 AS a FROM UNNEST([1]) WHERE false", True),
-        ("SELECT 1 AS a, 0 AS b", True),
-        ("SELECT 0.0 AS a", True),
-        ("SELECT STRUCT(1 AS x) AS a, false AS b", True),
-        ("SELECT '' AS a, 1 AS b", True),
-        ("SELECT CAST(NULL AS INT64) AS a", True),
-        ("SELECT ARRAY<INT64>[] AS a", True),
-    ],
-)
-def test_a_check_fails_as_in_airflow(loaded, rows, fails):
-    check = loaded.graph["has_rows"]
+CHECKED_ROWS = {
+    "SELECT 1 AS a, 'x' AS b, true AS c, 0.5 AS d": "passes",
+    "SELECT '0' AS a, ':0,\"' AS b, [0] AS c, STRUCT(0 AS x, '' AS y) AS d": "passes",
+    "SELECT 1 AS a UNION ALL SELECT 0": "passes",
+    "SELECT 1 AS a FROM UNNEST([1]) WHERE false": "fails",
+    "SELECT 1 AS a, 0 AS b": "fails",
+    "SELECT 0.0 AS a": "fails",
+    "SELECT STRUCT(1 AS x) AS a, false AS b": "fails",
+    "SELECT '' AS a, 1 AS b": "fails",
+    "SELECT CAST(NULL AS INT64) AS a": "fails",
+    "SELECT ARRAY<INT64>[] AS a": "fails",
+}
+
+
+def test_a_check_fails_as_in_airflow(loaded):
+    check, warehouse = loaded.graph["has_rows"], Warehouse()
     assert check.type == "assertion"
-    warehouse = Warehouse()
-    warehouse.execute(f"CREATE TABLE m.checked AS {rows}")
-    assert bool(warehouse.execute(check.sql)) == fails
+    for rows, outcome in CHECKED_ROWS.items():
+        warehouse.execute(f"CREATE OR REPLACE TABLE m.checked AS {rows}")
+        assert ("fails" if warehouse.execute(check.sql) else "passes") == outcome, rows
 
 
 def test_what_does_not_run_every_time_is_disabled(loaded):

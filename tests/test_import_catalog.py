@@ -8,7 +8,7 @@ import pytest
 
 ROWS = [
     {"table_catalog": "p", "table_schema": "raw", "table_name": "e", "table_type": "BASE TABLE", "ddl": 'CREATE TABLE `p.raw.e`\n(\n  id INT64,\n  note STRING OPTIONS(description="Free, \\"any\\" text")\n);'},
-    {"table_catalog": "p", "table_schema": "function", "table_name": "t", "table_type": "BASE TABLE", "ddl": "CREATE TABLE function.t (id INT64);"},
+    {"table_catalog": "p", "table_schema": "function", "table_name": "t", "table_type": "BASE TABLE", "ddl": "CREATE TABLE `function`.t (id INT64);"},
     {"table_catalog": "p", "table_schema": "raw", "table_name": "s", "table_type": "SNAPSHOT", "ddl": "CREATE SNAPSHOT TABLE `p.raw.s` CLONE `p.raw.e`;"},
     {"table_catalog": "p", "table_schema": "m", "table_name": "v", "table_type": "VIEW", "ddl": "CREATE VIEW `p.m.v`\nAS SELECT * FROM lib.same(1), `p.raw.e`;"},
     {"routine_catalog": "p", "routine_schema": "lib", "routine_name": "same", "routine_type": "TABLE FUNCTION", "ddl": "CREATE TABLE FUNCTION `p`.lib.same(x INT64)\nAS SELECT x;"},

@@ -21,7 +21,7 @@ def imported(convert):
 def test_a_query_becomes_what_its_transfer_made_of_it(imported):
     result = imported([
         transfer("Top pages", "SELECT page FROM m.days", "top"),
-        transfer("Days", "SELECT @run_date AS day, @run_time AS at, 'a' AS page", "days", params={"write_disposition": "WRITE_APPEND", "partitioning_field": "day"}),
+        transfer("Days", "SELECT @run_date AS day, @run_time AS seen, 'a' AS page", "days", params={"write_disposition": "WRITE_APPEND", "partitioning_field": "day"}),
         transfer("Forget", "DELETE FROM raw.hits WHERE body = '{{ x }} ${y} @z';"),
         transfer("Paused", "TRUNCATE TABLE m.old", disabled=True),
     ], "--templates", "jinja", "--verify", "--dataform", dataform_cli())  # fmt: skip
@@ -38,14 +38,14 @@ def test_a_query_becomes_what_its_transfer_made_of_it(imported):
 @pytest.mark.parametrize(
     ("query", "unit", "expression", "is_guess"),
     [
-        ("SELECT CURRENT_TIMESTAMP() AS at", "", "DATE(at)", False),
-        ("SELECT DATETIME '2025-01-01' AS at", "HOUR", "DATETIME_TRUNC(at, HOUR)", False),
-        ("SELECT CURRENT_DATE() AS at", "MONTH", "DATE_TRUNC(at, MONTH)", False),
-        ("SELECT * FROM raw.unknown", "DAY", "at", True),
+        ("SELECT CURRENT_TIMESTAMP() AS seen", "", "DATE(seen)", False),
+        ("SELECT DATETIME '2025-01-01' AS seen", "HOUR", "DATETIME_TRUNC(seen, HOUR)", False),
+        ("SELECT CURRENT_DATE() AS seen", "MONTH", "DATE_TRUNC(seen, MONTH)", False),
+        ("SELECT * FROM raw.unknown", "DAY", "seen", True),
     ],
 )
 def test_partitioning_follows_the_type_of_its_column(imported, query, unit, expression, is_guess):
-    result = imported([transfer("a", query.replace("AS at", "AS `at`"), "t", params={"partitioning_field": "at", "partitioning_type": unit})])
+    result = imported([transfer("a", query.replace("AS at", "AS `at`"), "t", params={"partitioning_field": "seen", "partitioning_type": unit})])
     assert f'partitionBy: "{expression}"' in result.files["t.sqlx"]
     assert ("PARTITION_TYPE_UNKNOWN" in result.codes) == is_guess
 
@@ -91,7 +91,7 @@ def test_names_without_a_project_are_in_that_of_the_transfer(imported):
 def test_other_transfers_are_sources_of_their_tables(imported):
     loads = {"dataSourceId": "amazon_s3", "destinationDatasetId": "raw", "params": {"destination_table_name_template": "files", "secret_access_key": "hunter2"}}
     ads = {"dataSourceId": "google_ads", "destinationDatasetId": "ads"}
-    result = imported([{"displayName": "S3", **loads}, {"displayName": "Ads", **ads}, transfer("a", "SELECT 1 AS n FROM ads.clicks, raw.files, raw.other", "t")])
+    result = imported([{"displayName": "S3", **loads}, {"displayName": "Ads", **ads}, transfer("a", "SELECT 1 AS n FROM raw.files, raw.other UNION ALL SELECT n FROM ads.clicks", "t")])
     assert result.compile().types == {"t": "table", "files": "declaration", "clicks": "declaration"}
     assert result.codes == ["TRANSFER_STAYS"] * 2
     assert "hunter2" not in json.dumps([result.files, result.report])

@@ -56,7 +56,7 @@ static s2x_status declare_externals(s2x_context *context) {
                      s2x_name_string(context, &read->name));
         }
     }
-    if (s2x_option_on(context, "describe-sources")) {
+    if (s2x_option_on(context, "describe-sources") || s2x_option_items(context, "catalog")) {
         describe_sources(context);
     }
     return S2X_OK;

@@ -88,9 +88,14 @@ def prepare(location: Path, home: Path, exported: dict[str, Any]) -> None:
     sys.addaudithook(refuse_network)
     dag_bag_class()
     sys.path.append(str(folder))
-    # This takes seconds, so it is done once and not for each file.
-    with contextlib.suppress(ImportError):
-        importlib.import_module("airflow.providers.google.cloud.operators.bigquery")
+    import_ahead(["airflow.providers.google.cloud.operators.bigquery"])
+
+
+def import_ahead(modules: list[str]) -> None:
+    """A provider takes seconds to import, so that is done once and not for each file."""
+    for module in modules:
+        with contextlib.suppress(Exception):  # a DAG that needs it will say what is wrong
+            importlib.import_module(module)
 
 
 @functools.lru_cache

@@ -46,7 +46,12 @@ def describe_file(path: Path, settings: Settings) -> dict[str, Any]:
         failure = describe_failure(path, errors[0]) if errors else None
         defaulted = sorted(set(environment.missing_variables))
         dags = [describe_dag(bag.dags[name], settings) for name in sorted(bag.dags)]
-        return {"dags": dags, "failure": failure, "defaulted": [] if failure else defaulted}
+        return {
+            "dags": dags,
+            "failure": failure,
+            "defaulted": [] if failure else defaulted,
+            "providers": [name for name in sys.modules if name.startswith("airflow.providers.")],
+        }
     except BaseException:  # a DAG may raise anything, SystemExit too
         return {"failure": describe_failure(path, traceback.format_exc())}
 
@@ -105,7 +110,9 @@ def report_folder(location: Path, settings: Settings, seconds: int) -> None:
     for done, path in enumerate(paths):
         send({"done": done, "total": len(paths)})
         name = os.path.relpath(path, folder)
-        report_file(path, name, describe_apart(path, settings, seconds), dags)
+        answer = describe_apart(path, settings, seconds)
+        report_file(path, name, answer, dags)
+        environment.import_ahead(answer.get("providers", []) if done + 1 < len(paths) else [])
     for message in link_tasks(dags):
         send(message)
     send({"finished": True, "dags": len(dags)})
