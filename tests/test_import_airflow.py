@@ -70,7 +70,7 @@ with DAG("shop", schedule="0 6 * * *", start_date=START, params={"column": "n"},
 with DAG("odd", schedule="*/10 * * * *", start_date=START):
     wait = ExternalTaskSensor(task_id="wait", external_dag_id="shop", external_task_id="notify")
     wait >> query("recent", "SELECT TIMESTAMP '{{ ts }}' AS seen", "recent")
-    query("logic", "SELECT {% if ds > '2020' %}1{% else %}2{% endif %} AS n", "logic")
+    query("logic", "SELECT {% if ds ~ '' > '2020' %}1{% else %}2{% endif %} AS n", "logic")
     query("pulled", "SELECT {{ ti.xcom_pull('wait') }} AS n, '{{ var.value.absent }}' AS m", "pulled")
     query("lost", "sql/lost.sql", "lost")
     query("legacy", "SELECT x FROM [p:d.t]", "legacy", useLegacySql=True)
@@ -85,6 +85,10 @@ with DAG("odd", schedule="*/10 * * * *", start_date=START):
     "others.py": HEAD + """
 with DAG("berlin", schedule="30 2 * * 1", start_date=pendulum.datetime(2024, 1, 1, tz="Europe/Berlin")):
     query("weekly", "SELECT DATE '{{ ds }}' AS day FROM " + Variable.get("unset", "fallback") + ".t", "weekly")
+with DAG("weekdays", schedule="0 3 * * 1-5", start_date=START):
+    query("weekdays", "SELECT DATE '{{ ds }}' AS day", "weekdays")
+with DAG("preset", schedule="@daily", start_date=START):
+    query("preset", "SELECT 1 AS n", "preset")
 with DAG("seldom", schedule=datetime.timedelta(days=3), start_date=START):
     query("seldom", "SELECT 1 AS n", "seldom")
 with DAG("manual", schedule=None, start_date=START):
@@ -174,6 +178,8 @@ def test_dates_are_those_that_airflow_gives(loaded):
     assert rows_on("2025-03-01", "06:03:00", loaded, "months") == [(month, month.replace("-", ""), "Corner")]
     recent = loaded.graph["recent"].sql
     assert "DATETIME_BUCKET" in recent and recent.count("INTERVAL 600 SECOND") == 4 - loaded.version
+    # How long before a run its interval starts depends on the weekday.
+    assert bool(messages(loaded, "VARIABLE_UNSET", "weekdays")) == (loaded.version == 2)
     assert ("INTERVAL 7 DAY" in loaded.graph["weekly"].sql) == (loaded.version == 2)
 
 
@@ -218,6 +224,7 @@ def test_values_that_only_airflow_has_are_reported(loaded):
 
 def test_schedules_keep_their_time_zones(loaded):
     assert "schedule_weekly_mon_0230_europe_berlin" in loaded.graph["weekly"].tags
+    assert "schedule_daily_0000" in loaded.graph["preset"].tags
     assert '"Europe/Berlin"' in loaded.files["schedules.tf"]
     assert [found["path"] for found in loaded.warnings("SCHEDULE_NOT_CRON")] == ["seldom/seldom.sql"]
     assert [found["path"] for found in loaded.warnings("SCHEDULES_CROSSED")] == ["odd/recent.sql"]

@@ -11,7 +11,18 @@ from types import SimpleNamespace
 from typing import Any
 
 from .environment import find_variable
-from .symbols import DAY, DateNumber, DateText, Moment, Unfollowable, Unknown, has_marks, read_day
+from .symbols import (
+    DAY,
+    DateNumber,
+    DateText,
+    Moment,
+    Unfollowable,
+    Unknown,
+    as_date_text,
+    has_marks,
+    read_day,
+    unknown_date,
+)
 
 FORMATS = {
     "ds": "%Y-%m-%d",
@@ -98,7 +109,7 @@ class RunningDag:
 
 
 def printed(moment: Any, form: str, name: str) -> Any:
-    return moment.strftime(FORMATS[form]) if isinstance(moment, Moment) else Unknown(name)
+    return moment.strftime(FORMATS[form]) if isinstance(moment, Moment) else unknown_date(name)
 
 
 def date_texts(dates: dict[str, Any]) -> dict[str, Any]:
@@ -131,9 +142,23 @@ def follow_filter(name: str, function: Callable[..., Any]) -> Callable[..., Any]
                 raise Unfollowable("it computes with the digits of a date")
             if is_date and name in ("tojson", "urlencode", "length"):
                 raise Unfollowable(f"it passes a date to the filter {name}")
-        return function(*arguments, **named)
+        result = function(*arguments, **named)
+        return as_date_text(result) if type(result) is str else result
 
     return apply
+
+
+def follow_concatenation(environment: Any) -> None:
+    """Jinja's `~` gives a plain string, which would let a date be compared unnoticed."""
+
+    class Generator(environment.code_generator_class):  # type: ignore[misc]
+        def visit_Concat(self, node: Any, frame: Any) -> None:
+            self.write("environment.as_date_text(")
+            super().visit_Concat(node, frame)
+            self.write(")")
+
+    environment.as_date_text = as_date_text
+    environment.code_generator_class = Generator
 
 
 class Renderer:
@@ -141,6 +166,7 @@ class Renderer:
         self.environment = dag.get_template_env(force_sandboxed=True)
         filters = self.environment.filters
         filters.update({name: follow_filter(name, function) for name, function in filters.items()})
+        follow_concatenation(self.environment)
         self.defaulted: set[str] = set()
         is_airflow_2 = importlib.import_module("airflow").__version__.startswith("2.")
         named_after = dates["logical_date" if is_airflow_2 else "data_interval_end"]

@@ -8,13 +8,12 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from .symbols import DAY, Moment, Step, Unknown
+from .symbols import DAY, Moment, Step, unknown_date
 
 UTC = datetime.timezone.utc
 # Enough runs to see both halves of the year, or a whole week of frequent ones.
 SAMPLE_STARTS = [datetime.datetime(2025, month, 1, tzinfo=UTC) for month in (1, 7)]
 SAMPLE_SIZE = 200
-PRESETS = {"@quarterly": "0 0 1 */3 *"}
 
 
 @dataclass
@@ -32,7 +31,7 @@ class Schedule:
 
 def moved(moment: Any, step: Step | None, times: int, name: str) -> Any:
     if step is None or not isinstance(moment, Moment):
-        return Unknown(name)
+        return unknown_date(name)
     amount, unit = step
     return moment.then(times * amount, unit) if unit == "month" else moment.later(times * amount)
 
@@ -42,7 +41,7 @@ def sample_runs(cron: str) -> list[list[datetime.datetime]]:
     samples = []
     for start in SAMPLE_STARTS:
         # Local times with no zone, so that a day is 24 hours long all year.
-        runs = croniter(PRESETS.get(cron, cron), start.replace(tzinfo=None))
+        runs = croniter(cron, start.replace(tzinfo=None))
         samples.append([runs.get_next(datetime.datetime) for _ in range(SAMPLE_SIZE)])
     return samples
 
@@ -51,13 +50,10 @@ def find_period(cron: str, runs: list[datetime.datetime]) -> Step | None:
     pairs = [(runs[index], runs[index + 1]) for index in range(len(runs) - 1)]
     gaps = {int((later - earlier).total_seconds()) for earlier, later in pairs}
     if len(gaps) == 1:
-        # A sample of frequent runs is too short to reach the days that are left out.
-        is_whole = min(gaps) >= DAY or set(cron.split()[2:]) <= {"*"}
-        return (
-            (min(gaps), "second")
-            if is_whole and (min(gaps) >= 900 or cron.split()[1] == "*")
-            else None
-        )
+        # The sample may be too short to reach the hours, days or months that are left out.
+        gap, (_, hours, days, months_field, weekdays, *_) = min(gaps), cron.split()
+        leaves_out = (gap < 900 and hours != "*") or (gap < DAY and {days, weekdays} != {"*"})
+        return None if leaves_out or months_field != "*" else (gap, "second")
     months = {
         12 * (later.year - earlier.year) + later.month - earlier.month for earlier, later in pairs
     }
@@ -124,7 +120,9 @@ def read_schedule(dag: Any) -> Schedule:
     if kind in ("CronDataIntervalTimetable", "CronTriggerTimetable"):
         zone = timetable_field(timetable, "timezone")
         zone = importlib.import_module("pendulum").timezone(zone) if isinstance(zone, str) else zone
-        schedule = read_cron(timetable_field(timetable, "expression"), zone)
+        expression = timetable_field(timetable, "expression")
+        presets = importlib.import_module("airflow.utils.dates").cron_presets
+        schedule = read_cron(presets.get(expression, expression), zone)
     elif kind in ("DeltaDataIntervalTimetable", "DeltaTriggerTimetable"):
         schedule = read_interval(timetable_field(timetable, "delta"), dag)
     elif kind in ("DatasetTriggeredTimetable", "AssetTriggeredTimetable"):

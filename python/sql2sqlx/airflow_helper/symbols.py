@@ -375,6 +375,11 @@ class Unknown:
         return DateText(character_for(name, Mark(name)))
 
 
+def unknown_date(name: str) -> Unknown:
+    """Such as `ds` on weekdays only. Under its own name, the plugin would compute it."""
+    return Unknown(f"airflow.{name}")
+
+
 def spell_stretch(stretch: str) -> str:
     """A stretch has marks with at most one separator between two. It may hold several subjects."""
     parts: list[tuple[Any, str]] = []  # a subject and its format; or None and text
