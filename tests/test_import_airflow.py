@@ -53,7 +53,7 @@ with DAG("shop", schedule="0 6 * * *", start_date=START, params={"column": "n"},
         days = query("days", "sql/days.sql", "days", "WRITE_APPEND", {"location": "EU"},
                      timePartitioning={"type": "DAY", "field": "day"}, clustering={"fields": ["n"]})
     notify = BashOperator(task_id="notify", bash_command="exit 1")
-    totals = query("totals", "SELECT @limit AS n, CAST(@since AS STRING) AS since, TIMESTAMP '{{ data_interval_end }}' AS seen FROM " + Variable.get("source") + ".t", "totals",
+    totals = query("totals", "SELECT @limit AS n, DATE(@since) AS since, TIMESTAMP '{{ data_interval_end }}' AS seen FROM " + Variable.get("source") + ".t", "totals",
                    time_partitioning={"type": "MONTH", "field": "seen"},
                    queryParameters=[
                        {"name": "limit", "parameterType": {"type": "INT64"}, "parameterValue": {"value": "7"}},
