@@ -1,5 +1,6 @@
 #include "sqlx/workflow.h"
 
+#include "graph/regions.h"
 #include "graph/roster.h"
 
 #include <yaml.h>
@@ -79,7 +80,7 @@ static void build_workflow(s2x_context *context, workflow_builder *builder,
     int root = yaml_document_add_mapping(&builder->document, NULL, YAML_BLOCK_MAPPING_STYLE);
     add_text(builder, root, "defaultProject",
              option_or(context, "default-project", FALLBACK_PROJECT));
-    add_text(builder, root, "defaultLocation", option_or(context, "default-location", ""));
+    add_text(builder, root, "defaultLocation", s2x_text_from(project_location(context)));
     add_text(builder, root, "defaultDataset",
              option_or(context, "default-dataset", FALLBACK_DATASET));
     add_text(builder, root, "defaultAssertionDataset", s2x_text_from(ASSERTION_DATASET));
