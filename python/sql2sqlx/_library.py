@@ -158,7 +158,9 @@ class Run:
         worker = threading.Thread(target=work, name="sql2sqlx", daemon=True)
         try:
             worker.start()
-            done.wait()
+            # A signal that another thread receives does not end a wait, so each is short.
+            while not done.wait(0.1):
+                pass
         except BaseException:
             stopped.set()
             if worker.ident is not None:
