@@ -16,11 +16,11 @@ static const partition_unit units[] = {
     {"DAY", "%Y%m%d", 8}, {"HOUR", "%Y%m%d%H", 10}, {"MONTH", "%Y%m", 6}, {"YEAR", "%Y", 4}};
 
 /* How a table is partitioned by time. */
-typedef struct partitioning {
+typedef struct time_partitioning {
     s2x_text expression;
     const char *type; /* of the expression; NULL if it is not by the time in a column */
     const partition_unit *unit;
-} partitioning;
+} time_partitioning;
 
 static s2x_text find_expression(s2x_context *context, const s2x_action *action) {
     const s2x_setting *given = s2x_find_setting(action->settings, S2X_SETTING_PARTITION_BY);
@@ -37,18 +37,18 @@ static s2x_text find_expression(s2x_context *context, const s2x_action *action) 
 }
 
 /* day | DATE(moment) | (DATE | DATETIME | TIMESTAMP)_TRUNC(moment, unit) */
-static partitioning read_partitioning(s2x_context *context, s2x_text expression) {
+static time_partitioning read_partitioning(s2x_context *context, s2x_text expression) {
     static const char *const types[] = {"DATE", "DATETIME", "TIMESTAMP"};
     s2x_text sql = s2x_keep(context, expression);
     s2x_tokens tokens = context->host->lex(context, sql, (s2x_span){0, (uint32_t)sql.size}, false);
     s2x_text first = s2x_token_text(sql, &tokens.items[0]);
     if (!tokens.count || strcasestr(sql.data, "_PARTITIONTIME") ||
         strcasestr(sql.data, "_PARTITIONDATE")) {
-        return (partitioning){0};
+        return (time_partitioning){0};
     }
     /* Without its comments, one of which could swallow what follows. */
     s2x_span code = {tokens.items[0].start, tokens.items[tokens.count - 1].end};
-    partitioning found = {s2x_text_slice(sql, code), NULL, &units[0]};
+    time_partitioning found = {s2x_text_slice(sql, code), NULL, &units[0]};
     if (tokens.count == 1 || s2x_text_is(first, "DATE")) {
         found.type = "DATE";
         return found;
@@ -58,7 +58,7 @@ static partitioning read_partitioning(s2x_context *context, s2x_text expression)
             if (s2x_text_is(first, s2x_format(context, "%s_TRUNC", types[type])) &&
                 s2x_text_is(s2x_token_text(sql, &tokens.items[tokens.count - 2]),
                             units[unit].name)) {
-                found = (partitioning){found.expression, types[type], &units[unit]};
+                found = (time_partitioning){found.expression, types[type], &units[unit]};
             }
         }
     }
@@ -84,7 +84,7 @@ static bool names_a_partition(const s2x_sql_task *task, const partition_unit *un
            (name.size == unit->digit_count && strspn(name.data, "0123456789") == name.size);
 }
 
-static void append_partition(s2x_phrase_builder *out, const s2x_action *action, partitioning by) {
+static void append_partition(s2x_phrase_builder *out, const s2x_action *action, time_partitioning by) {
     s2x_context *context = out->text.context;
     const s2x_sql_task *task = action->file->task;
     s2x_text run_date = find_run_date(task, NULL);
@@ -136,7 +136,7 @@ static void refuse(s2x_context *context, s2x_action *action, const char *reason)
 
 static void replace_partition(s2x_context *context, s2x_action *action) {
     s2x_text expression = find_expression(context, action);
-    partitioning by = read_partitioning(context, expression);
+    time_partitioning by = read_partitioning(context, expression);
     if (!by.type) {
         refuse(context, action,
                expression.size ? "its table is not partitioned by the time in a column"

@@ -96,10 +96,10 @@ s2x_status write_model_properties(dbt_page *page) {
 
 /* ---- Sources. There is one for each spelling of a project and a dataset. */
 
-typedef struct source_group {
+typedef struct source_dataset {
     const char *name;
     s2x_map tables;
-} source_group;
+} source_dataset;
 
 static s2x_text place_key(s2x_walk *walk, const s2x_mention *table) {
     s2x_buffer key = {.context = walk->context};
@@ -115,12 +115,12 @@ static s2x_text place_key(s2x_walk *walk, const s2x_mention *table) {
     return s2x_buffer_text(&key);
 }
 
-static source_group *create_group(s2x_walk *walk, s2x_map *names, const s2x_mention *table) {
+static source_dataset *create_group(s2x_walk *walk, s2x_map *names, const s2x_mention *table) {
     s2x_buffer dataset = {.context = walk->context};
     s2x_append_lasting_name(&dataset, walk, table, S2X_PART_DATASET);
     s2x_buffer name = {.context = walk->context};
     s2x_append_word(&name, s2x_buffer_text(&dataset), "default");
-    source_group *group = S2X_SCRATCH(walk->context, source_group, 1);
+    source_dataset *group = S2X_SCRATCH(walk->context, source_dataset, 1);
     group->name = s2x_claim_word(&name, names, "");
     return group;
 }
@@ -137,7 +137,7 @@ source_name *name_sources(s2x_context *context) {
             continue;
         }
         void **slot = s2x_map_slot(context, &groups, place_key(&walk, action->target));
-        source_group *group = *slot = *slot ? *slot : create_group(&walk, &names, action->target);
+        source_dataset *group = *slot = *slot ? *slot : create_group(&walk, &names, action->target);
         s2x_buffer table = {.context = context};
         s2x_append(&table, action->name);
         sources[index] = (source_name){group->name, s2x_claim_word(&table, &group->tables, "")};
