@@ -8,7 +8,7 @@
 
 bool has_stand_in(s2x_text name);
 
-/* One use of each of the estate's variables, by its stand-in; scratch. */
+/* One use of each of the input's variables, by its stand-in; scratch. */
 s2x_map index_stand_ins(s2x_context *context);
 
 /* `name` with {{ name }} for each stand-in; scratch. */

@@ -84,7 +84,8 @@ static bool names_a_partition(const s2x_sql_task *task, const partition_unit *un
            (name.size == unit->digit_count && strspn(name.data, "0123456789") == name.size);
 }
 
-static void append_partition(s2x_phrase_builder *out, const s2x_action *action, time_partitioning by) {
+static void append_partition(s2x_phrase_builder *out, const s2x_action *action,
+                             time_partitioning by) {
     s2x_context *context = out->text.context;
     const s2x_sql_task *task = action->file->task;
     s2x_text run_date = find_run_date(task, NULL);

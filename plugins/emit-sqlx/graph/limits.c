@@ -107,7 +107,7 @@ static const s2x_code codes[] = {
      .meaning = "Hosted Dataform compiles and runs at most 5,000 actions in one repository. The "
                 "command-line tool has no such limit.",
      .example = "-- 5,001 statements like this one:\nCREATE TABLE sales.t1 AS SELECT 1 AS id;",
-     .remedy = "Convert the estate in parts, each into a repository of its own, with "
+     .remedy = "Convert your SQL in parts, each into a repository of its own, with "
                "--declare-external for the tables that one part reads from another."},
     {.name = "TOO_MANY_DEPENDENCIES",
      .severity = S2X_SEVERITY_WARNING,
@@ -115,7 +115,7 @@ static const s2x_code codes[] = {
      .meaning = "Hosted Dataform allows an action 50 dependencies, counting each ref() and each "
                 "entry of `dependencies`. The command-line tool has no such limit.",
      .example =
-         "-- and so on, over 51 tables that the estate creates:\n"
+         "-- and so on, over 51 tables that the input creates:\n"
          "CREATE VIEW sales.total AS SELECT * FROM sales.t1 UNION ALL SELECT * FROM sales.t2;",
      .remedy = "Split the statement, or let it wait for a few actions that each wait for a part "
                "of the list."},
@@ -134,7 +134,7 @@ static const s2x_code codes[] = {
      .meaning = "This name stays as written. Dataform's default dataset applies to ref(), self() "
                 "and resolve() only, so BigQuery will not find the table.",
      .example = "DELETE FROM orders WHERE id IS NULL;",
-     .remedy = "Write the dataset in the SQL. If the estate creates the table, --resolve-targets "
+     .remedy = "Write the dataset in the SQL. If the input creates the table, --resolve-targets "
                "does it for you."},
     {.name = "BARE_ROUTINE_NAME",
      .severity = S2X_SEVERITY_WARNING,

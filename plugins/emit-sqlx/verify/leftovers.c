@@ -46,7 +46,7 @@ static bool is_signed(const graph_audit *audit, const char *path) {
            memmem(text.data, text.size, emit_stage.signature, strlen(emit_stage.signature));
 }
 
-/* Outside the output folder, a signed file is another estate's. */
+/* Outside the output folder, a signed file is another input's. */
 static bool is_generated(const graph_audit *audit, const s2x_map *manifest, s2x_text path) {
     s2x_text place = s2x_text_from(audit->copy->output_place);
     return s2x_text_starts_with(path, place) &&

@@ -4,7 +4,7 @@
 #include "suggest/sections.h"
 #include "variables.h"
 
-/* The project that holds most of what the estate builds; empty when it names none. */
+/* The project that holds most of what the input builds; empty when it names none. */
 static s2x_text find_home_project(s2x_context *context, guess_list guesses) {
     tally projects = {0};
     for (uint32_t index = 0; index < context->run->object_count; index++) {
@@ -31,7 +31,7 @@ static void write_project(s2x_buffer *out, s2x_text project) {
                         "  # default-project: PROJECT\n");
         return;
     }
-    s2x_append(out, "  # The project of most tables that the estate builds.\n");
+    s2x_append(out, "  # The project of most tables that the input builds.\n");
     s2x_append_format(out, "  default-project: '%.*s'\n", S2X_TEXT_ARGUMENTS(project));
 }
 
