@@ -97,6 +97,7 @@ with DAG("manual", schedule=None, start_date=START):
                                      write_disposition="WRITE_APPEND", use_legacy_sql=False, cluster_fields=["n"])
 """,
     "raises.py": HEAD + "if True:\n    raise ValueError('no such shop')\n",
+    "logs_in.py": HEAD + "import google.auth\ngoogle.auth.default()\n",
     "exits.py": HEAD + "import os\nos._exit(3)\n",
     "needs_variable.py": HEAD + "Variable.get('password')\n",
     "connects.py": HEAD + "import socket\nown = socket.create_server(('127.0.0.1', 0))\nsocket.socket().connect(own.getsockname())\n",
@@ -237,6 +238,7 @@ def test_a_bad_file_fails_alone(loaded):
     assert "password has no value; pass --airflow-variables" in failures.pop("needs_variable.py")
     assert "with the network off" in failures.pop("connects.py")
     assert failures.pop("odd/lost.sql") == "cannot find its file sql/lost.sql"
+    assert "with no credentials" in failures.pop("logs_in.py")
     assert failures == {}
 
 

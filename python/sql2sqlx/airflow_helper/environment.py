@@ -85,6 +85,8 @@ def prepare(location: Path, home: Path, exported: dict[str, Any]) -> None:
         AIRFLOW__WORKERS__SECRETS_BACKEND=backend,
         AIRFLOW__WORKERS__SECRETS_BACKEND_KWARGS="{}",
     )
+    # Google's clients may use gRPC, which has sockets of its own. With no credentials none starts.
+    os.environ["GOOGLE_APPLICATION_CREDENTIALS"] = str(home / "no-credentials-while-loading-dags")
     sys.addaudithook(refuse_network)
     dag_bag_class()
     sys.path.append(str(folder))

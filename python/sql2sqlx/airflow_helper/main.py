@@ -36,6 +36,8 @@ def describe_failure(path: Path, trace: str) -> dict[str, Any]:
     missing = environment.missing_variables
     if missing and "ariable" in reason:
         reason = f"the Airflow variable {missing[-1]} has no value; pass --airflow-variables FILE"
+    if "DefaultCredentialsError" in reason:
+        reason = "it calls Google Cloud as it loads, and DAGs are loaded with no credentials"
     return {"reason": reason.partition("\n")[0], "line": int(lines[-1]) if lines else 1}
 
 

@@ -359,10 +359,13 @@ class Unknown:
         return Unknown(f"{self._expression}({', '.join(map(repr, [*arguments, *named.values()]))})")
 
     def __add__(self, other: Any) -> Unknown:
-        return Unknown(f"{self._expression} plus {other}")
+        return Unknown(f"{self._expression} plus {other!r}")
 
     def __sub__(self, other: Any) -> Unknown:
-        return Unknown(f"{self._expression} minus {other}")
+        return Unknown(f"{self._expression} minus {other!r}")
+
+    def __rsub__(self, other: Any) -> Unknown:
+        return Unknown(f"{other!r} minus {self._expression}")
 
     def __repr__(self) -> str:
         return self._expression
