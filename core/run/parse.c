@@ -47,34 +47,55 @@ static s2x_status refuse_token(s2x_context *context, const s2x_token *token) {
     return parse_refuse_file(context, token->start, reason);
 }
 
-/* Lexes the file, and moves its comments out of the tokens. */
+static bool are_in_order(s2x_tokens tokens, s2x_text text) {
+    uint32_t reached = 0;
+    for (const s2x_token *token = tokens.items; token < tokens.items + tokens.count; token++) {
+        if (token->start < reached || token->end < token->start) {
+            return false;
+        }
+        reached = token->end;
+    }
+    return reached <= text.size;
+}
+
+/* The next comment, invalid token or end token. */
+static const s2x_token *skip_plain_tokens(const s2x_token *token) {
+    while (token->kind != S2X_TOKEN_COMMENT && token->kind != S2X_TOKEN_INVALID &&
+           token->kind != S2X_TOKEN_END) {
+        token++;
+    }
+    return token;
+}
+
+/* Lexes the file, and moves its comments out of the tokens. The tests hold the built-in lexer to
+ * the order of its tokens, so it is spared that check. */
 static s2x_status lex_file(s2x_context *context) {
     s2x_file *file = context->file;
     if (preprocess_enclose(context)) {
         return S2X_FAILED;
     }
     s2x_tokens all = step_lex(context, file->text, (s2x_span){0, (uint32_t)file->text.size});
-    S2X_ARRAY(s2x_span) comments = {0};
-    s2x_token *kept = all.items;
-    uint32_t reached = 0;
-    bool disordered = false;
-    for (const s2x_token *token = all.items; token < all.items + all.count; token++) {
-        disordered |= (token->start < reached) | (token->end < token->start);
-        reached = token->end;
-        if (token->kind == S2X_TOKEN_COMMENT) {
-            S2X_PUSH(context, comments) = (s2x_span){token->start, token->end};
-        } else if (token->kind == S2X_TOKEN_INVALID && !(file->flags & S2X_FILE_UNRENDERED) &&
-                   !disordered && reached <= file->text.size) {
-            return refuse_token(context, token);
-        } else {
-            *kept++ = *token;
-        }
-    }
-    if (disordered || reached > file->text.size) {
+    const loaded_plugin *lexer = (const loaded_plugin *)result_of(context)->lexer->plugin;
+    if (!lexer->builtin && !are_in_order(all, file->text)) {
         return step_fail(context, "its tokens are out of order or outside the text");
     }
-    *kept = all.items[all.count];
-    context->tokens = (s2x_tokens){all.items, (uint32_t)(kept - all.items)};
+    S2X_ARRAY(s2x_span) comments = {0};
+    s2x_token *kept = all.items;
+    for (const s2x_token *rest = all.items; rest <= all.items + all.count;) {
+        const s2x_token *token = skip_plain_tokens(rest);
+        if (token->kind == S2X_TOKEN_INVALID && !(file->flags & S2X_FILE_UNRENDERED)) {
+            return refuse_token(context, token);
+        }
+        bool is_comment = token->kind == S2X_TOKEN_COMMENT;
+        if (is_comment) {
+            S2X_PUSH(context, comments) = (s2x_span){token->start, token->end};
+        }
+        size_t count = (size_t)(token - rest) + !is_comment;
+        memmove(kept, rest, count * sizeof *kept);
+        kept += count;
+        rest = token + 1;
+    }
+    context->tokens = (s2x_tokens){all.items, (uint32_t)(kept - all.items) - 1};
     file->comments = s2x_keep_bytes(context, comments.items, comments.count * sizeof(s2x_span));
     file->comment_count = comments.count;
     return step_judge(context, S2X_OK);

@@ -56,14 +56,6 @@ static void skip_to(cursor *at, uint32_t stop) {
     }
 }
 
-static void skip_to_semicolon(cursor *at) {
-    uint32_t index = at->index;
-    while (index < at->end && at->tokens[index].code != ';') {
-        index++;
-    }
-    at->index = index;
-}
-
 /* IF condition THEN, WHILE condition DO, UNTIL condition END and their like. */
 static void take_condition(splitter *state, uint32_t stop) {
     uint32_t first = state->at.index;
@@ -159,7 +151,7 @@ static void take_statement(splitter *state) {
     if (state->blocks.count) {
         skip_to(&state->at, KEYWORD_END); /* the last statement of a block may lack its `;` */
     } else {
-        skip_to_semicolon(&state->at);
+        skip_until(&state->at, ';');
     }
     add_piece(state, first);
 }

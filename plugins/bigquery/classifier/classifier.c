@@ -46,8 +46,8 @@ static const s2x_node *find_query(const s2x_node *outline) {
 }
 
 static bool calls_error(cursor at) {
-    for (; !at_end(&at); at.index++) {
-        if (peek_at(&at, 1) == '(' && s2x_text_is(cursor_token_text(&at, at.index), "ERROR")) {
+    for (advance(&at, 1); skip_until(&at, '('); at.index++) {
+        if (s2x_text_is(cursor_token_text(&at, at.index - 1), "ERROR")) {
             return true;
         }
     }

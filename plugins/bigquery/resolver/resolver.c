@@ -7,7 +7,9 @@ static void walk(resolver *state, const s2x_node *tree);
 
 static void walk_children(resolver *state, const s2x_node *parent) {
     for (const s2x_node *child = parent->children; child; child = child->next) {
-        if (child->children || child->kind == S2X_NODE_UNKNOWN) {
+        if (child->kind == S2X_NODE_EXPRESSION || child->kind == S2X_NODE_ITEM) {
+            walk_children(state, child);
+        } else if (child->children || child->kind == S2X_NODE_UNKNOWN) {
             walk(state, child);
         }
     }

@@ -151,7 +151,7 @@ static void warn_of_script_writes(s2x_context *context, const s2x_action *script
 }
 
 static s2x_status scan_file(s2x_context *context) {
-    scanner state = {.context = context};
+    scanner state = {.context = context, .parser.skips_values = true};
     bool has_session = false;
     for (s2x_statement *statement = context->file->statements; statement;
          statement = statement->next) {

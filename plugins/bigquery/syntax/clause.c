@@ -49,12 +49,9 @@ static void parse_named_windows(parser *state, s2x_node *clause) {
     } while (take(&state->at, ','));
 }
 
-/* Parses the clause that starts with `keyword`, if that is next. */
-bool parse_clause(parser *state, s2x_node *parent, uint32_t keyword) {
+void parse_next_clause(parser *state, s2x_node *parent) {
     cursor *at = &state->at;
-    if (peek(at) != keyword) {
-        return false;
-    }
+    uint32_t keyword = peek(at);
     s2x_node *clause = node_open(state, parent, S2X_NODE_CLAUSE);
     clause->keyword = (uint16_t)keyword;
     advance(at, 1);
@@ -87,5 +84,4 @@ bool parse_clause(parser *state, s2x_node *parent, uint32_t keyword) {
         break;
     }
     node_close(state, clause);
-    return true;
 }

@@ -27,6 +27,19 @@ s2x_text cursor_name(const cursor *at, uint32_t index) {
     return literal_name(at->context, cursor_token_text(at, index));
 }
 
+bool skip_until(cursor *at, uint32_t code) {
+    const s2x_token *token = at->tokens + at->index;
+    const s2x_token *end = at->tokens + at->end;
+#pragma GCC unroll 8
+    for (; token < end; token++) {
+        if (token->code == code) {
+            break;
+        }
+    }
+    at->index = (uint32_t)(token - at->tokens);
+    return token < end;
+}
+
 bool skip_brackets(cursor *at) {
     static const int8_t steps[CODE_COUNT] = {
         ['('] = 1, ['['] = 1, ['{'] = 1, [')'] = -1, [']'] = -1, ['}'] = -1};
@@ -63,16 +76,16 @@ void skip_type_parameters(cursor *at) {
 }
 
 s2x_token_range take_list_item(cursor *at) {
-    s2x_token_range item = {at->index, at->index};
-    while (!at_end(at) && !take(at, ',')) {
-        uint32_t code = peek(at);
-        skip_balanced(at);
+    cursor item = *at;
+    for (uint32_t code; (code = peek(&item)) != ',' && code != CODE_END;) {
+        skip_balanced(&item);
         if (code == KEYWORD_STRUCT || code == KEYWORD_ARRAY || code == KEYWORD_TABLE) {
-            skip_type_parameters(at);
+            skip_type_parameters(&item);
         }
-        item.end = at->index;
     }
-    return item;
+    s2x_token_range taken = {at->index, item.index};
+    at->index = item.index + !at_end(&item);
+    return taken;
 }
 
 bool at_query(const cursor *at) {

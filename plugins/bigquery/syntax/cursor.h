@@ -85,17 +85,24 @@ static inline void advance(cursor *at, uint32_t count) {
 
 /* Takes the next token if it has `code`. */
 static inline bool take(cursor *at, uint32_t code) {
-    bool found = peek(at) == code;
-    at->index += found;
-    return found;
+    if (peek(at) != code) {
+        return false;
+    }
+    at->index++;
+    return true;
 }
 
 /* Takes both tokens or neither. */
 static inline bool take_pair(cursor *at, uint32_t first, uint32_t second) {
-    bool found = peek(at) == first && peek_at(at, 1) == second;
-    at->index += found ? 2 : 0;
-    return found;
+    if (peek(at) != first || peek_at(at, 1) != second) {
+        return false;
+    }
+    at->index += 2;
+    return true;
 }
+
+/* Steps to the next token that has `code`, or else to the end and returns false. */
+bool skip_until(cursor *at, uint32_t code);
 
 /* At an opening bracket: steps over it and all that it holds. False if it is never closed. */
 bool skip_brackets(cursor *at);
@@ -106,7 +113,7 @@ static inline bool skip_balanced(cursor *at) {
     if (code == '(' || code == '[' || code == '{') {
         return skip_brackets(at);
     }
-    advance(at, 1);
+    at->index += code != CODE_END;
     return code != CODE_END;
 }
 

@@ -18,15 +18,17 @@ void parse_expressions(parser *state, s2x_node *parent) {
 
 /* name {"." name} */
 s2x_token_range take_dotted_names(cursor *at) {
-    uint32_t first = at->index;
-    advance(at, 1);
-    while (peek(at) == '.' && is_name_at(at, 1)) {
-        at->index += 2;
+    cursor names = *at;
+    advance(&names, 1);
+    while (peek(&names) == '.' && is_name_at(&names, 1)) {
+        names.index += 2;
     }
-    return (s2x_token_range){first, at->index};
+    s2x_token_range taken = {at->index, names.index};
+    at->index = names.index;
+    return taken;
 }
 
-static bool take_constant(cursor *at) {
+static inline bool take_constant(cursor *at) {
     switch (peek_kind(at)) {
     case S2X_TOKEN_STRING:
         while (peek_kind(at) == S2X_TOKEN_STRING) { /* 'a' 'b' is one literal */
@@ -50,7 +52,7 @@ static bool take_constant(cursor *at) {
 }
 
 /* A column, a call, or a literal with its type: DATE '2024-01-01'. */
-static void parse_named_operand(parser *state, s2x_node *expression) {
+static inline void parse_named_operand(parser *state, s2x_node *expression) {
     cursor *at = &state->at;
     if (peek_kind(at) == S2X_TOKEN_WORD && peek_kind_at(at, 1) == S2X_TOKEN_STRING) {
         advance(at, 1);
@@ -229,14 +231,10 @@ static bool at_reserved_function(const cursor *at) {
     }
 }
 
-static void parse_operand(parser *state, s2x_node *expression) {
+static void parse_compound_operand(parser *state, s2x_node *expression) {
     cursor *at = &state->at;
     uint32_t code = peek(at);
-    if (at_name(at) || at_reserved_function(at)) {
-        parse_named_operand(state, expression);
-    } else if (take_constant(at)) {
-        return;
-    } else if (code == '(') {
+    if (code == '(') {
         parse_group(state, expression);
     } else if (code == KEYWORD_EXISTS || (code == KEYWORD_ARRAY && peek_at(at, 1) == '(')) {
         parse_marked_subquery(state, expression,
@@ -254,6 +252,15 @@ static void parse_operand(parser *state, s2x_node *expression) {
         parse_let(state, expression);
     } else {
         parse_missing(state, expression);
+    }
+}
+
+static inline void parse_operand(parser *state, s2x_node *expression) {
+    cursor *at = &state->at;
+    if (at_name(at) || at_reserved_function(at)) {
+        parse_named_operand(state, expression);
+    } else if (!take_constant(at)) {
+        parse_compound_operand(state, expression);
     }
 }
 
@@ -332,8 +339,21 @@ static bool take_operator(parser *state) {
 }
 
 static void skip_prefixes(cursor *at) {
-    while (take(at, KEYWORD_NOT) || take(at, '-') || take(at, '+') || take(at, '~')) {
+    for (uint32_t code = peek(at); code == KEYWORD_NOT || code == '-' || code == '+' || code == '~';
+         code = peek(at)) {
+        at->index++;
     }
+}
+
+/* What follows most operands. Asking for it first spares them the search for a suffix and for an
+ * operator. */
+static bool at_expression_end(const cursor *at) {
+    static const bool ends[CODE_COUNT] = {
+        [','] = true,           [')'] = true,           [CODE_END] = true,
+        [KEYWORD_AS] = true,    [KEYWORD_FROM] = true,  [KEYWORD_WHEN] = true,
+        [KEYWORD_THEN] = true,  [KEYWORD_ELSE] = true,  [KEYWORD_END] = true,
+        [KEYWORD_GROUP] = true, [KEYWORD_ORDER] = true, [KEYWORD_WHERE] = true};
+    return ends[peek(at)];
 }
 
 /* expression: {prefix} operand {suffix} [operator expression] */
@@ -345,6 +365,9 @@ s2x_node *parse_expression(parser *state, s2x_node *parent) {
     do {
         skip_prefixes(&state->at);
         parse_operand(state, expression);
+        if (at_expression_end(&state->at)) {
+            break;
+        }
         while (parse_suffix(state, expression)) {
         }
     } while (take_operator(state));

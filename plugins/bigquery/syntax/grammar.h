@@ -98,8 +98,17 @@ uint16_t take_select_modifiers(parser *state);
 s2x_node *parse_select_list(parser *state, s2x_node *parent);
 
 /* clause.c */
-bool parse_clause(parser *state, s2x_node *parent, uint32_t keyword);
+void parse_next_clause(parser *state, s2x_node *parent);
 void skip_direction(cursor *at);
+
+/* Parses the clause that starts with `keyword`, if that is next. */
+static inline bool parse_clause(parser *state, s2x_node *parent, uint32_t keyword) {
+    bool found = peek(&state->at) == keyword;
+    if (found) {
+        parse_next_clause(state, parent);
+    }
+    return found;
+}
 
 /* from.c */
 s2x_node *parse_from(parser *state, s2x_node *parent);

@@ -12,7 +12,6 @@ void keyword_table_fill(keyword_table *table) {
         }
         s2x_text word = s2x_text_from(keyword_spellings[code]);
         table->heads[code] = keyword_head(word, word.size);
-        table->sizes[code] = (uint8_t)word.size;
         uint32_t slot = keyword_slot(table->heads[code]);
         while (table->slots[slot]) {
             slot = (slot + 1) % S2X_COUNT(table->slots);

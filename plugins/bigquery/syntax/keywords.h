@@ -62,13 +62,12 @@ static inline bool code_is_reserved(uint32_t code) {
     return code > CODE_BEFORE_RESERVED && code < CODE_BEFORE_UNRESERVED;
 }
 
-enum { KEYWORD_SLOT_BITS = 11 };
+enum { KEYWORD_SLOT_BITS = 11, KEYWORD_HEAD_SIZE = sizeof(uint64_t) };
 
-/* Finds a keyword from its size and its first eight bytes, in one probe for most words. */
+/* Finds a keyword from its first eight bytes, in one probe for most words. */
 typedef struct keyword_table {
     uint16_t slots[1 << KEYWORD_SLOT_BITS];
     uint64_t heads[CODE_COUNT];
-    uint8_t sizes[CODE_COUNT];
 } keyword_table;
 
 /* `table` is zeroed. */
@@ -98,13 +97,24 @@ static inline uint32_t keyword_slot(uint64_t head) {
     return (uint32_t)((head * UINT64_C(0x9e3779b97f4a7c15)) >> (64 - KEYWORD_SLOT_BITS));
 }
 
+/* Whether a word that has the head of a keyword has the rest of it too. */
+static inline bool keyword_has_tail(uint16_t code, s2x_text word) {
+    const char *spelling = keyword_spellings[code];
+    for (size_t index = KEYWORD_HEAD_SIZE; index < word.size; index++) {
+        if ((word.data[index] & 0xdf) != spelling[index]) {
+            return false;
+        }
+    }
+    return !spelling[word.size];
+}
+
 static inline uint16_t keyword_find(const keyword_table *table, s2x_text word, size_t readable) {
     uint64_t head = keyword_head(word, readable);
     for (uint32_t slot = keyword_slot(head); table->slots[slot];
          slot = (slot + 1) % S2X_COUNT(table->slots)) {
         uint16_t code = table->slots[slot];
-        if (table->heads[code] == head && table->sizes[code] == word.size &&
-            (word.size <= sizeof head || s2x_text_is(word, keyword_spellings[code]))) {
+        if (table->heads[code] == head &&
+            (word.size < KEYWORD_HEAD_SIZE || keyword_has_tail(code, word))) {
             return code;
         }
     }

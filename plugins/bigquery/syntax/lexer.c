@@ -60,11 +60,16 @@ static bool is_word_part(char byte) {
     return class_of(byte) >= CLASS_DIGIT;
 }
 
-static const char *skip_word(const char *at) {
-    while (is_word_part(*at)) {
-        at++;
+/* The compiler unrolls the inner loop, which then has no counter to keep. */
+const char *skip_word(const char *at) {
+    enum { WORD_STRIDE = 8 };
+    for (;; at += WORD_STRIDE) {
+        for (size_t index = 0; index < WORD_STRIDE; index++) {
+            if (!is_word_part(at[index])) {
+                return at + index;
+            }
+        }
     }
-    return at;
 }
 
 static const char *skip_digits(const char *at) {
@@ -139,7 +144,7 @@ static lexeme scan_quoted_name(const char *at) {
                         : scan_quoted(at, false);
 }
 
-/* A word, or a string with a prefix: r'', b'', rb'' or br''. */
+/* A word that a quote follows may be the prefix of a string: r'', b'', rb'' or br''. */
 static lexeme scan_word(const char *at) {
     const char *end = skip_word(at + 1);
     if (class_of(*end) == CLASS_QUOTE) {
@@ -260,9 +265,11 @@ static bool is_anchor(const char *at) {
     return *at == ')' || *at == '|';
 }
 
-/* White space that is not ASCII comes back as an end token. */
+/* White space comes back as an end token. */
 static lexeme scan_token(const char *at, const char *text_start, bool after_dot) {
     switch (class_of(*at)) {
+    case CLASS_SPACE:
+        return (lexeme){at + 1, S2X_TOKEN_END, CODE_NONE};
     case CLASS_LETTER:
         return scan_word(at);
     case CLASS_SYMBOL:
@@ -292,32 +299,96 @@ static lexeme scan_token(const char *at, const char *text_start, bool after_dot)
     }
 }
 
-static s2x_tokens lex(s2x_context *context, s2x_text text, s2x_span span) {
-    const keyword_table *keywords = context->state;
-    S2X_ARRAY(s2x_token) tokens = {0};
-    const char *limit = text.data + span.end;
-    bool after_dot = false;
-    for (const char *at = text.data + span.start;;) {
-        while (class_of(*at) == CLASS_SPACE) {
-            at++;
+typedef struct {
+    const keyword_table *keywords;
+    s2x_text text;
+    uint32_t offset; /* where the next token, or the white space before it, starts */
+    uint32_t end;
+    bool after_dot; /* comments apart */
+} lexer;
+
+/* Lexes words and single symbols, which are nine tokens in ten, until `full` or another kind of
+ * token is reached. It calls nothing, so all that it needs stays in registers. */
+__attribute__((noinline)) static s2x_token *lex_common(lexer *state, s2x_token *next,
+                                                       const s2x_token *full) {
+    const char *text = state->text.data;
+    /* Nearer to the end, a word would need a check before its head is loaded. */
+    size_t limit = state->text.size < KEYWORD_HEAD_SIZE ? 0 : state->text.size - KEYWORD_HEAD_SIZE;
+    limit = limit < state->end ? limit : state->end;
+    const keyword_table *keywords = state->keywords;
+    bool after_dot = state->after_dot;
+    size_t start = state->offset;
+    while (start < limit) {
+        uint8_t class = class_of(text[start]);
+        size_t end = start + 1;
+        if (class == CLASS_SPACE) {
+            start = end;
+            continue;
         }
-        if (at >= limit) {
+        if (class == CLASS_LETTER) {
+            end = (size_t)(skip_word(text + end) - text);
+            if (class_of(text[end]) == CLASS_QUOTE) {
+                break;
+            }
+            s2x_text word = {text + start, end - start};
+            next->kind = S2X_TOKEN_WORD;
+            next->code = after_dot ? CODE_NONE : keyword_find(keywords, word, KEYWORD_HEAD_SIZE);
+            after_dot = false;
+        } else if (class == CLASS_SYMBOL || (class == CLASS_DOT && !s2x_is_digit(text[end]))) {
+            next->kind = S2X_TOKEN_SYMBOL;
+            next->code = (unsigned char)text[start];
+            after_dot = class == CLASS_DOT;
+        } else {
             break;
         }
-        lexeme found = scan_token(at, text.data, after_dot);
-        if (found.kind == S2X_TOKEN_WORD && !after_dot) {
-            found.code = keyword_find(keywords, (s2x_text){at, (size_t)(found.end - at)},
-                                      (size_t)(text.data + text.size - at));
+        next->start = (uint32_t)start;
+        next->end = (uint32_t)end;
+        start = end + (text[end] == ' ');
+        if (++next == full) {
+            break;
         }
-        if (found.kind != S2X_TOKEN_END) {
-            uint32_t end = (uint32_t)((found.end < limit ? found.end : limit) - text.data);
-            S2X_PUSH(context, tokens) =
-                (s2x_token){(uint32_t)(at - text.data), end, found.kind, found.code};
+    }
+    state->offset = (uint32_t)start;
+    state->after_dot = after_dot;
+    return next;
+}
+
+/* Lexes one token of any kind, or one character of white space. */
+static s2x_token *lex_any(lexer *state, s2x_token *next) {
+    s2x_text text = state->text;
+    uint32_t start = state->offset;
+    const char *at = text.data + start;
+    lexeme found = scan_token(at, text.data, state->after_dot);
+    state->offset = (uint32_t)(found.end - text.data);
+    if (found.kind == S2X_TOKEN_END) {
+        return next;
+    }
+    if (found.kind == S2X_TOKEN_WORD && !state->after_dot) {
+        found.code = keyword_find(state->keywords, (s2x_text){at, (size_t)(found.end - at)},
+                                  text.size - start);
+    }
+    if (found.kind != S2X_TOKEN_COMMENT) {
+        state->after_dot = found.code == '.';
+    }
+    *next = (s2x_token){start, state->offset, found.kind, found.code};
+    return next + 1;
+}
+
+static s2x_tokens lex(s2x_context *context, s2x_text text, s2x_span span) {
+    lexer state = {context->state, text, span.start, span.end, false};
+    S2X_ARRAY(s2x_token) tokens = {0};
+    while (state.offset < span.end) {
+        tokens.items = s2x_array_grow(context, tokens.items, &tokens.capacity, sizeof(s2x_token));
+        s2x_token *next = tokens.items + tokens.count;
+        const s2x_token *full = tokens.items + tokens.capacity;
+        while (next < full && state.offset < span.end) {
+            next = lex_common(&state, next, full);
+            next = next < full && state.offset < span.end ? lex_any(&state, next) : next;
         }
-        if (found.kind != S2X_TOKEN_COMMENT && found.kind != S2X_TOKEN_END) {
-            after_dot = found.code == '.';
-        }
-        at = found.end;
+        tokens.count = (uint32_t)(next - tokens.items);
+    }
+    if (tokens.count && tokens.items[tokens.count - 1].end > span.end) {
+        tokens.items[tokens.count - 1].end = span.end;
     }
     S2X_PUSH(context, tokens) = (s2x_token){span.end, span.end, S2X_TOKEN_END, CODE_END};
     return (s2x_tokens){tokens.items, tokens.count - 1};

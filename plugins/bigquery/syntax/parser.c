@@ -11,12 +11,15 @@ typedef struct node_chunk {
 } node_chunk;
 
 void parser_next_chunk(parser *state) {
+    s2x_context *context = state->at.context;
     node_chunk **link = state->chunk ? &state->chunk->next : &state->chunks;
     if (!*link) {
         uint32_t count = state->chunk ? 2 * state->chunk->count : SMALLEST_CHUNK;
-        *link = S2X_SCRATCH(state->at.context, node_chunk, 1);
+        *link = S2X_SCRATCH(context, node_chunk, 1);
         (*link)->count = count < LARGEST_CHUNK ? count : LARGEST_CHUNK;
-        (*link)->nodes = S2X_SCRATCH(state->at.context, s2x_node, (*link)->count);
+        /* Unlike `allocate`, it does not zero the nodes, which node_open fills anyway. */
+        (*link)->nodes = context->host->grow(context, S2X_LIFETIME_SCRATCH, NULL, 0,
+                                             (*link)->count * sizeof(s2x_node));
     }
     state->chunk = *link;
     state->next_node = state->chunk->nodes;

@@ -15,6 +15,8 @@ typedef struct parser {
     const char *label;       /* the statement's kind in words, as in model.h */
     bool too_deep;           /* past NESTING_LIMIT: the tree stops at `at.tokens[deepest_token]` */
     bool shallow;            /* see `parse_outline` */
+    bool skips_values;       /* the caller's choice: no children for the values of DDL's options and
+                                layout */
     uint32_t deepest_token;
     uint32_t depth;
     struct node_chunk *chunks;

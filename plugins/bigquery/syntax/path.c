@@ -1,5 +1,6 @@
 #include "syntax/path.h"
 
+#include "syntax/lexer.h"
 #include "syntax/literal.h"
 
 static bool is_unquoted_piece(const cursor *at, uint32_t ahead) {
@@ -14,7 +15,7 @@ static bool touches_previous(const cursor *at, uint32_t ahead) {
 }
 
 /* segment: quoted name | piece { ("-" | ":") piece } ["*"], all touching, so `a - b` is no name */
-static void skip_segment(cursor *at) {
+static inline void skip_segment(cursor *at) {
     bool quoted = !is_unquoted_piece(at, 0);
     advance(at, 1);
     if (quoted) {
@@ -132,7 +133,25 @@ static uint16_t inspect_leaf(s2x_text *leaf) {
                : 0;
 }
 
-path_name path_decode(const cursor *at, s2x_token_range path, uint32_t object_kind) {
+/* Most paths are up to three bare words with dots between them, and need no decoding. BigQuery's
+ * own names, such as _SESSION and __TABLES__, start with an underscore, except for
+ * INFORMATION_SCHEMA. */
+static bool read_plain_name(s2x_text path, s2x_name *name) {
+    const char *end = path.data + path.size;
+    *name = (s2x_name){0};
+    for (const char *word = path.data; !name->project.size && *word != '_';) {
+        const char *after = skip_word(word);
+        *name = (s2x_name){name->dataset, name->leaf, {word, (size_t)(after - word)}};
+        if (after == word || after >= end || *after != '.') {
+            return after > word && after == end &&
+                   !s2x_text_is(name->dataset, "INFORMATION_SCHEMA");
+        }
+        word = after + 1;
+    }
+    return false;
+}
+
+static path_name decode_any_path(const cursor *at, s2x_token_range path, uint32_t object_kind) {
     part_list parts = split_parts(at, path);
     uint32_t leaf = find_leaf(&parts, object_kind);
     uint32_t dataset = leaf ? leaf - 1 : 0;
@@ -154,6 +173,14 @@ path_name path_decode(const cursor *at, s2x_token_range path, uint32_t object_ki
         decoded.flags |= S2X_MENTION_TEMPORARY;
     }
     return decoded;
+}
+
+path_name path_decode(const cursor *at, s2x_token_range path, uint32_t object_kind) {
+    s2x_name name;
+    if (object_kind != S2X_OBJECT_DATASET && read_plain_name(cursor_text(at, path), &name)) {
+        return (path_name){.name = name};
+    }
+    return decode_any_path(at, path, object_kind);
 }
 
 /* Whether a placeholder that could not be filled in stands in a span. */
