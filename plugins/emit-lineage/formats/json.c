@@ -82,7 +82,11 @@ static void append_repeated(s2x_buffer *out, const char *prefix, repeated *last,
         last->source = text.data;
         last->encoded.context = out->context;
         last->encoded.size = 0;
-        append_json(&last->encoded, text.data ? json_text(out->context, text) : json_null());
+        if (text.data) {
+            append_json_text(&last->encoded, text);
+        } else {
+            s2x_append(&last->encoded, "null");
+        }
     }
     s2x_append(out, prefix);
     s2x_append_text(out, s2x_buffer_text(&last->encoded));
@@ -91,7 +95,7 @@ static void append_repeated(s2x_buffer *out, const char *prefix, repeated *last,
 static void append_field(s2x_buffer *out, const char *prefix, s2x_text field) {
     if (field.size) {
         s2x_append(out, prefix);
-        append_json(out, json_text(out->context, field));
+        append_json_text(out, field);
     }
 }
 
@@ -111,12 +115,12 @@ static void write_flows(const graph *lineage, s2x_buffer *out, bool unknown) {
         begin_json_row(out);
         append_repeated(out, "{\"table\": ", &table, graph_vertex(lineage, flow->table)->name);
         s2x_append(out, ", \"column\": ");
-        append_json(out, json_text(out->context, flow->column));
+        append_json_text(out, flow->column);
         append_field(out, ", \"field\": ", flow->field);
         append_repeated(out, ", \"source_table\": ", &source_table,
                         source ? source->name : (s2x_text){0});
         s2x_append(out, ", \"source_column\": ");
-        append_json(out, json_text(out->context, flow->source_column));
+        append_json_text(out, flow->source_column);
         append_field(out, ", \"source_field\": ", flow->source_field);
         append_repeated(out, unknown ? ", \"reason\": " : ", \"kind\": ", &kind,
                         s2x_text_from(unknown ? flow->reason : flow_kind_name(flow->kind)));
@@ -154,7 +158,7 @@ void write_failed_files(s2x_buffer *out) {
     for (uint32_t index = 0; index < run->file_count; index++) {
         if (run->files[index]->flags & S2X_FILE_FAILED) {
             begin_json_row(out);
-            append_json(out, json_text(out->context, s2x_text_from(run->files[index]->path)));
+            append_json_text(out, s2x_text_from(run->files[index]->path));
         }
     }
 }

@@ -66,6 +66,26 @@ void append_json(s2x_buffer *out, json_t *value) {
     }
 }
 
+static bool needs_no_escape(s2x_text text) {
+    for (size_t index = 0; index < text.size; index++) {
+        unsigned char byte = (unsigned char)text.data[index];
+        if (byte < ' ' || byte > '~' || byte == '"' || byte == '\\') {
+            return false;
+        }
+    }
+    return true;
+}
+
+void append_json_text(s2x_buffer *out, s2x_text text) {
+    if (!needs_no_escape(text)) {
+        append_json(out, json_text(out->context, text));
+        return;
+    }
+    s2x_append_byte(out, '"');
+    s2x_append_text(out, text);
+    s2x_append_byte(out, '"');
+}
+
 void begin_json_row(s2x_buffer *out) {
     s2x_append(out, out->data[out->size - 1] == '[' ? "\n  " : ",\n  ");
 }

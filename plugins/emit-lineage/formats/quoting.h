@@ -21,6 +21,9 @@ json_t *json_columns(s2x_context *context, const s2x_column *column);
 /* Appends `value` on one line, and releases it. */
 void append_json(s2x_buffer *out, json_t *value);
 
+/* The same as append_json of json_text, and quicker for a plain name. */
+void append_json_text(s2x_buffer *out, s2x_text text);
+
 /* Starts the next item of an array that is written an item a line, after its `[`. */
 void begin_json_row(s2x_buffer *out);
 
