@@ -60,7 +60,7 @@ static size_t next_chunk_size(const arena *pool, size_t needed) {
     return size > HUGE_CHUNK / 2 ? (size + HUGE_CHUNK - 1) & ~(size_t)(HUGE_CHUNK - 1) : size;
 }
 
-static bool add_chunk(arena *pool, size_t needed) {
+__attribute__((cold, noinline)) static bool add_chunk(arena *pool, size_t needed) {
     size_t size = next_chunk_size(pool, needed);
     chunk *fresh = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (fresh == MAP_FAILED) {
@@ -78,7 +78,7 @@ static bool add_chunk(arena *pool, size_t needed) {
     return true;
 }
 
-static char *take(arena *pool, size_t size) {
+static inline char *take(arena *pool, size_t size) {
     if (size > SIZE_MAX / 4) {
         return NULL;
     }

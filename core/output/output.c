@@ -49,11 +49,21 @@ static delivery choose_delivery(s2x_context *context) {
     return result->run.output_folder ? WRITE_TO_FOLDER : HOLD;
 }
 
+static bool has_outside_stage(const s2x_result *result) {
+    for (uint32_t index = 0; index < result->step_count; index++) {
+        if (!((const loaded_plugin *)result->steps[index].plugin)->builtin) {
+            return true;
+        }
+    }
+    return false;
+}
+
 s2x_status output_prepare(s2x_context *context) {
     s2x_result *result = result_of(context);
     destination *target = &result->destination;
     const char *folder = result->run.output_folder;
     target->keeps_texts = s2x_option_is(context, "report-format", "html");
+    result->run.wants_passages = target->keeps_texts || has_outside_stage(result);
     target->lists_discards = target->keeps_texts || s2x_option_on(context, "verbose");
     target->delivery = choose_delivery(context);
     if (target->delivery == COMPARE_WITH_FOLDER || target->delivery == WRITE_TO_FOLDER) {

@@ -25,8 +25,6 @@ typedef struct {
     s2x_map by_leaf;      /* the first object with each leaf, which is most often the only one */
     name_table namesakes; /* all that share a leaf; there is no table until two do */
     S2X_ARRAY(s2x_mention **) last_links; /* by object: the end of its list of mentions */
-    s2x_mention *queue[64];
-    uint32_t queued;
 } linker;
 
 static size_t count_mentions(const s2x_run *run) {
@@ -104,25 +102,6 @@ static void link_mention(linker *state, s2x_mention *mention) {
                      (mention->role == S2X_ROLE_CREATE ? S2X_OBJECT_CREATED : 0);
 }
 
-static void link_queue(linker *state) {
-    for (uint32_t index = 0; index < state->queued; index++) {
-        s2x_map_prefetch(&state->by_leaf, state->queue[index]->name.leaf);
-    }
-    for (uint32_t index = 0; index < state->queued; index++) {
-        link_mention(state, state->queue[index]);
-    }
-    state->queued = 0;
-}
-
-/* Names lie scattered over the source. Asking for many at once overlaps the waits. */
-static void queue_mention(linker *state, s2x_mention *mention) {
-    __builtin_prefetch(mention->name.leaf.data);
-    state->queue[state->queued++] = mention;
-    if (state->queued == S2X_COUNT(state->queue)) {
-        link_queue(state);
-    }
-}
-
 static void find_case_insensitive_datasets(linker *state, const s2x_statement *statement) {
     for (; statement; statement = statement->next) {
         if (statement->target && (statement->target->flags & S2X_MENTION_IGNORES_CASE)) {
@@ -163,11 +142,10 @@ static s2x_status link_identities(s2x_context *context) {
         for (s2x_mention *mention = NULL;
              (mention = s2x_next_mention(run->actions[index], mention));) {
             if (mention->role != S2X_ROLE_NONE && !(mention->flags & S2X_MENTION_TEMPORARY)) {
-                queue_mention(&state, mention);
+                link_mention(&state, mention);
             }
         }
     }
-    link_queue(&state);
     return S2X_OK;
 }
 

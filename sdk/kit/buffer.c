@@ -2,11 +2,7 @@
 
 #include <stdio.h>
 
-void s2x_buffer_reserve(s2x_buffer *buffer, size_t extra) {
-    size_t needed = buffer->size + extra + 1;
-    if (buffer->data && needed <= buffer->capacity) {
-        return;
-    }
+__attribute__((cold, noinline)) static void grow(s2x_buffer *buffer, size_t needed) {
     size_t capacity = buffer->capacity ? 2 * buffer->capacity : 64;
     if (capacity < needed) {
         capacity = needed;
@@ -14,6 +10,13 @@ void s2x_buffer_reserve(s2x_buffer *buffer, size_t extra) {
     buffer->data = buffer->context->host->grow(buffer->context, S2X_LIFETIME_SCRATCH, buffer->data,
                                                buffer->capacity, capacity);
     buffer->capacity = capacity;
+}
+
+void s2x_buffer_reserve(s2x_buffer *buffer, size_t extra) {
+    size_t needed = buffer->size + extra + 1;
+    if (!buffer->data || needed > buffer->capacity) {
+        grow(buffer, needed);
+    }
 }
 
 void s2x_append_number(s2x_buffer *buffer, uint64_t number) {

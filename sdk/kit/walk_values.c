@@ -223,12 +223,22 @@ void s2x_walk_alias(s2x_walk *walk, const s2x_mention *mention) {
 /* ---- Settings. */
 
 static bool may_hold_comment_or_line_end(s2x_text sql) {
+    static const bool suspect[256] = {
+        ['\n'] = true, ['\r'] = true, ['#'] = true, ['-'] = true, ['/'] = true};
     for (size_t index = 0; index < sql.size; index++) {
-        if (sql.data[index] && strchr("\n\r#-/", sql.data[index])) {
+        if (suspect[(unsigned char)sql.data[index]]) {
             return true;
         }
     }
     return false;
+}
+
+static bool may_need_joining(const s2x_setting *setting) {
+    return setting->form == S2X_FORM_SQL && may_hold_comment_or_line_end(setting->value);
+}
+
+bool s2x_setting_is_plain(const s2x_action *action, const s2x_setting *setting) {
+    return !s2x_may_hold_variables(action->file, setting->phrase) && !may_need_joining(setting);
 }
 
 /* Targets paste such SQL onto one line of DDL, where a comment would swallow the rest. */
@@ -258,7 +268,7 @@ static void add_on_one_line(s2x_walk *walk, s2x_excerpt excerpt, s2x_text sql) {
 void s2x_walk_setting(s2x_walk *walk, const s2x_action *action, const s2x_setting *setting) {
     s2x_excerpt excerpt = s2x_excerpt_of(action->file, setting->value, setting->phrase);
     s2x_walk_start(walk);
-    if (setting->form == S2X_FORM_SQL && may_hold_comment_or_line_end(setting->value)) {
+    if (may_need_joining(setting)) {
         add_on_one_line(walk, excerpt, setting->value);
     } else {
         s2x_walk_add_excerpt(walk, excerpt);

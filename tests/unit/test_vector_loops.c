@@ -65,12 +65,12 @@ static void each_line_end_counts_once(void **state) {
 
 static void expect_hazard(s2x_text text, size_t offset) {
     (void)offset;
-    assert_true(may_hold_hazard(text));
+    assert_true(may_hold_hazard(text.data));
 }
 
 static void expect_no_hazard(s2x_text text, size_t offset) {
     (void)offset;
-    assert_false(may_hold_hazard(text));
+    assert_false(may_hold_hazard(text.data));
 }
 
 static void no_byte_that_needs_escaping_is_missed(void **state) {

@@ -34,7 +34,6 @@ static void append_wanted_path(s2x_buffer *out, const s2x_action *action, naming
 /* An owner's name, and the path that it wants, depend on no other action. */
 static s2x_status name_owners(s2x_context *context, uint32_t first, uint32_t end, void *style) {
     s2x_action *const *actions = context->run->actions;
-    prefetch_target_names(context->run, first, end);
     s2x_buffer path = {.context = context};
     for (uint32_t index = first; index < end; index++) {
         s2x_action *action = actions[index];
@@ -54,14 +53,7 @@ static s2x_text without_extension(const char *path) {
     return (s2x_text){path, strlen(path) - strlen(EXTENSION)};
 }
 
-static void prefetch_path(const s2x_map *taken, const s2x_run *run, uint32_t index) {
-    if (index < run->action_count && run->actions[index]->output_path) {
-        s2x_map_prefetch(taken, without_extension(run->actions[index]->output_path));
-    }
-}
-
 static void place_actions(s2x_context *context, naming style) {
-    enum { LOOK_AHEAD = 8 };
     s2x_map taken = {.folded = true};
     s2x_map_reserve(context, &taken, context->run->action_count);
     s2x_buffer path = {.context = context};
@@ -70,7 +62,6 @@ static void place_actions(s2x_context *context, naming style) {
         if (!action->name) {
             name_others(context, style); /* all of them, so this happens once */
         }
-        prefetch_path(&taken, context->run, index + LOOK_AHEAD);
         const char *wanted = action->output_path;
         if (!wanted || !s2x_reserve_word(context, &taken, without_extension(wanted))) {
             append_wanted_path(&path, action, style);

@@ -47,7 +47,6 @@ typedef struct review {
 
 static s2x_status review_owners(s2x_context *context, uint32_t first, uint32_t end, void *data) {
     const review *all = data;
-    prefetch_target_names(context->run, first, end);
     for (uint32_t index = first; index < end; index++) {
         const s2x_action *action = context->run->actions[index];
         if (s2x_action_owns(action)) {

@@ -77,11 +77,11 @@ const char *roster_describe_clash(s2x_context *context, const s2x_object *object
 enum { HOLDS_UNESCAPED = 1 << 0, HOLDS_DOT = 1 << 1 };
 
 static unsigned inspect_part(s2x_text part) {
+    static const uint8_t faults[256] = {
+        ['`'] = HOLDS_UNESCAPED, ['\\'] = HOLDS_UNESCAPED, ['.'] = HOLDS_DOT};
     unsigned found = 0;
     for (size_t index = 0; index < part.size; index++) {
-        char byte = part.data[index];
-        found |=
-            (byte == '`' || byte == '\\' ? HOLDS_UNESCAPED : 0) | (byte == '.' ? HOLDS_DOT : 0);
+        found |= faults[(unsigned char)part.data[index]];
     }
     return found;
 }

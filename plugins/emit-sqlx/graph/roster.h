@@ -34,14 +34,4 @@ const char *roster_describe_clash(s2x_context *context, const s2x_object *object
 /* Why Dataform would refuse or garble a name, or NULL. */
 const char *find_name_fault(const s2x_name *name, bool project_may_hold_dot);
 
-/* Names lie scattered over the source. Asking for those of a range of actions at once overlaps the
- * waits. */
-static inline void prefetch_target_names(const s2x_run *run, uint32_t first, uint32_t end) {
-    for (uint32_t index = first; index < end; index++) {
-        if (run->actions[index]->target) {
-            __builtin_prefetch(run->actions[index]->target->name.leaf.data);
-        }
-    }
-}
-
 #endif

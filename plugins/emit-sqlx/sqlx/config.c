@@ -42,7 +42,7 @@ static void write_entry(config_writer *writer, const char *key, const char *java
     end_entry(writer);
 }
 
-static void open_group(config_writer *writer, const char *key, char bracket) {
+static inline void open_group(config_writer *writer, const char *key, char bracket) {
     start_entry(writer, key);
     s2x_append_byte(writer->out, bracket);
     writer->depth++;
@@ -119,13 +119,18 @@ static const s2x_setting *next_setting(const s2x_setting *setting) {
 }
 
 static void write_setting(config_writer *writer, const s2x_setting *setting) {
-    s2x_walk_setting(&writer->page->value, writer->page->action, setting);
-    write_value(writer->page);
+    sqlx_page *page = writer->page;
+    if (s2x_setting_is_plain(page->action, setting)) {
+        append_string_literal(writer->out, setting->value);
+    } else {
+        s2x_walk_setting(&page->value, page->action, setting);
+        write_value(page);
+    }
     end_entry(writer);
 }
 
 /* Of several settings the last counts, since a rule comes after the SQL that it overrides. */
-static void write_single(config_writer *writer, const char *name, uint32_t key) {
+static inline void write_single(config_writer *writer, const char *name, uint32_t key) {
     const s2x_setting *last = NULL;
     for (const s2x_setting *item = first_setting(writer, key); item; item = next_setting(item)) {
         last = item;
@@ -136,7 +141,7 @@ static void write_single(config_writer *writer, const char *name, uint32_t key) 
     }
 }
 
-static void write_list(config_writer *writer, const char *name, uint32_t key) {
+static inline void write_list(config_writer *writer, const char *name, uint32_t key) {
     start_list(writer, name);
     for (const s2x_setting *item = first_setting(writer, key); item; item = next_setting(item)) {
         start_item(writer);
@@ -207,7 +212,7 @@ static void write_native_option(config_writer *writer, const char *key) {
     }
 }
 
-static void write_map(config_writer *writer, const char *name, uint32_t key) {
+static inline void write_map(config_writer *writer, const char *name, uint32_t key) {
     bool open = false;
     for (const s2x_setting *item = first_setting(writer, key); item; item = next_setting(item)) {
         if (find_native_key(writer, item)) {
@@ -276,8 +281,8 @@ static void write_custom(config_writer *writer) {
 
 /* ---- The rest. */
 
-static void write_name_entry(config_writer *writer, const char *key, const s2x_name *name,
-                             uint32_t part) {
+static inline void write_name_entry(config_writer *writer, const char *key, const s2x_name *name,
+                                    uint32_t part) {
     if (s2x_name_part(name, part).size) {
         start_entry(writer, key);
         write_name_part(writer->page, writer->page->action, part);

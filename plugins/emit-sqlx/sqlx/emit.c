@@ -5,25 +5,13 @@
 #include "sqlx/workflow.h"
 #include "stages.h"
 
-enum { MOST_VARIABLES_LISTED = 8, CACHE_LINE = 64, PREFETCHED_BYTES = 1024 };
+enum { MOST_VARIABLES_LISTED = 8 };
 
 static void write_page(sqlx_page *page) {
     page->out.size = 0;
     page->sql.passages.count = 0;
     write_config(page);
     write_body(page);
-}
-
-/* A page reads its source in scattered pieces, and would otherwise wait for memory at each. */
-static void prefetch_source(const s2x_action *action) {
-    if (!action->first) {
-        return;
-    }
-    s2x_text source = s2x_file_slice(action->file, action->first->extent);
-    for (size_t offset = 0; offset < source.size && offset < PREFETCHED_BYTES;
-         offset += CACHE_LINE) {
-        __builtin_prefetch(source.data + offset);
-    }
 }
 
 static s2x_status write_actions(s2x_context *context, uint32_t first, uint32_t end, void *project) {
@@ -33,14 +21,11 @@ static s2x_status write_actions(s2x_context *context, uint32_t first, uint32_t e
         .project = project,
         .out = {.context = context},
         .spare = {.context = context},
-        .sql = {.context = context, .out = &page.out},
+        .sql = {.context = context, .out = run->wants_passages ? &page.out : NULL},
         .value = {.context = context},
     };
     s2x_status status = S2X_OK;
     for (uint32_t index = first; status == S2X_OK && index < end; index++) {
-        if (index + 1 < end) {
-            prefetch_source(run->actions[index + 1]);
-        }
         page.action = run->actions[index];
         s2x_expect_variables(context, &page.carried, page.action);
         write_page(&page);

@@ -1,8 +1,13 @@
 #include "sqlx/hazards.h"
 
 bool holds_pair(s2x_text text, char first, char second) {
-    const char pair[] = {first, second};
-    return text.size && memmem(text.data, text.size, pair, sizeof pair);
+    for (const char *found; text.size > 1 && (found = memchr(text.data, first, text.size - 1));) {
+        if (found[1] == second) {
+            return true;
+        }
+        text = (s2x_text){found + 1, text.size - (size_t)(found + 1 - text.data)};
+    }
+    return false;
 }
 
 static bool holds_any(s2x_text text, const char *bytes) {
@@ -15,28 +20,8 @@ static bool holds_any(s2x_text text, const char *bytes) {
 }
 
 /* Every hazard has one of these bytes, or three dashes. 0xe2 starts U+2028 and U+2029. */
-bool may_hold_hazard(s2x_text sql) {
-    const unsigned char *bytes = (const unsigned char *)sql.data;
-    unsigned char found = 0;
-    for (size_t index = 0; index < sql.size; index++) { /* no branch, so that it is vectorized */
-        unsigned char byte = bytes[index];
-        found |= (byte == '\\') | (byte == '{') | (byte == '}') | (byte == '#') | (byte == '`') |
-                 (byte == '\r') | (byte == 0xe2);
-    }
-    for (size_t index = 2; index < sql.size; index++) {
-        found |= (bytes[index - 2] == '-') & (bytes[index - 1] == '-') & (bytes[index] == '-');
-    }
-    return found;
-}
-
-bool may_hold_comment(s2x_text sql) {
-    for (size_t index = 0; index < sql.size; index++) {
-        char byte = sql.data[index];
-        if (byte == '\n' || byte == '\r' || byte == '#' || byte == '-' || byte == '/') {
-            return true;
-        }
-    }
-    return false;
+bool may_hold_hazard(const char *sql) {
+    return strpbrk(sql, "\\{}#`\r\xe2") || strstr(sql, "---");
 }
 
 /* Dataform reads a `#` comment or a quoted name as code, where these open or close something. */

@@ -6,12 +6,9 @@
 #include <sql2sqlx/kit.h>
 
 /* False when no token of this valid SQL can be hazardous, which saves lexing it. */
-bool may_hold_hazard(s2x_text sql);
+bool may_hold_hazard(const char *sql);
 
 bool is_hazardous(uint16_t kind, s2x_text token);
-
-/* False when SQL has no comment and no line end. */
-bool may_hold_comment(s2x_text sql);
 
 bool holds_pair(s2x_text text, char first, char second);
 

@@ -39,23 +39,34 @@ void append_template_text(s2x_buffer *out, s2x_text text) {
     }
 }
 
-void append_string_literal(s2x_buffer *out, s2x_text text) {
-    s2x_buffer_reserve(out, 2 * text.size + 2);
-    char *next = out->data + out->size;
-    *next++ = '"';
+static void append_escaped_literal(s2x_buffer *out, s2x_text text) {
+    if (!fits_in_quotes(text)) {
+        s2x_append_byte(out, '`');
+        append_template_text(out, text);
+        s2x_append_byte(out, '`');
+        return;
+    }
+    s2x_append_byte(out, '"');
     for (size_t index = 0; index < text.size; index++) {
-        char byte = text.data[index];
-        if (is_control(byte)) {
-            s2x_append_byte(out, '`');
-            append_template_text(out, text);
-            s2x_append_byte(out, '`');
+        if (text.data[index] == '"' || text.data[index] == '\\') {
+            s2x_append_byte(out, '\\');
+        }
+        s2x_append_byte(out, text.data[index]);
+    }
+    s2x_append_byte(out, '"');
+}
+
+void append_string_literal(s2x_buffer *out, s2x_text text) {
+    s2x_buffer_reserve(out, text.size + 2);
+    char *literal = out->data + out->size;
+    for (size_t index = 0; index < text.size; index++) {
+        unsigned char byte = (unsigned char)text.data[index];
+        if (byte == '\\' || (byte <= '"' && byte != ' ' && byte != '!')) {
+            append_escaped_literal(out, text);
             return;
         }
-        if (byte == '"' || byte == '\\') {
-            *next++ = '\\';
-        }
-        *next++ = byte;
+        literal[index + 1] = (char)byte;
     }
-    *next++ = '"';
-    out->size = (size_t)(next - out->data);
+    literal[0] = literal[text.size + 1] = '"';
+    out->size += text.size + 2;
 }

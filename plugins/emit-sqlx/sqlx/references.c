@@ -4,7 +4,7 @@
 #include "sqlx/javascript.h"
 #include "sqlx/page.h"
 
-static s2x_name full_name(const s2x_action *action) {
+static inline s2x_name full_name(const s2x_action *action) {
     if (!s2x_action_owns(action)) {
         return (s2x_name){.leaf = s2x_text_from(action->name)};
     }
@@ -72,6 +72,13 @@ s2x_name config_name(sqlx_page *page, const s2x_action *action) {
 }
 
 void write_name_part(sqlx_page *page, const s2x_action *action, uint32_t part) {
+    s2x_text text =
+        s2x_action_owns(action) ? s2x_name_part(&action->target->name, part) : (s2x_text){0};
+    if (text.size &&
+        !s2x_may_hold_variables(action->target->statement->action->file, action->target->phrase)) {
+        append_string_literal(&page->out, text);
+        return;
+    }
     walk_name_part(page, action, part);
     write_value(page);
 }
@@ -99,7 +106,7 @@ static uint8_t shorten(sqlx_page *page, const s2x_action *owner, s2x_name *name)
     uint8_t depth = choose_depth(page, owner, name);
     name->project.size = depth < DEPTH_PROJECT ? 0 : name->project.size;
     name->dataset.size = depth < DEPTH_DATASET ? 0 : name->dataset.size;
-    name->leaf = full_name(owner).leaf;
+    name->leaf = name->leaf.size ? name->leaf : full_name(owner).leaf;
     return depth;
 }
 

@@ -174,16 +174,30 @@ static void copy_variable(sqlx_page *page, sql_copier *copier, const s2x_piece *
     s2x_append_byte(copier->out, '}');
 }
 
+/* For SQL with no variable, no hazard and no carriage return. */
+static void copy_plain_pieces(sqlx_page *page, s2x_walk *walk) {
+    for (const s2x_piece *piece = NULL; (piece = s2x_next_piece(walk));) {
+        if (piece->kind == S2X_PIECE_REFERENCE) {
+            write_binding(page, piece->mention);
+        } else if (piece->kind == S2X_PIECE_ALIAS) {
+            write_alias(page, piece->mention);
+        } else {
+            s2x_append_text(&page->out, piece->text);
+        }
+    }
+}
+
 static void copy_pieces(sqlx_page *page, s2x_walk *walk) {
     s2x_text sql = s2x_buffer_text(&walk->text);
+    if (!walk->variable_count && !may_hold_hazard(sql.data)) {
+        copy_plain_pieces(page, walk);
+        return;
+    }
+    s2x_token *tokens = lex(page->context, sql, (s2x_span){0, (uint32_t)sql.size});
     sql_copier copier = {.out = &page->out,
                          .sql = sql,
-                         .hazard = &NO_HAZARDS,
+                         .hazard = keep_hazards(sql, tokens, walk->variable_count ? walk : NULL),
                          .plain_comments = page->project->plain_comments};
-    if (walk->variable_count || may_hold_hazard(sql)) {
-        s2x_token *tokens = lex(page->context, sql, (s2x_span){0, (uint32_t)sql.size});
-        copier.hazard = keep_hazards(sql, tokens, walk->variable_count ? walk : NULL);
-    }
     for (const s2x_piece *piece = NULL; (piece = s2x_next_piece(walk));) {
         switch (piece->kind) {
         case S2X_PIECE_VARIABLE:
@@ -214,6 +228,10 @@ void write_sql(sqlx_page *page, s2x_text sql) {
 }
 
 void write_comment(sqlx_page *page, s2x_text comment) {
+    if (!is_hazardous(S2X_TOKEN_COMMENT, comment) && !s2x_text_has(comment, '\r')) {
+        s2x_append_text(&page->out, comment);
+        return;
+    }
     uint32_t size = (uint32_t)comment.size;
     s2x_token tokens[] = {{0, size, S2X_TOKEN_COMMENT, 0}, NO_HAZARDS};
     sql_copier copier = {&page->out, comment, .hazard = keep_hazards(comment, tokens, NULL),

@@ -552,6 +552,10 @@ typedef struct s2x_run {
 
     /* The pass that provides "bindings" has listed every action's `trial_risks`. Since 1.1. */
     uint32_t trial_checked;
+
+    /* The host: something may read the actions' `passages`. If not, they can stay empty. Since 1.1.
+     */
+    uint32_t wants_passages;
 } s2x_run;
 
 #endif

@@ -28,7 +28,9 @@ static inline void s2x_append_text(s2x_buffer *buffer, s2x_text text) {
     buffer->size += text.size;
 }
 
-static inline void s2x_append(s2x_buffer *buffer, const char *string) {
+/* Always inlined, so that the size of a literal is a constant. */
+__attribute__((always_inline)) static inline void s2x_append(s2x_buffer *buffer,
+                                                             const char *string) {
     s2x_append_text(buffer, (s2x_text){string, strlen(string)});
 }
 

@@ -105,6 +105,15 @@ static inline bool s2x_is_variable(const s2x_substitution *substitution) {
            !(substitution->flags & S2X_SUBSTITUTION_INACTIVE);
 }
 
+/* False if a name or a setting of this file, with this `phrase` of its own, has no variable for
+ * certain. That is quicker to ask than a walk is to make. `file` may be NULL. */
+static inline bool s2x_may_hold_variables(const s2x_file *file, const s2x_phrase *phrase) {
+    return phrase || (file && file->substitution_count);
+}
+
+/* Whether a walk of the setting gives its `value` as it is, for certain. */
+bool s2x_setting_is_plain(const s2x_action *action, const s2x_setting *setting);
+
 /* One part of a name, such as S2X_PART_DATASET. */
 static inline s2x_text s2x_name_part(const s2x_name *name, uint32_t part) {
     if (part == S2X_PART_LEAF) {

@@ -45,7 +45,7 @@ static inline bool s2x_is_digit(char byte) {
 }
 
 static inline bool s2x_is_word_start(char byte) {
-    return (s2x_fold(byte) >= 'a' && s2x_fold(byte) <= 'z') || byte == '_';
+    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || byte == '_';
 }
 
 static inline bool s2x_is_word_part(char byte) {
@@ -60,7 +60,8 @@ bool s2x_text_equal_folded(s2x_text left, s2x_text right);
 
 /* Whether `text` is `word`, folded. */
 static inline bool s2x_text_is(s2x_text text, const char *word) {
-    return s2x_text_equal_folded(text, s2x_text_from(word));
+    s2x_text other = s2x_text_from(word);
+    return text.size == other.size && s2x_text_equal_folded(text, other);
 }
 
 /* Orders by bytes, like strcmp. */
