@@ -96,3 +96,15 @@ def test_a_bad_row_fails_alone_at_its_place(convert):
 )
 def test_a_bad_export_ends_the_run(convert, text, message):
     assert message in imported(convert, {"objects.csv": text}, expect=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("built", "warned"),
+    [("raw.e", ["m.v", "m.w"]), ("raw.other", []), ("elsewhere.raw.e", []), ("m.v", ["m.w"])],
+)
+def test_a_read_through_a_view_of_the_catalogue_is_reported(convert, built, warned):
+    rows = [*ROWS, {**ROWS[3], "table_name": "w", "ddl": "CREATE VIEW `p.m.w` AS SELECT * FROM p.m.v"}]
+    sql = f"CREATE OR REPLACE VIEW {built} AS SELECT 1 AS id; CREATE OR REPLACE TABLE m.top AS SELECT 1 AS n FROM m.v, m.w"
+    options = {"catalog": ["rows.json"], "default-project": "p"}
+    result = convert(sql, options=options, beside={"rows.json": json.dumps(rows)})
+    assert [each["message"].split()[0] for each in result.warnings("HIDDEN_READ")] == [f"p.{name}" for name in warned]

@@ -3,6 +3,7 @@
  * the program computes. failures.h adds what it takes for that to hold when a statement fails. */
 #include "failures.h"
 #include "history.h"
+#include "outside.h"
 #include "stages.h"
 
 #include <stdlib.h>
@@ -47,6 +48,18 @@ static const s2x_code codes[] = {
                 "AS SELECT * FROM d.a;",
      .remedy = "List the files in their run order with `--order`, which keeps each file whole.",
      .option = "--order FILE"},
+    {.name = "HIDDEN_READ",
+     .harms_silently = true,
+     .severity = S2X_SEVERITY_WARNING,
+     .title = "table read through a view outside the project",
+     .meaning = "The catalogue shows that a view or a function reads a table that the project "
+                "changes. No action defines it, so its reader may run before that change. In a "
+                "trial it reads production's table.",
+     .example = "-- the catalogue has the view sales.recent, which reads sales.t\nCREATE OR REPLACE "
+                "TABLE sales.t AS SELECT 1 AS n;\nCREATE OR REPLACE TABLE sales.top AS SELECT * "
+                "FROM sales.recent;",
+     .remedy = "Add its definition to your SQL files, or list the export under `sources` with "
+               "`from: catalog`."},
     {0},
 };
 
@@ -161,6 +174,7 @@ static s2x_status add_edges(s2x_context *context) {
         needs_assign(context, action, &state.needs);
         warn_of_early_reads(&state, action);
     }
+    outside_warn_of_hidden_reads(context);
     return S2X_OK;
 }
 
