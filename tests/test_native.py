@@ -449,3 +449,59 @@ def test_verify_sees_a_rebuilt_action_go_wrong(native, sql2sqlx, path, old, new)
     (result.definitions / path).write_text(result.files[path].replace(old, new))
     flags = ("--pipeline", "pipeline.yaml", "--verify-only", "--dataform", dataform_cli())
     sql2sqlx("sql", "-o", "project/definitions", *flags, cwd=result.folder, expect=3)
+
+
+KEPT = "CREATE TABLE IF NOT EXISTS d.t (id INT64, v NUMERIC)"
+REFILL = f"; TRUNCATE TABLE d.t; {LOAD}"
+COUNTS = "d.counts AS SELECT COUNT(*) AS n FROM d.t"
+
+
+@pytest.mark.parametrize(
+    ("sql", "reason"),
+    [
+        (f"{KEPT}{REFILL} CREATE MATERIALIZED VIEW IF NOT EXISTS {COUNTS}", "materialized view"),
+        (f"{KEPT} OPTIONS (enable_change_history = TRUE){REFILL}", "change history"),
+        (
+            "CREATE OR REPLACE TABLE d.t (id INT64 NOT NULL, day DATE) PARTITION BY day "
+            f"OPTIONS (require_partition_filter = TRUE); {LOAD}",
+            "demands a partition filter",
+        ),
+    ],
+)
+def test_a_rebuild_that_bigquery_would_punish_is_declined(native, sql, reason):
+    result = native(sql)
+    assert any(reason in note["message"] for note in result.warnings("TABLE_NOT_NATIVE"))
+    assert not result.warnings("TABLE_FOLDED")
+
+
+def test_a_materialized_view_that_is_rebuilt_too_is_no_obstacle(native):
+    result = native(f"{KEPT}{REFILL} CREATE OR REPLACE MATERIALIZED VIEW {COUNTS}")
+    assert result.warnings("TABLE_FOLDED")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "folds"),
+    [
+        ({"tags": ["monthly"]}, {"tags": ["daily"]}, False),
+        ({}, {"tags": ["daily"]}, False),
+        ({"tags": ["daily"]}, {"tags": ["daily"]}, True),
+        ({"schedule": "0 3 * * *"}, {"schedule": "0 3 * * *", "time-zone": "Asia/Tokyo"}, False),
+    ],
+)
+def test_files_that_may_run_apart_are_not_folded(native, first, second, folds):
+    tasks = [{"path": "a.sql", **first}, {"path": "b.sql", **second}]
+    result = native({"a.sql": DDL, "b.sql": LOAD}, tasks=tasks)
+    assert bool(result.warnings("TABLE_FOLDED")) == folds
+
+
+def test_what_a_task_says_of_a_table_outlives_its_ddl(native):
+    said = {"description": "Totals", "assertions": {"non-null": ["id"]}}
+    result = native({"a.sql": f"{DDL}; {LOAD}"}, tasks=[{"path": "a.sql", **said}])
+    assert 'description: "Totals"' in result.files["t.sqlx"]
+    assert 'nonNull: ["id"]' in result.files["t.sqlx"]
+    assert not result.warnings("TASK_SETTINGS_UNUSED")
+
+
+def test_a_description_of_the_ddl_file_goes_to_the_load(native):
+    result = native({"a.sql": DDL, "b.sql": LOAD}, tasks=[{"path": "a.sql", "description": "Totals"}])
+    assert result.compile()["d.t"].raw["actionDescriptor"]["description"] == "Totals"

@@ -1,13 +1,21 @@
 /* Gives a task's tags and descriptions to the actions that no destination has given them. */
 #include "destinations.h"
 
+/* In `CREATE TABLE t (...); INSERT t ...` it is the INSERT that may become the table's action. */
+static bool may_build_instead(const s2x_action *action, const s2x_action *creator) {
+    return creator && creator->type == S2X_ACTION_OPERATION &&
+           (action->flags & S2X_ACTION_TENTATIVE) &&
+           action->target->object == creator->target->object;
+}
+
 /* Tags are for every action of a task. The rest describe the last thing that it creates. */
 static s2x_action *find_described_action(const s2x_file *file) {
     s2x_action *found = NULL;
     s2x_action *last = NULL;
     for (s2x_action *action = file->actions; action; action = action->next) {
         last = action;
-        found = action->target && action->target->role == S2X_ROLE_CREATE ? action : found;
+        bool creates = action->target && action->target->role == S2X_ROLE_CREATE;
+        found = creates || may_build_instead(action, found) ? action : found;
     }
     return found ? found : last;
 }

@@ -25,6 +25,17 @@ static bool replaces_preparations(s2x_context *context, const table_history *his
             !history_check_preparations(context, history));
 }
 
+/* A task may describe the file that holds only the table's DDL. */
+static void keep_description(s2x_context *context, const s2x_action *preparation,
+                             s2x_action *owner) {
+    const s2x_setting *given = s2x_find_setting(preparation->settings, S2X_SETTING_DESCRIPTION);
+    if (given && (owner->flags & S2X_ACTION_FOLDED) &&
+        !s2x_find_setting(owner->settings, S2X_SETTING_DESCRIPTION) &&
+        s2x_find_setting(preparation->file->task->settings, S2X_SETTING_DESCRIPTION)) {
+        s2x_copy_setting(context, owner, given);
+    }
+}
+
 static void absorb_preparations(s2x_context *context, s2x_object *table) {
     table_history history = history_read(context, table);
     if (!history.preparations || !replaces_preparations(context, &history)) {
@@ -33,6 +44,7 @@ static void absorb_preparations(s2x_context *context, s2x_object *table) {
     for (uint32_t index = 0; index < history.preparations; index++) {
         s2x_action *preparation = history.changes.items[index]->statement->action;
         if (preparation != table->owner) {
+            keep_description(context, preparation, table->owner);
             context->host->absorb(context, preparation, table->owner);
         }
     }

@@ -92,6 +92,14 @@ static const char *check_other_changes(const table_fold *fold) {
     return NULL;
 }
 
+static bool has_switch_on(const s2x_table *table, const char *name) {
+    const s2x_property *option = table->properties;
+    while (option && !s2x_text_is(option->name, name)) {
+        option = option->next;
+    }
+    return option && !s2x_text_is(s2x_text_trim(option->value), "false");
+}
+
 static const char *check_constraints(const table_fold *fold) {
     s2x_context *context = fold->context;
     const s2x_field *required = schema_find_not_null(fold->table);
@@ -102,6 +110,10 @@ static const char *check_constraints(const table_fold *fold) {
                               : "an incremental would keep the rows that it refuses");
     }
     bool has_key = schema_primary_key(context, fold->table).count;
+    if ((required || (has_key && fold->options->assert_primary_keys)) &&
+        has_switch_on(fold->table, "require_partition_filter")) {
+        return "the table demands a partition filter, and an assertion of its constraints has none";
+    }
     for (const s2x_mention *mention = fold->history->table->mentions; has_key && mention;
          mention = mention->next_of_object) {
         if (mention->role == S2X_ROLE_REQUIRE) {
@@ -109,10 +121,38 @@ static const char *check_constraints(const table_fold *fold) {
                               statement_in_words(context, mention->statement));
         }
     }
+    return NULL;
+}
+
+/* A materialized view stops working when its table is replaced, until it is itself created again. */
+static bool is_lasting_materialized_view(s2x_context *context, const s2x_statement *statement) {
+    return statement->target && statement->target->role == S2X_ROLE_CREATE &&
+           statement->action->type == S2X_ACTION_OPERATION &&
+           !(statement->flags & S2X_STATEMENT_OR_REPLACE) &&
+           context->host->describe_mention(context, statement->target)->variety ==
+               S2X_VARIETY_MATERIALIZED_VIEW;
+}
+
+/* TRUNCATE kept the table itself, where its action would put another in its place. */
+static const char *check_replacement(const table_fold *fold) {
+    s2x_context *context = fold->context;
+    if (!fold->start.is_empty || fold->start.is_new) {
+        return NULL;
+    }
     for (const s2x_property *option = fold->table->properties; option; option = option->next) {
-        if (fold->start.is_empty && !fold->start.is_new &&
-            s2x_text_is(option->name, "expiration_timestamp")) {
+        if (s2x_text_is(option->name, "expiration_timestamp")) {
             return "a rebuild would set its expiration_timestamp anew";
+        }
+    }
+    if (has_switch_on(fold->table, "enable_change_history")) {
+        return "a rebuild would lose its change history";
+    }
+    for (const s2x_mention *mention = fold->history->table->mentions; mention;
+         mention = mention->next_of_object) {
+        if (mention->role == S2X_ROLE_READ &&
+            is_lasting_materialized_view(context, mention->statement)) {
+            return s2x_format(context, "a rebuild would break the materialized view at %s",
+                              statement_place(context, mention->statement));
         }
     }
     return NULL;
@@ -240,6 +280,7 @@ const char *fold_table(s2x_context *context, const fold_options *options,
     reason = reason ? reason : check_other_changes(&fold);
     reason = reason ? reason : schema_find_loss(context, fold.action, fold.table);
     reason = reason ? reason : check_constraints(&fold);
+    reason = reason ? reason : check_replacement(&fold);
     if (!reason) {
         reason = s2x_main_statement(fold.action)->kind == S2X_STATEMENT_MERGE
                      ? fold_upsert(context, fold.action, fold.table, fold.start.is_empty)

@@ -45,7 +45,25 @@ static bool follows_check(const s2x_statement *statement) {
 }
 
 static bool run_together(const s2x_sql_task *one, const s2x_sql_task *other) {
-    return s2x_text_equal(s2x_text_from(one->schedule), s2x_text_from(other->schedule));
+    return s2x_text_equal(s2x_text_from(one->schedule), s2x_text_from(other->schedule)) &&
+           s2x_text_equal(s2x_text_from(one->time_zone), s2x_text_from(other->time_zone));
+}
+
+static bool has_tag(const s2x_action *action, s2x_text name) {
+    const s2x_setting *tag = s2x_find_setting(action->settings, S2X_SETTING_TAG);
+    while (tag && !s2x_text_equal(tag->value, name)) {
+        tag = s2x_find_setting(tag->next, S2X_SETTING_TAG);
+    }
+    return tag != NULL;
+}
+
+/* People run by tag: a `monthly` TRUNCATE must not become part of a `daily` INSERT. */
+static bool has_tags_of(const s2x_action *action, const s2x_action *other) {
+    const s2x_setting *tag = s2x_find_setting(other->settings, S2X_SETTING_TAG);
+    while (tag && has_tag(action, tag->value)) {
+        tag = s2x_find_setting(tag->next, S2X_SETTING_TAG);
+    }
+    return !tag;
 }
 
 /* `next` is the action that changes the table after this one. */
@@ -73,6 +91,9 @@ static const char *check_preparation(s2x_context *context, const s2x_statement *
                        !(statement->flags & S2X_STATEMENT_OR_REPLACE);
     if (!is_harmless && !run_together(action->file->task, filler->file->task)) {
         return s2x_format(context, "%s runs on another schedule", words);
+    }
+    if (!is_harmless && !(has_tags_of(action, filler) && has_tags_of(filler, action))) {
+        return s2x_format(context, "%s has other tags, and may run apart from it", words);
     }
     return !is_harmless && follows_check(statement)
                ? s2x_format(context, "a check decides whether %s runs", words)
