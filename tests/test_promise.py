@@ -13,6 +13,7 @@ from harness.programs import EVENTS, Program, arrive, as_file
 from harness.warehouse import Warehouse
 
 MIGRATE = ("--pipeline", "migrate")
+EITHER_PIPELINE = pytest.mark.parametrize("pipeline", ["migrate", "native"])
 INCREMENTALS = ("--insert-strategy", "incremental", "--merge-strategy", "incremental-when-safe")
 
 
@@ -41,6 +42,15 @@ def warnings_of(result):
 
 def folder_of(path):
     return re.search(r"\be\d+\b", path)[0]
+
+
+def actions_outside(graph, folders):
+    """A declaration has no SQL, and belongs to no folder."""
+    return [
+        each
+        for each in graph.actions
+        if each.type == "declaration" or folder_of(each.sql) not in folders
+    ]
 
 
 def start_day(day, *warehouses):
@@ -83,13 +93,14 @@ def test_any_schedule_in_a_given_order(convert_in_order, rng):
         assert_same_tables(files, graph, rng, days=[1, 2])
 
 
-def test_any_schedule_in_the_inferred_order(convert, rng):
+@EITHER_PIPELINE
+def test_any_schedule_in_the_inferred_order(convert, rng, pipeline):
     files = {}
     for program in programs(rng, 4):
         for name in rng.sample("abcdefgh", 5):
             program.writable = []  # so each table has one builder, and no order is a guess
             files[f"{program.dataset}/{name}.sql"] = as_file(program.statements(2))
-    result = convert(files, "--default-project", "p", *MIGRATE)
+    result = convert(files, "--default-project", "p", "--pipeline", pipeline)
     assert warnings_of(result) == []
     assert_same_tables(files, result.compile(), rng, days=[1, 2])
 
@@ -127,13 +138,14 @@ def with_watermark(program, statements_between):
     return [*start, *statements_between(), end]
 
 
-def test_a_failure_and_a_second_attempt(convert_in_order, rng):
+@pytest.mark.parametrize("pipeline", ["convert", "native"])
+def test_a_failure_and_a_second_attempt(convert_in_order, rng, pipeline):
     files, doomed = {}, set()
     for program in programs(rng, 6):
         statements = with_watermark(program, lambda program=program: program.statements(4))
         files[f"{program.dataset}.sql"] = as_file(statements)
         doomed.add(rng.choice(re.findall(r"\+ \d{6},", as_file(statements[2:]))))
-    graph = convert_in_order(files).compile()
+    graph = convert_in_order(files, "--pipeline", pipeline).compile()
     source, project = Warehouse(), Warehouse()
     for day, failing in [(1, set()), (2, doomed), (2, set())]:
         start_day(day, source, project)
@@ -144,14 +156,15 @@ def test_a_failure_and_a_second_attempt(convert_in_order, rng):
     assert project.tables() == source.tables()
 
 
-def test_a_check_that_fails(convert_in_order, rng):
+@EITHER_PIPELINE
+def test_a_check_that_fails(convert_in_order, rng, pipeline):
     files = {}
     for program in programs(rng, 4):
         check = f"SELECT IF(MAX(id) > 3, ERROR('late'), 1) AS ok FROM {EVENTS}"
         check = f"CREATE OR REPLACE TABLE {program.dataset}.checked AS {check}"
         statements = [*program.statements(2), check, *program.statements(3)]
         files[f"{program.dataset}.sql"] = as_file(statements)
-    graph = convert_in_order(files, *MIGRATE).compile()
+    graph = convert_in_order(files, "--pipeline", pipeline).compile()
     source, project = Warehouse(), Warehouse()
     for day, failures in [(1, 0), (2, len(files))]:
         start_day(day, source, project)
@@ -161,7 +174,8 @@ def test_a_check_that_fails(convert_in_order, rng):
         assert project.tables() == source.tables()
 
 
-def test_any_values(convert_in_order, rng):
+@EITHER_PIPELINE
+def test_any_values(convert_in_order, rng, pipeline):
     """Some names spell their dataset with a variable, and some with what is its value today."""
     files, today, other = {}, {}, {}
     for program in programs(rng, 12):
@@ -180,12 +194,12 @@ def test_any_values(convert_in_order, rng):
         return [re.sub(r"{{ (\w+) }}", lambda found: values[found[1]], files[n]) for n in names]
 
     flags = [f"--var={name}={value}" for name, value in today.items()]
-    result = convert_in_order(files, "--templates", "jinja", *flags, *MIGRATE)
+    result = convert_in_order(files, "--templates", "jinja", *flags, "--pipeline", pipeline)
     result.compile()
     graph = result.compile(variables=other, check=False)
     refused = {re.search(r"\b(e\d+)_home\b", error)[1] for error in graph.errors}
     assert len(refused) <= 8
-    graph.actions = [each for each in graph.actions if folder_of(each.sql) not in refused]
+    graph.actions = actions_outside(graph, refused)
     kept = [name for name in files if folder_of(name) not in refused]
 
     source, project = Warehouse(), Warehouse()
@@ -202,7 +216,8 @@ def test_any_values(convert_in_order, rng):
     assert project.tables() == source.tables()
 
 
-def test_a_trial(convert_in_order, rng):
+@EITHER_PIPELINE
+def test_a_trial(convert_in_order, rng, pipeline):
     files = {}
     for program in programs(rng, 10):
         dataset = program.dataset
@@ -211,12 +226,12 @@ def test_a_trial(convert_in_order, rng):
         start += program.rebuild() + program.statements(3)
         start += program.rebuild(f"`{dataset}.t1*`") if hazard == "wildcard" else []
         files[f"{dataset}.sql"] = as_file(start)
-    result = convert_in_order(files, *MIGRATE)
+    result = convert_in_order(files, "--pipeline", pipeline)
     warned = {folder_of(each["path"]) for each in warnings_of(result)}
     assert len(warned) <= 6
     files = {name: text for name, text in files.items() if folder_of(name) not in warned}
     graph = result.compile(suffix="trial")
-    graph.actions = [each for each in graph.actions if folder_of(each.sql) not in warned]
+    graph.actions = actions_outside(graph, warned)
 
     fresh, shared = Warehouse(), Warehouse()
     start_day(1, shared)
