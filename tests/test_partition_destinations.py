@@ -83,3 +83,10 @@ def test_a_fixed_run_date_and_a_read_of_the_table_itself_are_reported(convert):
 def test_an_append_to_a_partition_deletes_nothing(convert):
     options = task("m.hits$20250131", type="incremental", **{"partition-by": "day"})
     assert "DELETE" not in convert("SELECT page, day FROM raw.hits", options=options).text
+
+
+def test_the_catalogue_gives_the_partitioning(convert):
+    ddl = "ddl\nCREATE TABLE p.m.hits (seen TIMESTAMP) PARTITION BY DATE(seen)"
+    options = task("m.hits$20250131") | {"catalog": ["tables.csv"]}
+    result = convert("SELECT seen FROM raw.hits", options=options, beside={"tables.csv": ddl})
+    assert "DATE(seen) = PARSE_DATE('%Y%m%d', '20250131')" in deletion(result)

@@ -127,3 +127,10 @@ def test_the_schedule_gives_the_period_and_the_time(convert, schedule, expected,
 
 def test_a_date_that_is_not_sql_is_refused(convert):
     assert "DATE '2025-01-31'" in convert("SELECT 1", "--run-date", "2025-01-31", expect=2).stderr
+
+
+def test_a_date_in_the_name_of_a_destination_stays_a_variable(convert):
+    tasks = [{"path": "input.sql", "table": "m.hits_{{ ds_nodash }}"}]
+    options = {**OPTIONS, "tasks": tasks, "vars": {"ds_nodash": "20250131"}}
+    result = convert("SELECT DATE '{{ ds }}' AS day", options=options)
+    assert "names the destination" in result.warning("RUN_DATE_VARIABLE")["message"]

@@ -219,3 +219,17 @@ def test_many_patterns_pick_what_each_would_pick_alone(convert):
     for name in names:
         expected = [f"t{number}" for number, text in enumerate(patterns) if re.search(text, name)]
         assert graph[f"v{name[:-4]}"].tags == expected
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        {"vars": {"day": "{{ ds }}"}},
+        {"parameters": {"day": "'{{ ds }}'"}},
+        {"assertions": {"row-condition": ["env = '{{ env }}'"]}},
+    ],
+)
+def test_a_placeholder_that_nothing_fills_in_is_reported_once(convert, said):
+    options = each_name([{"name": "orders"}, {"name": "users"}])
+    options["tasks"][0] |= said
+    assert "{{ " in convert(COPY, options=options).warning("TASK_PLACEHOLDER_KEPT")["message"]

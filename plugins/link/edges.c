@@ -55,9 +55,10 @@ static const s2x_code codes[] = {
      .meaning = "The catalogue shows that a view or a function reads a table that the project "
                 "changes. No action defines it, so its reader may run before that change. In a "
                 "trial it reads production's table.",
-     .example = "-- the catalogue has the view sales.recent, which reads sales.t\nCREATE OR REPLACE "
-                "TABLE sales.t AS SELECT 1 AS n;\nCREATE OR REPLACE TABLE sales.top AS SELECT * "
-                "FROM sales.recent;",
+     .example =
+         "-- the catalogue has the view sales.recent, which reads sales.t\nCREATE OR REPLACE "
+         "TABLE sales.t AS SELECT 1 AS n;\nCREATE OR REPLACE TABLE sales.top AS SELECT * "
+         "FROM sales.recent;",
      .remedy = "Add its definition to your SQL files, or list the export under `sources` with "
                "`from: catalog`."},
     {0},

@@ -124,7 +124,8 @@ static const char *check_constraints(const table_fold *fold) {
     return NULL;
 }
 
-/* A materialized view stops working when its table is replaced, until it is itself created again. */
+/* A materialized view stops working when its table is replaced, until it is itself created again.
+ */
 static bool is_lasting_materialized_view(s2x_context *context, const s2x_statement *statement) {
     return statement->target && statement->target->role == S2X_ROLE_CREATE &&
            statement->action->type == S2X_ACTION_OPERATION &&

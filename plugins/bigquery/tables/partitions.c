@@ -27,13 +27,12 @@ static s2x_text find_expression(s2x_context *context, const s2x_action *action) 
     if (given) {
         return given->value;
     }
-    const s2x_table *table = context->host->describe_table(context, action->target->object);
-    for (const s2x_property *said = table->properties; said; said = said->next) {
-        if (said->key == S2X_PROPERTY_PARTITION_BY) {
-            return said->value;
-        }
-    }
-    return (s2x_text){0};
+    /* The catalogue's table is there when the query runs. DDL may also come later. */
+    const s2x_table *before = context->host->describe_mention(context, action->target);
+    const s2x_table *last = context->host->describe_table(context, action->target->object);
+    const s2x_property *said = s2x_find_property(before->properties, S2X_PROPERTY_PARTITION_BY);
+    said = said ? said : s2x_find_property(last->properties, S2X_PROPERTY_PARTITION_BY);
+    return said ? said->value : (s2x_text){0};
 }
 
 /* day | DATE(moment) | (DATE | DATETIME | TIMESTAMP)_TRUNC(moment, unit) */

@@ -30,10 +30,38 @@ static bool names_group(const task_filling *job, const char *text) {
     return false;
 }
 
+static bool holds_placeholder(const char *text) {
+    for (const char *open = text; (open = strstr(open, "{{")); open++) {
+        const char *name = open + 2 + strspn(open + 2, " .");
+        if (s2x_is_word_part(*name)) {
+            return strstr(name, "}}") != NULL;
+        }
+    }
+    return false;
+}
+
+/* `parameters: {day: "'{{ ds }}'"}` would compare with those very braces. */
+static void warn_of_placeholder(task_filling *job, const s2x_value *value, const char *filled) {
+    s2x_context *context = job->sheet.context;
+    if (!holds_placeholder(filled)) {
+        return;
+    }
+    void **slot = s2x_map_slot(context, job->reported, s2x_text_from(value->text));
+    if (!*slot) {
+        *slot = job->reported;
+        s2x_warn(context, "TASK_PLACEHOLDER_KEPT", s2x_at(NULL, 0),
+                 "the task for %s keeps the braces in \"%s\" as text: only a constant of the task "
+                 "can stand there",
+                 job->task->file->path, filled);
+    }
+}
+
 const char *fill_text(task_filling *job, const s2x_value *value) {
     const char *text =
         names_group(job, value->text) ? expand_groups(job, value, value->text) : value->text;
-    return s2x_fill_constants(job->sheet.context, s2x_text_from(text), job->task->values).data;
+    text = s2x_fill_constants(job->sheet.context, s2x_text_from(text), job->task->values).data;
+    warn_of_placeholder(job, value, text);
+    return text;
 }
 
 s2x_value *fill_value(task_filling *job, s2x_value *parent, const s2x_value *value) {

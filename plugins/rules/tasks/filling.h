@@ -11,6 +11,7 @@ typedef struct task_filling {
     const task_rule *rule;
     s2x_matcher *search; /* holds the match of the rule's pattern, if it has one */
     s2x_sql_task *task;
+    s2x_map *reported; /* the texts whose placeholders have had their warning */
 } task_filling;
 
 const char *fill_text(task_filling *job, const s2x_value *value);

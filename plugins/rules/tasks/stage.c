@@ -141,7 +141,8 @@ static s2x_status apply_rule(s2x_context *context, const task_rule *first, s2x_m
     for (const task_rule *rule = first; rule; rule = rule->same_file) {
         const s2x_value *item = rule->for_each ? rule->for_each->items : NULL;
         do {
-            task_filling job = {{context, rule->map, "a task", false}, rule, search, task};
+            task_filling job = {
+                {context, rule->map, "a task", false}, rule, search, task, context->state};
             if (makes_many_tasks(first)) {
                 job.task = context->host->copy_task(context, task);
                 job.task->variant =
@@ -200,6 +201,7 @@ static s2x_status apply_option(s2x_context *context, const char *option, task_li
 }
 
 static s2x_status describe_tasks(s2x_context *context) {
+    context->state = S2X_SCRATCH(context, s2x_map, 1); /* for task_filling's `reported` */
     task_list tasks = {0};
     for (uint32_t index = 0; index < context->run->file_count; index++) {
         s2x_sql_task *task = context->run->files[index]->task;
@@ -230,11 +232,26 @@ static const s2x_option options[] = {
     {0},
 };
 
+static const s2x_code codes[] = {
+    {.name = "TASK_PLACEHOLDER_KEPT",
+     .harms_silently = true,
+     .severity = S2X_SEVERITY_WARNING,
+     .title = "placeholder in a task that nothing fills in",
+     .meaning = "A project variable can stand only in a task's `table`, `default-project` and "
+                "`default-dataset`. In any other value, braces that name no constant of the task "
+                "reach the project as they are.",
+     .example = "tasks:\n  - {path: day.sql, parameters: {day: \"'{{ ds }}'\"}}",
+     .remedy = "Write the placeholder in the SQL file itself, or give it a value under the task's "
+               "`vars`."},
+    {0},
+};
+
 const s2x_stage tasks_stage = {
     .name = "rules.tasks",
     .summary = "Says how each file ran, and makes one file many tasks",
     .kind = S2X_STAGE_SOURCE,
     .options = options,
+    .codes = codes,
     .start = start_if_given,
     .run = describe_tasks,
 };

@@ -374,11 +374,26 @@ static void rewrite_file(s2x_context *context, s2x_file *file) {
     }
 }
 
+/* The query follows the date of the run, but its destination hits_{{ ds_nodash }} can't. */
+static void warn_of_dated_destination(s2x_context *context, const s2x_file *file) {
+    const s2x_phrase *table = &file->task->table;
+    for (uint32_t index = 0; index < table->variable_count; index++) {
+        s2x_text name = table->variables[index].name;
+        if (s2x_read_run_date(name, NULL) && s2x_task_is_dated(context, file->task)) {
+            s2x_warn(context, "RUN_DATE_VARIABLE", s2x_at(file, 0),
+                     "%.*s stays a variable that each Dataform run must pass: it names the "
+                     "destination",
+                     S2X_TEXT_ARGUMENTS(name));
+        }
+    }
+}
+
 static s2x_status rewrite_dates(s2x_context *context) {
     for (uint32_t index = 0; index < context->run->file_count; index++) {
         s2x_file *file = context->run->files[index];
         if (file->statements && !(file->flags & S2X_FILE_UNRENDERED)) {
             rewrite_file(context, file);
+            warn_of_dated_destination(context, file);
         }
     }
     return S2X_OK;
