@@ -5,7 +5,9 @@ import yaml
 from harness import REPOSITORY, compile_project, run_program, write_tree
 from harness.dbt import DbtProject, run_parse
 
-LOOKS_LIKE_JINJA = "SELECT '{{ x }} {% if %} {# #} {{{' AS a, '''\r\n''' AS b -- {{ it's }}\n, 1 AS c"
+LOOKS_LIKE_JINJA = (
+    "SELECT '{{ x }} {% if %} {# #} {{{' AS a, '''\r\n''' AS b -- {{ it's }}\n, 1 AS c"
+)
 VALUES = {"env": "stage", "day": "0131", "note": "{{ not a tag }}"}
 FILES = {
     "stage/orders.sql": "-- Head\nCREATE OR REPLACE TABLE {{ env }}.orders\n"
@@ -22,7 +24,9 @@ FILES = {
     "marts/doubled.sql": "CREATE OR REPLACE VIEW marts.doubled AS SELECT lib.twice(1) AS n;\n"
     "CREATE OR REPLACE VIEW marts.above AS SELECT n FROM marts.doubled",
     "marts/old.sql": "CREATE OR REPLACE VIEW marts.old AS SELECT * FROM marts.snap_0101",
-    "text.sql": "CREATE OR REPLACE VIEW marts.text AS {% raw %}" + LOOKS_LIKE_JINJA + "{% endraw %}",
+    "text.sql": "CREATE OR REPLACE VIEW marts.text AS {% raw %}"
+    + LOOKS_LIKE_JINJA
+    + "{% endraw %}",
 }
 OPTIONS = {
     "default-project": "p",
@@ -109,7 +113,9 @@ def test_the_project_is_what_its_sql_was(folder, project):
 
 
 def test_a_macro_and_all_that_needs_it_are_reported(warnings):
-    found = [(each["code"], each["message"].split()[0]) for each in warnings if "DBT" in each["code"]]
+    found = [
+        (each["code"], each["message"].split()[0]) for each in warnings if "DBT" in each["code"]
+    ]
     assert found == [
         ("DBT_MACRO", "this"),
         ("DBT_WAITS_FOR_MACRO", "doubled"),
@@ -126,7 +132,10 @@ def test_a_value_that_would_need_another_graph_stops_dbt(folder, warnings):
 @pytest.mark.parametrize(
     ("sql", "code"),
     [
-        ("ASSERT (SELECT COUNT(*) FROM raw.a) > 0; CREATE OR REPLACE TABLE d.t AS SELECT 1 AS x", "DBT_TEST_NOT_AWAITED"),
+        (
+            "ASSERT (SELECT COUNT(*) FROM raw.a) > 0; CREATE OR REPLACE TABLE d.t AS SELECT 1 AS x",
+            "DBT_TEST_NOT_AWAITED",
+        ),
         ("CREATE OR REPLACE VIEW d.v AS SELECT * FROM orders", "DBT_BARE_NAME"),
         ("CREATE OR REPLACE TABLE d.t PARTITION BY f(x) AS SELECT 1 AS x", "DBT_NO_FORM"),
     ],
@@ -137,7 +146,9 @@ def test_what_dbt_cannot_do_is_reported(tmp_path, sql, code):
 
 
 def test_a_test_of_what_a_model_reads_holds_it_back(tmp_path):
-    sql = "ASSERT (SELECT COUNT(*) FROM raw.a) > 0; CREATE OR REPLACE VIEW d.v AS SELECT * FROM raw.a"
+    sql = (
+        "ASSERT (SELECT COUNT(*) FROM raw.a) > 0; CREATE OR REPLACE VIEW d.v AS SELECT * FROM raw.a"
+    )
     write_tree(tmp_path, {"sql/a.sql": sql})
     assert not [each for each in to_dbt(tmp_path, "sql") if "DBT" in each["code"]]
 

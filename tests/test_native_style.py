@@ -88,8 +88,10 @@ def test_a_short_reference_to_a_source_loses_no_variable(native):
 
 
 def test_a_hash_comment_becomes_dashes_only_where_that_spares_the_wrapper(native):
-    result = native("# it's\n" + table("d.t", "SELECT 1 # plain\n# it's C:\\x\n AS x # \"end\""))
-    assert "\n-- it's\nSELECT 1 # plain\n${`# it's C:\\\\x`}\n AS x -- \"end\";\n/**/" in result.text
+    result = native("# it's\n" + table("d.t", 'SELECT 1 # plain\n# it\'s C:\\x\n AS x # "end"'))
+    assert (
+        "\n-- it's\nSELECT 1 # plain\n${`# it's C:\\\\x`}\n AS x -- \"end\";\n/**/" in result.text
+    )
     assert result.compile()["t"].body.startswith("-- it's\nSELECT 1 # plain\n# it's C:\\x\n")
 
 

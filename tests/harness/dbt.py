@@ -17,7 +17,9 @@ from .engine import install_dbt
 def run_parse(project: Path, variables: Mapping[str, str]) -> subprocess.CompletedProcess[str]:
     """`dbt parse`, which unlike dbt's other commands does not contact BigQuery."""
     # The folder has namespace packages that only `site` puts together.
-    program = f"import site; site.addsitedir({str(install_dbt())!r}); import dbt.cli.main as m; m.cli()"
+    program = (
+        f"import site; site.addsitedir({str(install_dbt())!r}); import dbt.cli.main as m; m.cli()"
+    )
     flags = ["--no-partial-parse", "--no-send-anonymous-usage-stats", "--warn-error"]
     return subprocess.run(
         [sys.executable, "-S", "-c", program, "parse", *flags, "--vars", json.dumps(variables)],
@@ -73,7 +75,9 @@ class DbtProject:
             ref=lambda model: f"`{self.table_of(self.nodes[model])}`",
             source=lambda *source: f"`{self.table_of(self.sources[source])}`",
             this=f"`{self.table_of(node)}`",
-            var=lambda key, *default: variables[key] if not default else variables.get(key, *default),
+            var=lambda key, *default: (
+                variables[key] if not default else variables.get(key, *default)
+            ),
             is_incremental=lambda: incremental,
             target=SimpleNamespace(project=node["database"], schema="dbt"),
         )

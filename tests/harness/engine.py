@@ -1,4 +1,4 @@
-"""Installs DuckDB, sqlglot and dbt for the tests, outside the system's Python. scripts/setup runs it."""
+"""Installs DuckDB, sqlglot and dbt for the tests, outside the system's Python."""
 
 import fcntl
 import os
@@ -35,6 +35,6 @@ def install_dbt() -> Path:
     return install(DBT)
 
 
-if __name__ == "__main__":
+if __name__ == "__main__":  # scripts/setup runs it
     install_engine()
     install_dbt()
