@@ -8,6 +8,7 @@ options:
   periods: true
   upserts: true
   absorb-ddl: true
+  iceberg: true
   # Scripts and procedures.
   split-scripts: true
   inline-procedures: true

@@ -191,6 +191,11 @@ static bool calls_unknown_procedure(const s2x_statement *statement) {
 }
 
 static const char *describe_effect(const s2x_statement *statement) {
+    const s2x_action *action = statement->action;
+    if ((statement->flags & S2X_STATEMENT_STORES_OUTSIDE) ||
+        (statement == action->last && s2x_find_setting(action->settings, S2X_SETTING_CONNECTION))) {
+        return "keeps its table's files in the same place as in production";
+    }
     switch (statement->kind) {
     case S2X_STATEMENT_EXPORT:
         return "writes to the same place as in production";

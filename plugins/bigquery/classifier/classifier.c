@@ -54,6 +54,15 @@ static bool calls_error(cursor at) {
     return false;
 }
 
+static bool has_connection(const s2x_node *outline) {
+    for (const s2x_node *part = outline->children; part; part = part->next) {
+        if (part->kind == S2X_NODE_PROPERTY && part->keyword == KEYWORD_CONNECTION) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void classify_statement(const parser *parsing, s2x_statement *statement,
                                const s2x_node *outline) {
     /* At the top level, IF or WHILE starts a whole block and not just its condition. */
@@ -65,6 +74,10 @@ static void classify_statement(const parser *parsing, s2x_statement *statement,
     if (statement->kind == S2X_STATEMENT_ASSERT ||
         (!holds_others && calls_error(cursor_for_statement(parsing->at.context, statement)))) {
         statement->flags |= S2X_STATEMENT_CHECKS;
+    }
+    if (statement->kind == S2X_STATEMENT_CREATE_TABLE && outline->variety == S2X_VARIETY_TABLE &&
+        has_connection(outline)) {
+        statement->flags |= S2X_STATEMENT_STORES_OUTSIDE;
     }
     statement->label = choose_label(parsing, outline);
     const s2x_node *target = s2x_node_child(outline, S2X_NODE_TARGET);

@@ -12,6 +12,11 @@ static const s2x_node **place_of(table_definition *create, const s2x_node *part)
         return part->children ? &create->partition_by : NULL;
     case KEYWORD_CLUSTER:
         return part->children ? &create->cluster_by : NULL;
+    case KEYWORD_CONNECTION:
+        return (create->statement->flags & S2X_STATEMENT_STORES_OUTSIDE) &&
+                       s2x_option_on(create->at.context, "iceberg")
+                   ? &create->connection
+                   : NULL;
     case KEYWORD_OPTIONS:
         return &create->options;
     default:
@@ -222,6 +227,32 @@ static void apply_view_columns(const table_definition *create, s2x_action *draft
     edits_apply(at->context, &create->renames, draft);
 }
 
+void definition_add_connection(s2x_context *context, const s2x_file *file, s2x_span clause,
+                               s2x_action *action) {
+    s2x_tokens tokens = context->host->lex(context, file->text, clause, false);
+    clause.start = tokens.count > 2 ? tokens.items[2].start : clause.end;
+    s2x_text name = s2x_file_slice(file, clause);
+    s2x_walk walk = {.context = context};
+    s2x_walk_text(&walk, file, s2x_text_is(name, "DEFAULT") ? s2x_text_from("DEFAULT") : name);
+    s2x_phrase_builder unquoted = {.text = {.context = context}};
+    for (const s2x_piece *piece = NULL; (piece = s2x_next_piece(&walk));) {
+        if (piece->kind == S2X_PIECE_VARIABLE && !piece->part) {
+            s2x_append_variable(&unquoted, piece->variable, piece->text);
+            /* It still stands for its placeholder in the file. */
+            unquoted.variables.items[unquoted.variables.count - 1].original =
+                piece->variable->original;
+            continue;
+        }
+        for (size_t index = 0; index < piece->text.size; index++) {
+            if (piece->text.data[index] != '`') {
+                s2x_append_byte(&unquoted.text, piece->text.data[index]);
+            }
+        }
+    }
+    s2x_add_phrase_setting(context, action, S2X_SETTING_CONNECTION, S2X_FORM_TEXT, (s2x_text){0},
+                           s2x_finish_phrase(&unquoted));
+}
+
 void definition_apply(const table_definition *create, s2x_action *draft) {
     const cursor *at = &create->at;
     s2x_use_query_as_body(draft);
@@ -238,6 +269,10 @@ void definition_apply(const table_definition *create, s2x_action *draft) {
     for (const s2x_node *key = first_child(create->cluster_by); key; key = key->next) {
         s2x_add_setting(at->context, draft, S2X_SETTING_CLUSTER_BY, S2X_FORM_SQL, (s2x_text){0},
                         cursor_text(at, key->tokens));
+    }
+    if (create->connection) {
+        definition_add_connection(at->context, draft->file,
+                                  cursor_span(at, create->connection->tokens), draft);
     }
     apply_options(at, create->options, draft);
     apply_view_columns(create, draft);

@@ -14,6 +14,7 @@ typedef struct table_definition {
     const s2x_node *columns;
     const s2x_node *partition_by;
     const s2x_node *cluster_by;
+    const s2x_node *connection; /* only with the option `iceberg` */
     const s2x_node *options;
     const s2x_node *query;
     /* The token that starts the first clause which is none of those, or is given twice; or 0. */
@@ -35,6 +36,10 @@ void definition_apply(const table_definition *create, s2x_action *draft);
 /* Gives an action the setting for one table option, whose value stands in `file`. */
 void definition_add_option(const s2x_file *file, const cursor *at, s2x_text name,
                            s2x_token_range value, s2x_action *action);
+
+/* Gives an action the setting for a clause `WITH CONNECTION name`, which stands in `file`. */
+void definition_add_connection(s2x_context *context, const s2x_file *file, s2x_span clause,
+                               s2x_action *action);
 
 /* Warns that the action will replace what the statement would have refused to replace. */
 void definition_warn_of_replacing(const table_definition *create, const s2x_action *draft);

@@ -102,6 +102,9 @@ static const char *find_table_loss(s2x_context *context, const s2x_action *actio
                            : property->key == S2X_PROPERTY_PARTITION_BY ||
                                  property->key == S2X_PROPERTY_CLUSTER_BY ||
                                  property->key == S2X_PROPERTY_PRIMARY_KEY;
+        if (property->key == S2X_PROPERTY_CONNECTION) {
+            is_kept = table->variety == S2X_VARIETY_TABLE && s2x_option_on(context, "iceberg");
+        }
         if (!is_kept) {
             return describe_property(context, property);
         }
@@ -303,6 +306,12 @@ void schema_carry(s2x_context *context, s2x_action *action, const s2x_table *tab
     carry_arrangement(context, action, table, S2X_PROPERTY_PARTITION_BY, S2X_SETTING_PARTITION_BY);
     carry_arrangement(context, action, table, S2X_PROPERTY_CLUSTER_BY, S2X_SETTING_CLUSTER_BY);
     carry_options(context, action, table);
+    const s2x_property *connection = s2x_find_property(table->properties, S2X_PROPERTY_CONNECTION);
+    if (connection && s2x_option_on(context, "iceberg") &&
+        !s2x_find_setting(action->settings, S2X_SETTING_CONNECTION)) {
+        definition_add_connection(context, connection->source->action->file, connection->span,
+                                  action);
+    }
     s2x_map described = names_of_settings(context, action, S2X_SETTING_COLUMN);
     for (uint32_t index = 0; index < table->columns.count; index++) {
         const s2x_field *column = table->columns.items[index];

@@ -3,6 +3,11 @@
 #include "tables/tables.h"
 
 static const s2x_option options[] = {
+    {.name = "iceberg",
+     .type = S2X_OPTION_SWITCH,
+     .fallback = "false",
+     .group = "Native",
+     .help = "Let an Iceberg table be a table action, with its connection and its storage"},
     {.name = "not-null-assertions",
      .type = S2X_OPTION_SWITCH,
      .fallback = "false",

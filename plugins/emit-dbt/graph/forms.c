@@ -24,7 +24,9 @@ static const char *check_settings(s2x_context *context, const s2x_action *action
                               S2X_TEXT_ARGUMENTS(option->name));
         }
     }
-    return NULL;
+    return s2x_find_setting(action->settings, S2X_SETTING_CONNECTION)
+               ? "dbt takes the connection of an Iceberg table from a catalogue of its own"
+               : NULL;
 }
 
 static bool is_recursive(s2x_context *context, const s2x_action *action) {

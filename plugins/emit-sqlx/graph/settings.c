@@ -30,6 +30,7 @@ static const struct {
     [S2X_SETTING_INCREMENTAL_STRATEGY] = {"an incremental strategy", INCREMENTAL},
     [S2X_SETTING_ASSERTION] = {"assertions", BUILT},
     [S2X_SETTING_DELETE_WHERE] = {"rows to delete first", INCREMENTAL},
+    [S2X_SETTING_CONNECTION] = {"a connection", TABLE | INCREMENTAL},
     [S2X_SETTING_MATCH_FILTER] = {"a filter for the unique key", INCREMENTAL},
 };
 

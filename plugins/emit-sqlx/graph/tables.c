@@ -9,6 +9,7 @@
  * replaces a table that an earlier action of the same run has just created.
  *
  * Each check returns NULL, or a reason that can follow "because". */
+#include "graph/iceberg.h"
 #include "stages.h"
 
 /* What the input does to a table, as far as a first run is concerned. */
@@ -194,12 +195,32 @@ static bool needs_check(const s2x_action *action) {
             s2x_main_statement(action)->kind != S2X_STATEMENT_CREATE_TABLE);
 }
 
+static void review_iceberg(s2x_context *context, s2x_action *action) {
+    const char *reason = check_iceberg(context, action);
+    if (!reason) {
+        s2x_warn(context, "ICEBERG_NEEDS_HOSTED", s2x_about_draft(action),
+                 "only hosted Dataform builds %s as an Iceberg table",
+                 s2x_name_string(context, &action->target->name));
+    } else if (needs_check(action)) {
+        s2x_refuse_action(context, action, reason);
+    } else {
+        s2x_warn(context, "FALLBACK_OPERATIONS", s2x_at_action(action),
+                 "CREATE TABLE stays an operation because %s", reason);
+        context->host->demote(context, action);
+        action->flags |= action->first == action->last ? S2X_ACTION_MAY_OWN : 0;
+    }
+}
+
 static s2x_status check_tables(s2x_context *context) {
     const s2x_run *run = context->run;
     s2x_map assertion_names = {0};
     first_run *studies = S2X_SCRATCH(context, first_run, run->object_count);
     for (uint32_t position = 0; position < run->schedule_count; position++) {
         s2x_action *action = run->schedule[position];
+        if (s2x_find_setting(action->settings, S2X_SETTING_CONNECTION) &&
+            (action->type == S2X_ACTION_TABLE || action->type == S2X_ACTION_INCREMENTAL)) {
+            review_iceberg(context, action);
+        }
         if (!needs_check(action)) {
             continue;
         }
@@ -219,10 +240,26 @@ static s2x_status check_tables(s2x_context *context) {
     return S2X_OK;
 }
 
+static const s2x_code codes[] = {
+    {.name = "ICEBERG_NEEDS_HOSTED",
+     .severity = S2X_SEVERITY_WARNING,
+     .title = "table in Iceberg's format, which needs hosted Dataform",
+     .meaning = "The table has Dataform's config for Iceberg. The command-line tool, as of 3.0.69, "
+                "compiles that config and then ignores it, so `dataform run` would build an "
+                "ordinary table.",
+     .example = "CREATE OR REPLACE TABLE lake.t WITH CONNECTION DEFAULT OPTIONS (table_format = "
+                "'ICEBERG',\n  file_format = 'PARQUET', storage_uri = 'gs://lake/tables/t') AS "
+                "SELECT 1 AS id;",
+     .remedy = "Run the project in Google Cloud, or keep the SQL as it is.",
+     .option = "--no-iceberg"},
+    {0},
+};
+
 const s2x_stage tables_stage = {
     .name = "dataform.tables",
     .summary = "Takes back a table or an incremental that Dataform could not build, now or later",
     .kind = S2X_STAGE_PASS,
+    .codes = codes,
     .needs = "schedule",
     .provides = "buildable",
     .precedes = "owners",

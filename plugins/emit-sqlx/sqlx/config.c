@@ -1,5 +1,6 @@
 /* The config block. Keys come in one fixed order, so that two runs differ only where the SQL did.
  */
+#include "graph/iceberg.h"
 #include "graph/settings.h"
 #include "sqlx/javascript.h"
 #include "sqlx/page.h"
@@ -215,7 +216,7 @@ static void write_native_option(config_writer *writer, const char *key) {
 static inline void write_map(config_writer *writer, const char *name, uint32_t key) {
     bool open = false;
     for (const s2x_setting *item = first_setting(writer, key); item; item = next_setting(item)) {
-        if (find_native_key(writer, item)) {
+        if (find_native_key(writer, item) || is_iceberg_option(writer->page->action, item)) {
             continue;
         }
         if (!open) {
@@ -227,6 +228,25 @@ static inline void write_map(config_writer *writer, const char *name, uint32_t k
     if (open) {
         close_group(writer, '}');
     }
+}
+
+static void write_iceberg(config_writer *writer) {
+    static const char *const keys[] = {"bucketName", "tableFolderRoot", "tableFolderSubpath"};
+    sqlx_page *page = writer->page;
+    s2x_phrase parts[STORAGE_PART_COUNT];
+    if (!has_key(writer, S2X_SETTING_CONNECTION) ||
+        !split_storage_uri(page->context, page->action, parts, &page->carried)) {
+        return;
+    }
+    open_group(writer, "iceberg", '{');
+    write_single(writer, "connection", S2X_SETTING_CONNECTION);
+    for (uint32_t part = 0; part < STORAGE_PART_COUNT; part++) {
+        start_entry(writer, keys[part]);
+        s2x_walk_phrase(&page->value, &parts[part]);
+        write_value(page);
+        end_entry(writer);
+    }
+    close_group(writer, '}');
 }
 
 static void write_bigquery(config_writer *writer) {
@@ -242,6 +262,7 @@ static void write_bigquery(config_writer *writer) {
     write_map(writer, "labels", S2X_SETTING_LABEL);
     write_native_option(writer, "partitionExpirationDays");
     write_native_option(writer, "requirePartitionFilter");
+    write_iceberg(writer);
     write_map(writer, "additionalOptions", S2X_SETTING_OPTION);
     close_group(writer, '}');
 }

@@ -65,6 +65,11 @@ static bool holds_option(const s2x_action *action, const compiled_action *compil
     if (level == &options_level) {
         return find_named(action, S2X_SETTING_OPTION, key);
     }
+    static const char *const iceberg_keys[] = {"connection", "tableFormat", "fileFormat",
+                                               "storageUri", NULL};
+    if (is_listed(iceberg_keys, key)) {
+        return s2x_find_setting(action->settings, S2X_SETTING_CONNECTION);
+    }
     for (size_t index = 0; index < S2X_COUNT(native_options); index++) {
         const char *option = native_options[index].name;
         if (!strcmp(key, native_options[index].key)) {

@@ -1,4 +1,5 @@
 /* Checks that an action's type, settings and edges arrived. */
+#include "graph/iceberg.h"
 #include "graph/settings.h"
 #include "verify/audit.h"
 
@@ -123,6 +124,19 @@ static bool arrived_natively(const config_check *check, const s2x_setting *optio
                                                  json_integer_value(days)));
 }
 
+/* These arrive as plain text, under keys of their own. */
+static void check_iceberg_option(const config_check *check, const s2x_setting *option) {
+    const char *key = s2x_text_is(option->name, "table_format") ? "tableFormat" : "fileFormat";
+    bool is_uri = s2x_text_is(option->name, "storage_uri");
+    key = is_uri ? "storageUri" : key;
+    s2x_text wanted = {option->value.data + 1, option->value.size - 2};
+    s2x_text actual = text_of(json_object_get(check->bigquery, key));
+    if (is_uri ? !s2x_text_equal(wanted, actual) : !s2x_text_equal_folded(wanted, actual)) {
+        report(check, key, excerpt(check->audit->context, actual),
+               excerpt(check->audit->context, wanted));
+    }
+}
+
 static void check_option(const config_check *check, const s2x_setting *option) {
     const char *name = c_string(check, option->name);
     const json_t *actual =
@@ -169,7 +183,12 @@ static void check_named_settings(const config_check *check) {
         if (!setting_fits(check->action, setting->key)) {
             continue;
         }
-        if (setting->key == S2X_SETTING_OPTION) {
+        if (is_iceberg_option(check->action, setting)) {
+            check_iceberg_option(check, setting);
+        } else if (setting->key == S2X_SETTING_CONNECTION) {
+            check_value(check, "connection", setting,
+                        json_object_get(check->bigquery, "connection"));
+        } else if (setting->key == S2X_SETTING_OPTION) {
             check_option(check, setting);
         } else if (setting->key == S2X_SETTING_LABEL) {
             check_value(check, name, setting, json_object_get(labels, name));

@@ -185,7 +185,9 @@ enum {
      * function, that happens to whoever uses it. Since 1.1. */
     S2X_STATEMENT_CHECKS = 1 << 6,
     /* It defines a table by a list of columns, and not by a query alone. Since 1.1. */
-    S2X_STATEMENT_LISTS_COLUMNS = 1 << 7
+    S2X_STATEMENT_LISTS_COLUMNS = 1 << 7,
+    /* It creates a table that writes its rows to files outside its dataset. Since 1.1. */
+    S2X_STATEMENT_STORES_OUTSIDE = 1 << 8
 };
 
 struct s2x_statement {
@@ -328,7 +330,10 @@ enum {
     S2X_SETTING_DELETE_WHERE = 11,
     /* SQL that starts with a column's name: a unique key matches only the rows of the table that
      * meet it, as in "day >= '2025-01-01'". Since 1.1. */
-    S2X_SETTING_MATCH_FILTER = 12
+    S2X_SETTING_MATCH_FILTER = 12,
+    /* What an Iceberg table reaches its files through: "acme.eu.lake", or "DEFAULT". Its options
+     * say where they are. Since 1.1. */
+    S2X_SETTING_CONNECTION = 13
 };
 
 /* What a setting's value is. */
