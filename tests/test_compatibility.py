@@ -13,6 +13,8 @@ RELEASES = sorted(path for path in Path(__file__).with_name("releases").iterdir(
 TODAY = REPOSITORY / "sdk" / "include"
 # Plugins hold these by value or in arrays, so they cannot even grow.
 FROZEN = {"text", "span", "position", "token", "tokens", "name", "substitution", "place"}
+FROZEN |= {"phrase", "origin", "location", "rewriting", "reason", "passage", "trial_risk", "layer"}
+FROZEN |= {"source", "guard", "node", "tree", "token_range", "property", "field_list", "field", "table"}
 
 pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 
@@ -50,7 +52,7 @@ def measure_layout(release, include, folder):
 def surface():
     """All that a program can name."""
     library = output_of("nm", "--dynamic", "--defined-only", BUILD / "lib" / "libsql2sqlx.so")
-    pipelines = [("--pipeline", "convert"), ("--pipeline", "lineage")]
+    pipelines = [("--pipeline", name) for name in ("convert", "lineage", "dbt")]
     plugins = "".join(run_program(*flags, "--list-plugins").stdout for flags in pipelines)
     return {
         *re.findall(r" T (s2x_\w+)", library),
@@ -98,13 +100,8 @@ def test_no_function_has_changed_its_type(release):
     assert released <= functions(TODAY)
 
 
-def test_no_symbol_stage_flag_or_code_is_gone(tmp_path, release):
-    gone = set((release / "surface.txt").read_text().split()) - surface()
-    # A stage that has moved is listed under its new name, and still answers to the old one.
-    assert all(re.fullmatch(r"[a-z]+\.[a-z-]+", name) for name in gone), gone
-    removals = "".join(f"- {{remove: {name}}}\n" for name in gone)
-    (tmp_path / "old.yaml").write_text(f"extends: graph\nstages:\n{removals}")
-    run_program("--pipeline", tmp_path / "old.yaml", "--print-pipeline")
+def test_no_symbol_stage_flag_or_code_is_gone(release):
+    assert set((release / "surface.txt").read_text().split()) <= surface()
 
 
 def test_a_built_in_plugin_exports_one_symbol_and_imports_none_of_ours(release):

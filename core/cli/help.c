@@ -85,6 +85,16 @@ void print_help(const s2x_session *session) {
            "Exit codes: 0 done, 1 some files failed, 2 usage or write error, 3 a gate failed.\n");
 }
 
+static void print_stage(const s2x_stage_info *info) {
+    const s2x_stage *stage = info->stage;
+    const char *kind = s2x_stage_kind_name(stage->kind);
+    printf("  %-26s %-13s %s%s\n", stage->name, kind,
+           info->in_pipeline ? "" : "(not in the pipeline) ", stage->summary);
+    if (stage->former_name) {
+        printf("  %-26s %-13s The former name of %s\n", stage->former_name, kind, stage->name);
+    }
+}
+
 void print_plugins(const s2x_session *session) {
     const s2x_plugin_info *plugin = NULL;
     for (size_t number = 0; (plugin = s2x_session_plugin(session, number)); number++) {
@@ -93,9 +103,7 @@ void print_plugins(const s2x_session *session) {
         const s2x_stage_info *info = NULL;
         for (size_t index = 0; (info = s2x_session_stage(session, index)); index++) {
             if (info->plugin == plugin) {
-                printf("  %-26s %-13s %s%s\n", info->stage->name,
-                       s2x_stage_kind_name(info->stage->kind),
-                       info->in_pipeline ? "" : "(not in the pipeline) ", info->stage->summary);
+                print_stage(info);
             }
         }
     }
