@@ -58,10 +58,9 @@ static bool are_in_order(s2x_tokens tokens, s2x_text text) {
     return reached <= text.size;
 }
 
-/* The next comment, invalid token or end token. */
+/* Stops at a comment, an invalid token or the end. */
 static const s2x_token *skip_plain_tokens(const s2x_token *token) {
-    while (token->kind != S2X_TOKEN_COMMENT && token->kind != S2X_TOKEN_INVALID &&
-           token->kind != S2X_TOKEN_END) {
+    while (token->kind > S2X_TOKEN_END && token->kind < S2X_TOKEN_COMMENT) {
         token++;
     }
     return token;

@@ -10,7 +10,7 @@
 typedef struct binder {
     s2x_context *context;
     bool resolve_targets;
-    s2x_map changed; /* marks */
+    s2x_map changed; /* marks on the objects that an action changes and another one owns */
     speller speller;
     spelling own; /* of the mention in hand */
     spelling owners;
@@ -80,7 +80,8 @@ static void bind_action(binder *state, s2x_action *action) {
     collect_edits(state, action);
     for (const s2x_mention *mention = s2x_next_mention(action, NULL); mention;
          mention = s2x_next_mention(action, mention)) {
-        if (mention->object && s2x_mention_changes(mention)) {
+        const s2x_action *owner = mention->object ? mention->object->owner : NULL;
+        if (owner && owner != action && s2x_mention_changes(mention)) {
             s2x_mark_object(state->context, &state->changed, mention->object, action);
         }
     }
@@ -102,7 +103,6 @@ static s2x_status bind_actions(s2x_context *context, uint32_t first, uint32_t en
     binder state = {.context = context,
                     .resolve_targets = *(const bool *)resolve_targets,
                     .speller = speller_create(context)};
-    s2x_map_reserve(context, &state.changed, end - first);
     for (uint32_t index = first; index < end; index++) {
         bind_action(&state, context->run->actions[index]);
     }

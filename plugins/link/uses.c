@@ -161,8 +161,8 @@ static void add_datasets(use_finder *finder, resource_use used, const s2x_object
     }
 }
 
-static void add_use(use_finder *finder, resource_use used, const s2x_mention *mention,
-                    use_list *uses) {
+static inline void add_use(use_finder *finder, resource_use used, const s2x_mention *mention,
+                           use_list *uses) {
     const s2x_object *object = mention->object;
     if (finder->dropped && object->kind != S2X_OBJECT_DATASET) {
         add_datasets(finder, used, object, uses);
@@ -202,8 +202,8 @@ static uint8_t flags_of(const s2x_mention *mention) {
 }
 
 /* `call` is the mention through which a procedure's statement runs, or NULL. */
-static void add_mentions(use_finder *finder, const s2x_statement *statement,
-                         const s2x_mention *call, bool changes, use_list *uses) {
+static inline void add_mentions(use_finder *finder, const s2x_statement *statement,
+                                const s2x_mention *call, bool changes, use_list *uses) {
     /* BigQuery checks a procedure's body when it creates it, but runs none of it. */
     bool only_checked = !call && (statement->flags & S2X_STATEMENT_DEFERRED);
     for (const s2x_mention *mention = statement->mentions; mention; mention = mention->next) {

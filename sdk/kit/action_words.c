@@ -36,9 +36,12 @@ s2x_text s2x_describe_action(s2x_walk *walk, const s2x_action *action, bool last
 }
 
 void s2x_append_source_line(s2x_buffer *out, const s2x_action *action) {
-    /* After a line end, the rest of the path would be SQL. */
-    for (const char *byte = action->file->path; *byte; byte++) {
-        s2x_append_text(out, (s2x_text){(unsigned char)*byte < ' ' ? "?" : byte, 1});
+    size_t start = out->size;
+    s2x_append(out, action->file->path);
+    for (size_t index = start; index < out->size; index++) {
+        if ((unsigned char)out->data[index] < ' ') {
+            out->data[index] = '?'; /* after a line end, the rest of the path would be SQL */
+        }
     }
     s2x_append_byte(out, ':');
     s2x_append_number(out, action->first ? action->first->line : 1);

@@ -5,7 +5,9 @@ bool s2x_text_equal_folded(s2x_text left, s2x_text right) {
         return false;
     }
     for (size_t index = 0; index < left.size; index++) {
-        if (s2x_fold(left.data[index]) != s2x_fold(right.data[index])) {
+        char one = left.data[index];
+        char other = right.data[index];
+        if (one != other && s2x_fold(one) != s2x_fold(other)) {
             return false;
         }
     }

@@ -6,6 +6,11 @@ static void keep_because(s2x_context *context, const s2x_action *draft, refusal 
              draft->label, refused.reason);
 }
 
+/* A long head may be nested too deeply, which only a full parse finds. */
+static bool has_plain_head(const table_definition *create) {
+    return !create->columns && create->query->tokens.first - create->at.index < NESTING_LIMIT / 2;
+}
+
 static void draft_definition(s2x_context *context, s2x_action *draft, const s2x_node *outline) {
     const s2x_statement *statement = draft->first;
     table_definition create = definition_of_outline(context, statement, outline);
@@ -17,6 +22,7 @@ static void draft_definition(s2x_context *context, s2x_action *draft, const s2x_
         refused = (refusal){"IF_NOT_EXISTS", "an action would rebuild what IF NOT EXISTS keeps"};
     }
     if (!refused.code) {
+        draft->first->flags |= has_plain_head(&create) ? S2X_STATEMENT_PLAIN_HEAD : 0;
         definition_apply(&create, draft);
         definition_warn_of_replacing(&create, draft);
         return;

@@ -5,11 +5,18 @@
 
 static void walk(resolver *state, const s2x_node *tree);
 
+/* Most operands and select items are a column or a constant, in which there is nothing to find. */
+static bool is_dead_end(const s2x_node *node) {
+    while ((node->kind == S2X_NODE_ITEM || node->kind == S2X_NODE_EXPRESSION) && node->children &&
+           !node->children->next) {
+        node = node->children;
+    }
+    return !node->children && node->kind != S2X_NODE_UNKNOWN;
+}
+
 static void walk_children(resolver *state, const s2x_node *parent) {
     for (const s2x_node *child = parent->children; child; child = child->next) {
-        if (child->kind == S2X_NODE_EXPRESSION || child->kind == S2X_NODE_ITEM) {
-            walk_children(state, child);
-        } else if (child->children || child->kind == S2X_NODE_UNKNOWN) {
+        if (!is_dead_end(child)) {
             walk(state, child);
         }
     }

@@ -104,8 +104,11 @@ static void handle_missing_semicolon(scanner *state, const s2x_node *second) {
 
 static s2x_status scan_statement(scanner *state, s2x_statement *statement) {
     state->statement = statement;
+    cursor tokens = cursor_for_statement(state->context, statement);
     const s2x_node *tree =
-        parse_statement(&state->parser, cursor_for_statement(state->context, statement));
+        statement->flags & S2X_STATEMENT_PLAIN_HEAD
+            ? parse_statement_from_query(&state->parser, tokens, statement->query.start)
+            : parse_statement(&state->parser, tokens);
     if (state->parser.too_deep) {
         return s2x_fail_file(state->context,
                              state->parser.at.tokens[state->parser.deepest_token].start,
@@ -151,7 +154,7 @@ static void warn_of_script_writes(s2x_context *context, const s2x_action *script
 }
 
 static s2x_status scan_file(s2x_context *context) {
-    scanner state = {.context = context, .parser.skips_values = true};
+    scanner state = {.context = context};
     bool has_session = false;
     for (s2x_statement *statement = context->file->statements; statement;
          statement = statement->next) {

@@ -4,7 +4,9 @@
 #include "syntax/literal.h"
 
 static cursor cursor_over(s2x_context *context, s2x_text text, s2x_tokens tokens) {
-    lexer_ensure_codes(context, text, tokens);
+    if (tokens.items[tokens.count].code != CODE_END) {
+        lexer_add_codes(context, text, tokens);
+    }
     return (cursor){context, text, tokens.items, 0, tokens.count};
 }
 

@@ -20,6 +20,16 @@ void keyword_table_fill(keyword_table *table) {
     }
 }
 
+__attribute__((noinline)) bool keyword_has_tail(uint16_t code, s2x_text word) {
+    const char *spelling = keyword_spellings[code];
+    for (size_t index = KEYWORD_HEAD_SIZE; index < word.size; index++) {
+        if ((word.data[index] & 0xdf) != spelling[index]) {
+            return false;
+        }
+    }
+    return !spelling[word.size];
+}
+
 bool word_is_reserved(s2x_text word) {
     for (uint32_t code = CODE_BEFORE_RESERVED + 1; code < CODE_BEFORE_UNRESERVED; code++) {
         if (s2x_text_is(word, keyword_spellings[code])) {

@@ -98,15 +98,7 @@ static inline uint32_t keyword_slot(uint64_t head) {
 }
 
 /* Whether a word that has the head of a keyword has the rest of it too. */
-static inline bool keyword_has_tail(uint16_t code, s2x_text word) {
-    const char *spelling = keyword_spellings[code];
-    for (size_t index = KEYWORD_HEAD_SIZE; index < word.size; index++) {
-        if ((word.data[index] & 0xdf) != spelling[index]) {
-            return false;
-        }
-    }
-    return !spelling[word.size];
-}
+bool keyword_has_tail(uint16_t code, s2x_text word);
 
 static inline uint16_t keyword_find(const keyword_table *table, s2x_text word, size_t readable) {
     uint64_t head = keyword_head(word, readable);

@@ -144,7 +144,7 @@ static lexeme scan_quoted_name(const char *at) {
                         : scan_quoted(at, false);
 }
 
-/* A word that a quote follows may be the prefix of a string: r'', b'', rb'' or br''. */
+/* A word, or a string with a prefix: r'', b'', rb'' or br''. */
 static lexeme scan_word(const char *at) {
     const char *end = skip_word(at + 1);
     if (class_of(*end) == CLASS_QUOTE) {
@@ -394,10 +394,7 @@ static s2x_tokens lex(s2x_context *context, s2x_text text, s2x_span span) {
     return (s2x_tokens){tokens.items, tokens.count - 1};
 }
 
-void lexer_ensure_codes(s2x_context *context, s2x_text text, s2x_tokens tokens) {
-    if (tokens.items[tokens.count].code == CODE_END) {
-        return;
-    }
+void lexer_add_codes(s2x_context *context, s2x_text text, s2x_tokens tokens) {
     keyword_table *keywords = S2X_SCRATCH(context, keyword_table, 1);
     keyword_table_fill(keywords);
     for (uint32_t index = 0; index < tokens.count; index++) {

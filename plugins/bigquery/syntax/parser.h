@@ -15,8 +15,6 @@ typedef struct parser {
     const char *label;       /* the statement's kind in words, as in model.h */
     bool too_deep;           /* past NESTING_LIMIT: the tree stops at `at.tokens[deepest_token]` */
     bool shallow;            /* see `parse_outline` */
-    bool skips_values;       /* the caller's choice: no children for the values of DDL's options and
-                                layout */
     uint32_t deepest_token;
     uint32_t depth;
     struct node_chunk *chunks;
@@ -28,6 +26,9 @@ typedef struct parser {
 /* A statement. Of a block or a procedure it parses only the head: the rest are statements. It
  * reuses the nodes of the parser's earlier trees. */
 s2x_node *parse_statement(parser *state, cursor tokens);
+
+/* The same, from the statement's query on, which starts at the offset `query_start`. */
+s2x_node *parse_statement_from_query(parser *state, cursor tokens, uint32_t query_start);
 
 /* The top of a statement's tree, at little cost. A QUERY or an EXPRESSION has its tokens and no
  * children, and a statement that can hold no query of its own ends with its TARGET. The

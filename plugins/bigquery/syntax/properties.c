@@ -20,17 +20,6 @@ void add_value(parser *state, s2x_node *parent, s2x_token_range tokens) {
     state->at = outer;
 }
 
-/* The value of an option, PARTITION BY or CLUSTER BY, which names no table. One that may be too
- * deep is parsed in any case, so that every stage refuses the same statements. */
-static void add_setting_value(parser *state, s2x_node *parent, s2x_token_range tokens) {
-    if (state->shallow ||
-        (state->skips_values && state->depth + tokens.end - tokens.first < NESTING_LIMIT / 2)) {
-        node_add(state, parent, S2X_NODE_EXPRESSION, tokens);
-    } else {
-        add_value(state, parent, tokens);
-    }
-}
-
 static s2x_node *open_property(parser *state, s2x_node *parent, uint32_t keyword) {
     s2x_node *property = node_open(state, parent, S2X_NODE_PROPERTY);
     property->keyword = (uint16_t)keyword;
@@ -52,7 +41,7 @@ static void parse_option_list(parser *state, s2x_node *property) {
         }
         s2x_node *option = node_add(state, property, S2X_NODE_OPTION, item);
         node_add(state, option, S2X_NODE_NAME, (s2x_token_range){item.first, item.first + 1});
-        add_setting_value(state, option, (s2x_token_range){item.first + 2, item.end});
+        add_value(state, option, (s2x_token_range){item.first + 2, item.end});
     }
     property->flags |= well_formed ? 0 : S2X_NODE_MALFORMED;
 }
@@ -164,11 +153,11 @@ bool parse_copied_table(parser *state, s2x_node *statement) {
 static void parse_layout(parser *state, s2x_node *property) {
     s2x_token_range value = take_until_property(&state->at);
     if (property->keyword == KEYWORD_PARTITION && !range_empty(value)) {
-        add_setting_value(state, property, value);
+        add_value(state, property, value);
         return;
     }
     for (cursor list = cursor_within(&state->at, value); !at_end(&list);) {
-        add_setting_value(state, property, take_list_item(&list));
+        add_value(state, property, take_list_item(&list));
     }
 }
 

@@ -227,10 +227,9 @@ static bool find_next_statement(cursor *at, const s2x_node *statement) {
     return at->index > statement->tokens.first && at_new_statement(at);
 }
 
-s2x_node *parse_statement(parser *state, cursor tokens) {
-    s2x_node *root = parser_begin(state, tokens, false);
+/* What is left after a statement: more of them, with no semicolon between, or unknown syntax. */
+static s2x_node *parse_leftovers(parser *state, s2x_node *root) {
     s2x_node *current = root;
-    parse_head_and_body(state, root);
     while (!at_end(&state->at)) {
         if (!state->unknown && find_next_statement(&state->at, current)) {
             current = node_open(state, root, S2X_NODE_STATEMENT);
@@ -241,6 +240,20 @@ s2x_node *parse_statement(parser *state, cursor tokens) {
         }
     }
     return node_close(state, root);
+}
+
+s2x_node *parse_statement(parser *state, cursor tokens) {
+    s2x_node *root = parser_begin(state, tokens, false);
+    parse_head_and_body(state, root);
+    return parse_leftovers(state, root);
+}
+
+s2x_node *parse_statement_from_query(parser *state, cursor tokens, uint32_t query_start) {
+    s2x_node *root = parser_begin(state, tokens, false);
+    s2x_tokens own = {(s2x_token *)tokens.tokens + tokens.index, tokens.end - tokens.index};
+    state->at.index += s2x_find_token(own, query_start);
+    parse_query(state, root);
+    return parse_leftovers(state, root);
 }
 
 const s2x_node *parse_outline(parser *state, cursor tokens) {

@@ -56,12 +56,19 @@ static void append_escaped_literal(s2x_buffer *out, s2x_text text) {
     s2x_append_byte(out, '"');
 }
 
+/* clang-format off */
+static const bool may_need_escape[256] = {
+    1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, /* the control characters */
+    1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+    ['"'] = 1, ['\\'] = 1};
+/* clang-format on */
+
 void append_string_literal(s2x_buffer *out, s2x_text text) {
     s2x_buffer_reserve(out, text.size + 2);
     char *literal = out->data + out->size;
     for (size_t index = 0; index < text.size; index++) {
         unsigned char byte = (unsigned char)text.data[index];
-        if (byte == '\\' || (byte <= '"' && byte != ' ' && byte != '!')) {
+        if (may_need_escape[byte]) {
             append_escaped_literal(out, text);
             return;
         }

@@ -187,7 +187,10 @@ enum {
     /* It defines a table by a list of columns, and not by a query alone. Since 1.1. */
     S2X_STATEMENT_LISTS_COLUMNS = 1 << 7,
     /* It creates a table that writes its rows to files outside its dataset. Since 1.1. */
-    S2X_STATEMENT_STORES_OUTSIDE = 1 << 8
+    S2X_STATEMENT_STORES_OUTSIDE = 1 << 8,
+    /* Ahead of its query it has only its target and settings, which the classifier has read. So the
+     * scanner may start at the query. Since 1.1. */
+    S2X_STATEMENT_PLAIN_HEAD = 1 << 9
 };
 
 struct s2x_statement {

@@ -17,7 +17,9 @@ typedef struct s2x_buffer {
 /* Makes room for `extra` more bytes and a NUL. */
 void s2x_buffer_reserve(s2x_buffer *buffer, size_t extra);
 
-static inline void s2x_append_text(s2x_buffer *buffer, s2x_text text) {
+/* These three are always inlined, so that appending a literal is a copy of a constant size. */
+__attribute__((always_inline)) static inline void s2x_append_text(s2x_buffer *buffer,
+                                                                  s2x_text text) {
     if (!text.size) {
         return;
     }
@@ -28,13 +30,12 @@ static inline void s2x_append_text(s2x_buffer *buffer, s2x_text text) {
     buffer->size += text.size;
 }
 
-/* Always inlined, so that the size of a literal is a constant. */
 __attribute__((always_inline)) static inline void s2x_append(s2x_buffer *buffer,
                                                              const char *string) {
     s2x_append_text(buffer, (s2x_text){string, strlen(string)});
 }
 
-static inline void s2x_append_byte(s2x_buffer *buffer, char byte) {
+__attribute__((always_inline)) static inline void s2x_append_byte(s2x_buffer *buffer, char byte) {
     s2x_append_text(buffer, (s2x_text){&byte, 1});
 }
 
