@@ -155,6 +155,17 @@ def test_nesting_past_the_limit_fails_its_file_alone(convert, start, opener, clo
     assert "nested more than 1000 deep" in result.report["failures"]["deep.sql"]
 
 
+def test_the_limit_on_nesting_holds_ahead_of_the_query_too(convert):
+    key = "(" * 2000 + "day" + ")" * 2000
+    result = convert({"deep.sql": f"CREATE TABLE d.t PARTITION BY {key} AS FROM d.a"}, expect=1)
+    assert "nested more than 1000 deep" in result.report["failures"]["deep.sql"]
+
+
+def test_a_word_that_only_starts_like_a_keyword_is_a_name(convert):
+    query = "SELECT distincts, partitio, partitioned FROM intersects JOIN recursiv ON TRUE"
+    assert sources(convert, query) == {"dflt.intersects", "dflt.recursiv"}
+
+
 def test_blocks_nest_without_a_limit(convert):
     result = convert("BEGIN " * 100_000 + "DELETE d.t WHERE TRUE;" + " END;" * 100_000)
     assert result.warning("SCRIPT_WRITES")["message"].endswith("d.t")
