@@ -5,7 +5,8 @@ import re
 import subprocess
 
 import pytest
-from harness import BINARY, REPOSITORY, write_tree
+import yaml
+from harness import BINARY, REPOSITORY, dataform_cli, write_tree
 from harness.review import OPTIONS, PROJECT
 
 ESTATE = {
@@ -77,7 +78,7 @@ def test_sarif_places_results_from_the_working_folder(convert):
         "artifactLocation": {"uri": "sql/my%20dir/b.sql"},
         "region": {"startLine": 2, "startColumn": 1, "endLine": 2, "endColumn": 18},
     }
-    assert places["FILE_FAILED"]["region"] == {"startLine": 1, "startColumn": 8, "endLine": 1, "endColumn": 13}
+    assert places["FILE_FAILED"]["region"] == {"startLine": 1, "startColumn": 8, "endLine": 1, "endColumn": 10}
     assert {rule["id"] for rule in run["tool"]["driver"]["rules"]} == set(places)
 
 
@@ -178,16 +179,22 @@ def test_a_wrong_baseline_is_refused_before_any_work(convert, content, message):
 
 
 def test_the_ci_recipe_works(sql2sqlx, tmp_path):
-    page = (REPOSITORY / "docs" / "ci.md").read_text().replace("\\\n", "")
-    accept, gate = (line.split() for line in re.findall(r"^sql2sqlx (.*)", page, re.MULTILINE))
+    page = (REPOSITORY / "docs" / "ci.md").read_text()
+    accept = re.search(r"^sql2sqlx (.*)", page, re.MULTILINE)[1].split()
+    workflow = yaml.safe_load(re.search(r"```yaml\n(name:.*?)```", page, re.DOTALL)[1])
+    runs = [step.get("run", "").split() for step in workflow["jobs"]["sql2sqlx"]["steps"]]
+    gate, check = (words[1:] for words in runs if words[:1] == ["sql2sqlx"])
+    gate += ["--dataform", dataform_cli()]
     write_tree(tmp_path / "sql", ESTATE)
     sql2sqlx(*accept)
     sql2sqlx(*gate)
     write_tree(tmp_path / "sql", {"new.sql": "SELECT 1"})
     assert sql2sqlx(*gate, expect=3).stderr.count("Gate failed") == 2
+    assert "new.sqlx" in sql2sqlx(*check, expect=3).stderr
     assert "sql/new.sql" in (tmp_path / "sql2sqlx.sarif").read_text()
     sql2sqlx(*accept)
     sql2sqlx(*gate)
+    sql2sqlx(*check)
 
 
 def test_the_report_does_not_share_standard_output(sql2sqlx):

@@ -222,9 +222,11 @@ def test_a_template_that_is_not_sql_comes_back_too(convert, sql, destination):
     assert action.sql.removesuffix("\n/**/") == sql
 
 
-def test_each_construct_of_a_disabled_template_is_one_piece(convert):
-    text = convert("{% if a == 'b' %}SELECT {{ x }}, '{{ y }}'{% endif %}").text
-    assert text.endswith("${`{% if a == 'b' %}`}SELECT ${`{{ x }}`}, '{{ y }}'${`{% endif %}`}\n")
+def test_a_disabled_template_is_kept_as_it_was_written(convert):
+    template = "{% if a == 'b' %}SELECT {{ x }}, '{{ y }}'{% endif %}"
+    result = convert(template)
+    assert result.text.endswith(f"\n{template}\n")
+    assert [action.disabled for action in result.compile().actions] == [True]
 
 
 def test_a_path_stays_text_in_the_provenance_line(convert):

@@ -193,7 +193,8 @@ def test_added_config_passes_only_if_it_leaves_the_data_alone(convert):
     rule = {"match": r"(\w+)\.sql", "table": "d.$1", "type": "incremental"}
     options = {"destinations": [{**rule, "partition-by": "day", "unique-key": ["id"]}]}
     edits = harmful | harmless
-    result = convert({f"{name}.sql": "SELECT 1" for name in edits}, *FLAGS, options=options)
+    query = "SELECT 1 AS id, CURRENT_DATE() AS day"
+    result = convert({f"{name}.sql": query for name in edits}, *FLAGS, options=options)
     for name, (anchor, added) in edits.items():
         edit(result, f"{name}.sqlx", anchor, f"{anchor}, {added}")
     flags = ("--pipeline", "pipeline.yaml", "--dataform", dataform_cli())

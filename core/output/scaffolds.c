@@ -31,13 +31,15 @@ static s2x_text find_base(const manifest_entry *before, const char *offer_path) 
 
 static s2x_status offer_flagged(s2x_context *context, destination *target, output *item,
                                 const char *path, s2x_text base) {
-    manifest_entry *entry = S2X_SCRATCH(context, manifest_entry, 1);
-    *entry = (manifest_entry){item->entry->path, manifest_hash(base), .text = base,
-                              .offered = output_content(item)};
-    item->entry = entry;
+    if (item->entry) {
+        manifest_entry *entry = S2X_SCRATCH(context, manifest_entry, 1);
+        *entry = (manifest_entry){item->entry->path, manifest_hash(base), .text = base,
+                                  .offered = output_content(item)};
+        item->entry = entry;
+    }
     update_report_conflict(context, target, path, "its edits can't be merged with the new text");
     return folder_replace(context, target, item, s2x_format(context, "%s" OFFER_SUFFIX, path),
-                          entry->offered);
+                          output_content(item));
 }
 
 static s2x_status update_flagged(s2x_context *context, destination *target, output *item,
