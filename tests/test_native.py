@@ -505,3 +505,17 @@ def test_what_a_task_says_of_a_table_outlives_its_ddl(native):
 def test_a_description_of_the_ddl_file_goes_to_the_load(native):
     result = native({"a.sql": DDL, "b.sql": LOAD}, tasks=[{"path": "a.sql", "description": "Totals"}])
     assert result.compile()["d.t"].raw["actionDescriptor"]["description"] == "Totals"
+
+
+def test_ddl_that_a_rule_keeps_as_an_operation_is_not_absorbed(convert):
+    files = {
+        "a.sql": "CREATE OR REPLACE TABLE d.t (x INT64)",
+        "b.sql": "INSERT d.t (x) SELECT x FROM raw.s",
+    }
+
+    def types(*rules):
+        result = convert(files, pipeline={"extends": "native"}, options={"rules": [*rules]})
+        return sorted(set(result.compile().types.values()) - {"declaration"})
+
+    assert types() == ["table"]
+    assert types({"match-path": "^a", "keep-operation": True}) == ["operations"]

@@ -203,7 +203,7 @@ def test_added_config_passes_only_if_it_leaves_the_data_alone(convert):
         ("VERIFY_CONFIG_DIFFERS", f"{key}.sql:1") for key in harmful
     }
     for key in harmful:
-        assert any(f"{key} is set" in finding[2] for finding in found)
+        assert any(f": {key} is " in finding[2] for finding in found)
 
 
 @pytest.mark.parametrize("mark", ["signature", "manifest"])

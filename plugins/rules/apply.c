@@ -192,6 +192,9 @@ static void carry_out(s2x_context *context, const rule_outcome *decided, s2x_act
     if (decided->keep_operation && action->type != S2X_ACTION_OPERATION) {
         keep_as_operation(context, action);
     }
+    if (decided->keep_operation) {
+        action->flags |= S2X_ACTION_KEPT;
+    }
     if (decided->disable) {
         action->flags |= S2X_ACTION_DISABLED;
     }

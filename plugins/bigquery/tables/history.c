@@ -77,6 +77,9 @@ static const char *check_preparation(s2x_context *context, const s2x_statement *
     if (action->type != S2X_ACTION_OPERATION || (action->flags & S2X_ACTION_DISABLED)) {
         return s2x_format(context, "%s does not run", words);
     }
+    if (action->flags & S2X_ACTION_KEPT) {
+        return s2x_format(context, "a rule keeps %s as an operation", words);
+    }
     if (action->follower && action->follower != next) {
         return s2x_format(context, "%s runs between %s and the rows, and may see the table",
                           statement_in_words(context, action->follower->first), words);

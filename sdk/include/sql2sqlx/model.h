@@ -1,4 +1,4 @@
-/* What stages know about an estate: files, statements, mentions, objects and actions.
+/* What stages know about the input: files, statements, mentions, objects and actions.
  *
  * The host allocates every record, and it lives until the run's result is freed. Records grow at
  * the end in later minor versions, so hold them by pointer: never copy one, embed one or take its
@@ -394,7 +394,8 @@ enum {
     S2X_ACTION_LENDS = 1 << 8, /* a setup statement that runs only where an action borrows it */
     /* A table or an incremental that reads what it changes, if only through a view. The pass that
      * provides "followers" sets this. */
-    S2X_ACTION_READS_TARGET = 1 << 9
+    S2X_ACTION_READS_TARGET = 1 << 9,
+    S2X_ACTION_KEPT = 1 << 10 /* the user wants it to stay an operation, so nothing absorbs it */
 };
 
 /* Why an action waits for another. Since 1.1. */
