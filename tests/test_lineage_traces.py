@@ -1,8 +1,8 @@
 """Column lineage through fields, routines and keys, and the columns that don't exist."""
 
 import json
-import os
 import subprocess
+import sys
 
 import pytest
 from harness import BINARY
@@ -211,11 +211,14 @@ def test_the_readers_of_a_query_are_checked_on_request(convert):
 
 
 def peak_megabytes(*arguments):
-    process = subprocess.Popen([BINARY, "--quiet", *arguments], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = status
-    assert status == 0
-    return usage.ru_maxrss / 1024
+    """A child's peak starts at the size of its parent, so a small process starts the binary."""
+    measure = (
+        "import resource, subprocess, sys;"
+        "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    command = [sys.executable, "-c", measure, BINARY, "--quiet", *arguments]
+    return int(subprocess.check_output(command)) / 1024
 
 
 @pytest.mark.unsanitized

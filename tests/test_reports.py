@@ -48,8 +48,10 @@ def test_the_json_report(convert):
     )
 
 
-@pytest.mark.parametrize("path", ["-", "/dev/stdout"])
+@pytest.mark.parametrize("path", ["-", "stdout"])
 def test_a_report_on_standard_output_adds_to_a_log(estate, tmp_path, path):
+    # A link like /dev/stdout, which a fault could replace when the tests run as root.
+    (tmp_path / "stdout").symlink_to("/dev/fd/1")
     log = write_tree(tmp_path, {"log": "earlier\n"}) / "log"
     with open(log, "a") as stdout:
         command = [BINARY, estate(ESTATE), "--dry-run", "-q", "--report", path]
