@@ -74,7 +74,7 @@ static bool is_name_part(s2x_text part) {
 /* Only `example.com:project` holds a dot. */
 bool is_table_name(s2x_text dotted) {
     s2x_name name = s2x_name_parse(dotted);
-    return is_name_part(dotted) && name.leaf.size && dotted.data[0] != '.' &&
+    return dotted.data && is_name_part(dotted) && name.leaf.size && dotted.data[0] != '.' &&
            (name.dataset.size || name.leaf.size == dotted.size) &&
            !s2x_text_has(name.dataset, ':') &&
            (!s2x_text_has(name.project, '.') || s2x_text_has(name.project, ':'));

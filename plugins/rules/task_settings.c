@@ -4,7 +4,7 @@
 /* In `CREATE TABLE t (...); INSERT t ...` it is the INSERT that may become the table's action. */
 static bool may_build_instead(const s2x_action *action, const s2x_action *creator) {
     return creator && creator->type == S2X_ACTION_OPERATION &&
-           (action->flags & S2X_ACTION_TENTATIVE) &&
+           (action->flags & S2X_ACTION_TENTATIVE) && action->target &&
            action->target->object == creator->target->object;
 }
 

@@ -35,15 +35,16 @@ static uint32_t passage_kind(const s2x_piece *piece, s2x_span output) {
 static void note_passage(s2x_walk *walk, const s2x_piece *piece) {
     s2x_span output = {walk->written, (uint32_t)walk->out->size};
     s2x_passage passage = {piece->source, output, passage_kind(piece, output)};
-    s2x_passage *last =
-        walk->passages.count ? &walk->passages.items[walk->passages.count - 1] : NULL;
-    if (last && last->kind == passage.kind && passage.kind != S2X_PASSAGE_VARIABLE &&
-        last->output.end == output.start && last->source.end == passage.source.start) {
-        last->source.end = passage.source.end;
-        last->output.end = output.end;
-    } else {
-        S2X_PUSH(walk->context, walk->passages) = passage;
+    if (walk->passages.count) {
+        s2x_passage *last = &walk->passages.items[walk->passages.count - 1];
+        if (last->kind == passage.kind && passage.kind != S2X_PASSAGE_VARIABLE &&
+            last->output.end == output.start && last->source.end == passage.source.start) {
+            last->source.end = passage.source.end;
+            last->output.end = output.end;
+            return;
+        }
     }
+    S2X_PUSH(walk->context, walk->passages) = passage;
 }
 
 const s2x_piece *s2x_next_piece(s2x_walk *walk) {

@@ -15,7 +15,7 @@ static void draft_definition(s2x_context *context, s2x_action *draft, const s2x_
     const s2x_statement *statement = draft->first;
     table_definition create = definition_of_outline(context, statement, outline);
     refusal refused = definition_check(&create);
-    if (!refused.code && (statement->target->flags & S2X_MENTION_FIXED)) {
+    if (!refused.code && statement->target && (statement->target->flags & S2X_MENTION_FIXED)) {
         refused = (refusal){"FALLBACK_OPERATIONS", "its name is not that of a plain table"};
     }
     if (!refused.code && (statement->flags & S2X_STATEMENT_GUARDED)) {

@@ -73,13 +73,19 @@ static void borrow_for_all(s2x_context *context, s2x_action *trial, const s2x_ac
     for (const s2x_action *draft = first; draft != last->next; draft = draft->next) {
         statement_list earlier = all;
         all = (statement_list){0};
-        for (uint32_t left = 0, right = 0; left < earlier.count || right < draft->borrowed_count;) {
-            uint32_t one = left < earlier.count ? earlier.items[left]->span.start : UINT32_MAX;
-            uint32_t other =
-                right < draft->borrowed_count ? draft->borrowed[right]->span.start : UINT32_MAX;
-            S2X_PUSH(context, all) = one <= other ? earlier.items[left] : draft->borrowed[right];
-            left += one <= other;
-            right += other <= one;
+        uint32_t taken = 0;
+        for (uint32_t index = 0; index < draft->borrowed_count; index++) {
+            const s2x_statement *next = draft->borrowed[index];
+            for (; taken < earlier.count && earlier.items[taken]->span.start <= next->span.start;
+                 taken++) {
+                if (earlier.items[taken] != next) {
+                    S2X_PUSH(context, all) = earlier.items[taken];
+                }
+            }
+            S2X_PUSH(context, all) = next;
+        }
+        for (; taken < earlier.count; taken++) {
+            S2X_PUSH(context, all) = earlier.items[taken];
         }
     }
     trial->borrowed_count = all.count;

@@ -312,11 +312,11 @@ static bool shape_in_place(query_shaper *shaper) {
 static const char *spell_outer_list(const query_shaper *shaper, const output_name_list *items) {
     s2x_context *context = shaper->context;
     const s2x_field_list columns = shaper->table->columns;
-    output_name_list outer = {0};
+    output_name_list outer = {S2X_SCRATCH(context, s2x_text, columns.count), columns.count,
+                              columns.count};
     for (uint32_t index = 0; index < columns.count; index++) {
-        s2x_text null =
+        outer.items[index] =
             spell_select_item(context, s2x_text_from("NULL"), true, columns.items[index]);
-        S2X_PUSH(context, outer) = null;
     }
     for (uint32_t index = 0; index < items->count; index++) {
         outer.items[shaper->places.items[index]] = items->items[index];

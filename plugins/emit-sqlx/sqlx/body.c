@@ -142,9 +142,9 @@ static bool write_statements(sqlx_page *page, s2x_span sql, const s2x_statement 
 static uint32_t write_setup(sqlx_page *page) {
     const s2x_action *action = page->action;
     const s2x_statement *last = action->first;
-    for (const s2x_statement *statement = last; statement;
-         statement = s2x_next_statement(action, statement)) {
-        if (!statement->outer && statement->span.start < action->setup.end) {
+    for (const s2x_statement *statement = last->next;
+         statement && statement->span.start < action->setup.end; statement = statement->next) {
+        if (!statement->outer) {
             last = statement;
         }
     }
