@@ -1,10 +1,9 @@
 """Column lineage through fields, routines and keys, and the columns that don't exist."""
 
 import json
-import subprocess
-import sys
 
 import pytest
+from bench.measure import peak_bytes
 from harness import BINARY
 from harness.lineage import column_sources
 
@@ -211,14 +210,7 @@ def test_the_readers_of_a_query_are_checked_on_request(convert):
 
 
 def peak_megabytes(*arguments):
-    """A child's peak starts at the size of its parent, so a small process starts the binary."""
-    measure = (
-        "import resource, subprocess, sys;"
-        "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-    )
-    command = [sys.executable, "-c", measure, BINARY, "--quiet", *arguments]
-    return int(subprocess.check_output(command)) / 1024
+    return peak_bytes([BINARY, "--quiet", *arguments]) / 2**20
 
 
 @pytest.mark.unsanitized
