@@ -68,7 +68,6 @@ void parse_unknown(parser *state, s2x_node *parent);
 /* names.c */
 bool parse_name(parser *state, s2x_node *parent);
 bool parse_alias(parser *state, s2x_node *parent);
-bool parse_path(parser *state, s2x_node *parent);
 s2x_node *parse_name_list(parser *state, s2x_node *parent, uint8_t kind);
 s2x_node *parse_object(parser *state, s2x_node *parent, uint32_t role, uint32_t object_kind);
 s2x_node *add_object(parser *state, s2x_node *parent, s2x_token_range path, uint32_t role,

@@ -18,16 +18,6 @@ bool parse_alias(parser *state, s2x_node *parent) {
     return (take(&state->at, KEYWORD_AS) || at_name(&state->at)) && parse_name(state, parent);
 }
 
-bool parse_path(parser *state, s2x_node *parent) {
-    s2x_token_range path = take_path(&state->at);
-    if (range_empty(path)) {
-        parse_missing(state, parent);
-        return false;
-    }
-    node_add(state, parent, S2X_NODE_PATH, path);
-    return true;
-}
-
 /* "(" name {"," name} ")"  |  name */
 s2x_node *parse_name_list(parser *state, s2x_node *parent, uint8_t kind) {
     s2x_node *list = node_open(state, parent, kind);
