@@ -1,6 +1,15 @@
 /* Adds, demotes and lists actions. */
 #include "run/run.h"
 
+const s2x_rework no_rework = {0};
+
+s2x_rework *actions_change_rework(s2x_context *context, s2x_action *action) {
+    if (action->rework == &no_rework) {
+        action->rework = S2X_NEW(context, s2x_rework, 1);
+    }
+    return (s2x_rework *)action->rework;
+}
+
 void actions_adopt_statements(s2x_action *action) {
     for (s2x_statement *statement = action->first; statement;
          statement = s2x_next_statement(action, statement)) {
@@ -22,6 +31,7 @@ s2x_action *actions_add(s2x_context *context, s2x_statement *first, s2x_statemen
     uint32_t kind = self->step->stage->kind;
     s2x_action *action = S2X_NEW(context, s2x_action, 1);
     action->strategy = self->step->stage->name;
+    action->rework = &no_rework;
     if (!first && !last && kind == S2X_STAGE_PASS && self == &self->result->main) {
         action->type = S2X_ACTION_DECLARATION;
         list_action(context, action);
@@ -73,7 +83,8 @@ void actions_demote(s2x_context *context, s2x_action *action) {
     action->label = script ? "SCRIPT" : main->label;
     action->settings = NULL;
     action->edits = NULL;
-    action->setup = action->clearing = (s2x_span){0, 0};
+    action->setup = (s2x_span){0, 0};
+    actions_change_rework(context, action)->clearing = (s2x_span){0, 0};
     if (!(action->file->flags & S2X_FILE_UNRENDERED)) {
         action->body = (s2x_span){action->first->span.start, main->span.end};
     }

@@ -29,6 +29,7 @@ s2x_action *claims_begin_trial(s2x_context *context, const s2x_action *first,
                                const s2x_action *last) {
     worker *self = worker_of(context);
     s2x_action *trial = S2X_NEW(context, s2x_action, 1);
+    trial->rework = &no_rework;
     if (!may_replace(self, first, last)) {
         step_fail(context, "begin_trial is for `claim`, with standing drafts that start or end at "
                            "the offered one");
@@ -41,6 +42,9 @@ s2x_action *claims_begin_trial(s2x_context *context, const s2x_action *first,
     trial->strategy = self->step->stage->name;
     trial->settings = NULL;
     trial->edits = NULL;
+    if (last->rework != &no_rework) {
+        trial->rework = s2x_keep_bytes(context, last->rework, sizeof *last->rework);
+    }
     for (const s2x_setting *setting = last->settings; setting; setting = setting->next) {
         s2x_copy_setting(context, trial, setting);
     }

@@ -92,6 +92,7 @@ const s2x_host host_table = {
     .split = regroup_split,
     .retract = regroup_retract,
     .absorb = regroup_absorb,
+    .change_rework = actions_change_rework,
     .run_tasks = pool_run,
     .run_replaced = step_run_replaced,
     .write = output_write,

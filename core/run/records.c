@@ -87,6 +87,11 @@ s2x_object *records_add_object(s2x_context *context) {
         step_fail(context, "it called add_object off the main thread");
         return object;
     }
+    if (!run->objects) {
+        /* Most actions have an object of their own, and a list that is outgrown is never freed. */
+        result->object_capacity = run->action_count + run->action_count / 8;
+        run->objects = S2X_NEW(context, s2x_object *, result->object_capacity);
+    }
     run->objects = lasting_room(context, run->objects, run->object_count, &result->object_capacity,
                                 sizeof *run->objects);
     object->index = run->object_count;

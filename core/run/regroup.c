@@ -23,7 +23,8 @@ s2x_action *regroup_split(s2x_context *context, const s2x_action *draft) {
                              .strategy = keep_string(context, self->step->stage->name),
                              .flags = whole.flags & S2X_ACTION_DISABLED,
                              .label = statement->label,
-                             .body = statement->span};
+                             .body = statement->span,
+                             .rework = &no_rework};
         while (part->last->next && part->last->next->outer) {
             part->last = part->last->next;
         }
@@ -42,7 +43,7 @@ s2x_action *regroup_split(s2x_context *context, const s2x_action *draft) {
 static bool may_regroup(s2x_context *context, const s2x_action *action) {
     const worker *self = worker_of(context);
     return self == &self->result->main && self->step->stage->kind == S2X_STAGE_PASS && action &&
-           action->first && action->first->action == action && !action->absorbed_by &&
+           action->first && action->first->action == action && !action->rework->absorbed_by &&
            !action->need_count;
 }
 
@@ -51,8 +52,9 @@ static void inherit(s2x_context *context, s2x_action *draft, const s2x_action *a
                     const char *reason) {
     draft->position = action->position;
     draft->index = action->index;
-    draft->follower = (s2x_action *)action; /* it stands for the drafts beside this one */
-    draft->obstacle = reason;
+    s2x_rework *rework = actions_change_rework(context, draft);
+    rework->follower = (s2x_action *)action; /* it stands for the drafts beside this one */
+    rework->obstacle = reason;
     draft->flags |= action->flags & S2X_ACTION_DISABLED;
     for (const s2x_setting *setting = action->settings; setting; setting = setting->next) {
         bool is_the_tasks = draft->last == action->last &&
@@ -81,12 +83,12 @@ void regroup_retract(s2x_context *context, s2x_action *action, const char *reaso
 
 void regroup_absorb(s2x_context *context, s2x_action *action, s2x_action *into) {
     if (!may_regroup(context, action) || !may_regroup(context, into) || action == into ||
-        action->absorbed || s2x_action_owns(action)) {
+        action->rework->absorbed || s2x_action_owns(action)) {
         step_fail(context, "absorb is for a pass before \"edges\", with two standing actions of "
                            "which the first owns nothing");
         return;
     }
-    action->absorbed_by = into;
+    actions_change_rework(context, action)->absorbed_by = into;
     for (s2x_mention *mention = NULL; (mention = s2x_next_mention(action, mention));) {
         mention->role = S2X_ROLE_NONE;
     }
@@ -97,7 +99,7 @@ void regroup_relink(source *own) {
     s2x_action **link = &own->file.actions;
     own->action_count = 0;
     for (const s2x_statement *next = own->file.statements; next; next = next->action->last->next) {
-        if (!next->action->absorbed_by) {
+        if (!next->action->rework->absorbed_by) {
             *link = next->action;
             link = &next->action->next;
             own->action_count++;
@@ -107,13 +109,14 @@ void regroup_relink(source *own) {
 }
 
 /* Backwards, so that each list of absorbed actions is in the order in which they ran. */
-static void list_absorbed(const s2x_run *run) {
+static void list_absorbed(s2x_context *context) {
+    const s2x_run *run = context->run;
     for (uint32_t position = run->schedule_count; position--;) {
         s2x_action *action = run->schedule[position];
-        s2x_action *into = action->absorbed_by;
+        s2x_action *into = action->rework->absorbed_by;
         if (into) {
-            action->next = into->absorbed;
-            into->absorbed = action;
+            action->next = into->rework->absorbed;
+            actions_change_rework(context, into)->absorbed = action;
         }
     }
 }
@@ -126,14 +129,14 @@ static void reschedule(s2x_context *context) {
     run->schedule_count = 0;
     for (uint32_t position = 0; position < old_count; position++) {
         for (const s2x_statement *next = old[position]->first;
-             !old[position]->absorbed_by && next != old[position]->last->next;
+             !old[position]->rework->absorbed_by && next != old[position]->last->next;
              next = next->action->last->next) {
             next->action->position = run->schedule_count;
             run->schedule[run->schedule_count++] = next->action;
         }
     }
     for (uint32_t position = 0; position < old_count; position++) {
-        const s2x_action *into = old[position]->absorbed_by;
+        const s2x_action *into = old[position]->rework->absorbed_by;
         if (into) {
             old[position]->position = into->position;
             old[position]->index = into->index;
@@ -150,7 +153,7 @@ void regroup_finish(s2x_context *context) {
     for (uint32_t index = 0; index < result->run.file_count; index++) {
         regroup_relink(source_of(result->run.files[index]));
     }
-    list_absorbed(&result->run);
+    list_absorbed(context);
     actions_gather(context);
     reschedule(context);
 }

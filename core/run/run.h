@@ -229,6 +229,8 @@ s2x_storage_use *records_add_storage_use(s2x_context *context, s2x_statement *st
 s2x_column *records_add_column(s2x_context *context, s2x_object *object);
 
 /* actions.c */
+extern const s2x_rework no_rework; /* of every action until a stage changes its own */
+s2x_rework *actions_change_rework(s2x_context *context, s2x_action *action);
 s2x_action *actions_add(s2x_context *context, s2x_statement *first, s2x_statement *last);
 void actions_demote(s2x_context *context, s2x_action *action);
 void actions_adopt_statements(s2x_action *action);

@@ -68,10 +68,10 @@ typedef struct conflict_walk {
     s2x_context *context;
     use_finder finder;
     history *past;
-    use_list uses;                /* of the action in hand */
-    need_list needs;              /* likewise */
-    need_list before_reads;       /* those of its needs that come from its reads */
-    const s2x_action **warned_in; /* by object: the last action that was warned about it */
+    use_list uses;          /* of the action in hand */
+    need_list needs;        /* likewise */
+    need_list before_reads; /* those of its needs that come from its reads */
+    s2x_map warned;         /* marks on the objects whose early reads have been reported */
     bool order_given;
 } conflict_walk;
 
@@ -135,8 +135,7 @@ static void warn_of_early_reads(conflict_walk *state, const s2x_action *action) 
             owner->position >= action->position &&
             (owner != action || s2x_is_in_run(&forks, mention->span.start, true)) &&
             !(mention->statement->flags & S2X_STATEMENT_DEFERRED) &&
-            state->warned_in[mention->object->index] != action) {
-            state->warned_in[mention->object->index] = action;
+            s2x_mark_object(state->context, &state->warned, mention->object, action)) {
             warn_of_early_read(state, action, mention);
         }
     }
@@ -157,10 +156,8 @@ static s2x_status add_edges(s2x_context *context) {
     if (predecessors_find(context, &predecessors) != S2X_OK) {
         return S2X_FAILED;
     }
-    conflict_walk state = {.context = context,
-                           .finder = uses_prepare(context),
-                           .warned_in = S2X_SCRATCH(context, const s2x_action *, run->object_count),
-                           .order_given = is_order_given(run)};
+    conflict_walk state = {
+        .context = context, .finder = uses_prepare(context), .order_given = is_order_given(run)};
     state.past = history_new(context, state.finder.resource_count);
     unsigned long limit = strtoul(s2x_option_text(context, "dependency-limit"), NULL, 10);
     need_table table = needs_new(context, limit < UINT32_MAX ? (uint32_t)limit : 0);

@@ -14,10 +14,8 @@ typedef struct file_progress {
 
 typedef struct loose_end {
     struct loose_end *earlier;
-    s2x_action *action;
-    bool covered;                   /* a later action of the file waits for it */
-    const s2x_action *passed_check; /* the latest check of its file that it waits for, or is */
-    bool irreversible;
+    uint32_t passed_check; /* the number of the latest check of its file that it waits for, or is */
+    bool covered;          /* a later action of the file waits for it */
 } loose_end;
 
 struct failure_planner {
@@ -25,9 +23,9 @@ struct failure_planner {
     s2x_context *context;
     const predecessor_index *predecessors;
     file_progress *files;
-    loose_end *ends;          /* by position */
-    const s2x_file **read_by; /* by resource: the file that read it last */
-    bool *checks;             /* by resource: a view or a function that calls ERROR() */
+    loose_end *ends;   /* by position */
+    uint32_t *read_by; /* by resource: the number of the file that read it last */
+    bool *checks;      /* by resource: a view or a function that calls ERROR() */
 };
 
 failure_planner *failures_new(need_table *table, const predecessor_index *predecessors,
@@ -40,9 +38,18 @@ failure_planner *failures_new(need_table *table, const predecessor_index *predec
                           .predecessors = predecessors,
                           .files = S2X_SCRATCH(context, file_progress, context->run->file_count),
                           .ends = S2X_SCRATCH(context, loose_end, context->run->schedule_count),
-                          .read_by = S2X_SCRATCH(context, const s2x_file *, resource_count),
+                          .read_by = S2X_SCRATCH(context, uint32_t, resource_count),
                           .checks = S2X_SCRATCH(context, bool, resource_count)};
     return planner;
+}
+
+/* Numbers count from 1, which leaves 0 for "none". They take half the room of pointers. */
+static uint32_t file_number(const s2x_action *action) {
+    return action->file->index + 1;
+}
+
+static uint32_t check_number(const s2x_action *check) {
+    return check ? check->position + 1 : 0;
 }
 
 /* ---- What kind of action it is -------------------------------------------------------------- */
@@ -71,10 +78,10 @@ static bool rebuilds_what_its_file_read(failure_planner *planner, const s2x_acti
     for (uint32_t index = 0; index < uses->count; index++) {
         const resource_use *used = &uses->items[index];
         if (used->role == S2X_ROLE_READ) {
-            planner->read_by[used->resource] = action->file;
+            planner->read_by[used->resource] = file_number(action);
         } else if (used->role == S2X_ROLE_CREATE && used->mention->kind == S2X_OBJECT_TABLE) {
             creates = true;
-            was_read |= planner->read_by[used->resource] == action->file;
+            was_read |= planner->read_by[used->resource] == file_number(action);
         }
     }
     /* A read through a view is known only to the history, which has made it a need. */
@@ -124,7 +131,8 @@ static void take_loose_ends(failure_planner *planner, file_progress *file, uint3
     uint32_t first = needs->count;
     for (loose_end *end = file->loose_ends; end; end = end->earlier) {
         if (!end->covered) {
-            S2X_PUSH(planner->context, *needs) = (s2x_reason){end->action, NULL, reason};
+            s2x_action *action = planner->context->run->schedule[end - planner->ends];
+            S2X_PUSH(planner->context, *needs) = (s2x_reason){action, NULL, reason};
         }
     }
     file->loose_ends = NULL;
@@ -151,7 +159,8 @@ static bool cover_needs(failure_planner *planner, const s2x_action *action,
 static bool waits_for_check(const failure_planner *planner, const s2x_action *check,
                             const need_list *needs) {
     for (uint32_t index = 0; index < needs->count; index++) {
-        if (planner->ends[needs->items[index].needed->position].passed_check == check) {
+        if (planner->ends[needs->items[index].needed->position].passed_check ==
+            check_number(check)) {
             return true;
         }
     }
@@ -178,8 +187,8 @@ static bool is_later_in_file(const s2x_action *one, const s2x_action *other) {
 }
 
 /* Files that need each other's tables are sorted by statement, which can turn one inside out. */
-static void warn_if_overtaken(failure_planner *planner, const loose_end *own, bool checks) {
-    const s2x_action *action = own->action;
+static void warn_if_overtaken(failure_planner *planner, const s2x_action *action, bool irreversible,
+                              bool checks) {
     file_progress *file = &planner->files[action->file->index];
     const s2x_action *overtaker = checks ? file->furthest : file->furthest_irreversible;
     if (is_later_in_file(overtaker, action) && !file->has_warned) {
@@ -191,7 +200,7 @@ static void warn_if_overtaken(failure_planner *planner, const loose_end *own, bo
     if (!is_later_in_file(file->furthest, action)) {
         file->furthest = action;
     }
-    if (own->irreversible && !is_later_in_file(file->furthest_irreversible, action)) {
+    if (irreversible && !is_later_in_file(file->furthest_irreversible, action)) {
         file->furthest_irreversible = action;
     }
 }
@@ -203,9 +212,8 @@ void failures_add_needs(failure_planner *planner, s2x_action *action, const use_
     }
     file_progress *file = &planner->files[action->file->index];
     loose_end *own = &planner->ends[action->position];
-    own->action = action;
-    own->irreversible = is_irreversible(planner, action, uses, needs);
-    if (own->irreversible) {
+    bool irreversible = is_irreversible(planner, action, uses, needs);
+    if (irreversible) {
         cover_needs(planner, action, needs);
         take_loose_ends(planner, file, S2X_REASON_IRREVERSIBLE, needs);
     }
@@ -216,8 +224,9 @@ void failures_add_needs(failure_planner *planner, s2x_action *action, const use_
         wait_for_predecessors(planner, action, needs);
     }
     bool checks = is_check(planner, action, uses);
-    own->passed_check = file->last_check = checks ? action : file->last_check;
+    file->last_check = checks ? action : file->last_check;
+    own->passed_check = check_number(file->last_check);
     own->earlier = file->loose_ends;
     file->loose_ends = own;
-    warn_if_overtaken(planner, own, checks);
+    warn_if_overtaken(planner, action, irreversible, checks);
 }

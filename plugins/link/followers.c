@@ -9,11 +9,11 @@
 #include "history.h"
 #include "stages.h"
 
-static void follow(s2x_action *action, need_list *waits) {
+static void follow(s2x_context *context, s2x_action *action, need_list *waits) {
     for (uint32_t index = 0; index < waits->count; index++) {
         s2x_action *earlier = waits->items[index].needed;
-        if (earlier != action && !earlier->follower) {
-            earlier->follower = action;
+        if (earlier != action && !earlier->rework->follower) {
+            context->host->change_rework(context, earlier)->follower = action;
         }
     }
     waits->count = 0;
@@ -70,7 +70,7 @@ static s2x_status find_followers(s2x_context *context) {
                 history_change(past, action, &uses, index, &waits);
             }
         }
-        follow(action, &waits);
+        follow(context, action, &waits);
         bool builds = action->type == S2X_ACTION_TABLE || action->type == S2X_ACTION_INCREMENTAL;
         if (builds && reads_own_change(past, action, &uses, &waits)) {
             action->flags |= S2X_ACTION_READS_TARGET;

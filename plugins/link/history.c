@@ -21,9 +21,10 @@ typedef struct view_input {
 } view_input;
 
 typedef struct resource_history {
-    past_read *last_read;
+    past_read *earlier_reads;    /* than the last, which for most resources is the only one */
     view_input *views_above;     /* the definitions that read it, replaced ones too */
     view_definition *definition; /* the current one, if it is a view */
+    step_number read_at;
     step_number changed_at;
 } resource_history;
 
@@ -146,11 +147,12 @@ static void record_read(history *past, resource_history *resource, step_number n
     if (resource->changed_at) {
         wait_for(past, resource->changed_at, S2X_REASON_READS, resource, waits);
     }
-    if (!resource->last_read || resource->last_read->step != now) {
+    if (resource->read_at && resource->read_at != now) {
         past_read *read = S2X_SCRATCH(past->context, past_read, 1);
-        *read = (past_read){resource->last_read, now};
-        resource->last_read = read;
+        *read = (past_read){resource->earlier_reads, resource->read_at};
+        resource->earlier_reads = read;
     }
+    resource->read_at = now;
     view_definition *view = resource->definition;
     if (view) {
         bring_up_to_date(past, view);
@@ -198,7 +200,7 @@ static bool is_covered_by_later_reader(const history *past, step_number reader) 
     const resource_history *resource = &past->resources[target->object->index];
     const view_definition *view = resource->definition;
     return view && view->defined_at == reader && view->last_search == past->search_count &&
-           resource->last_read && resource->last_read->step > reader;
+           resource->read_at > reader;
 }
 
 /* Readers from before the previous change are left out, since that change waited for them. */
@@ -210,8 +212,8 @@ static void wait_for_readers(history *past, resource_history *changed, step_numb
     S2X_PUSH(past->context, past->to_search) = changed;
     while (past->to_search.count) {
         resource_history *resource = past->to_search.items[--past->to_search.count];
-        for (const past_read *read = resource->last_read; read && read->step > since;
-             read = read->earlier) {
+        const past_read last = {resource->earlier_reads, resource->read_at};
+        for (const past_read *read = &last; read && read->step > since; read = read->earlier) {
             S2X_PUSH(past->context, past->found) = read->step;
         }
         search_views_above(past, resource, since, now);
@@ -261,7 +263,7 @@ void history_change(history *past, const s2x_action *action, const use_list *use
     const resource_use *used = &uses->items[index];
     resource_history *changed = &past->resources[used->resource];
     step_number now = action->position + 1;
-    if (changed->last_read || changed->views_above) {
+    if (changed->read_at || changed->views_above) {
         wait_for_readers(past, changed, now, waits);
     }
     if (changed->changed_at) {

@@ -26,21 +26,22 @@ void s2x_use_query_as_body(s2x_action *trial) {
 }
 
 bool s2x_runs_ahead_of_body(const s2x_action *action, s2x_span span) {
-    for (uint32_t index = 0; index < action->borrowed_count; index++) {
-        if (s2x_span_holds(action->borrowed[index]->span, span)) {
+    for (uint32_t index = 0; index < action->rework->borrowed_count; index++) {
+        if (s2x_span_holds(action->rework->borrowed[index]->span, span)) {
             return true;
         }
     }
     return (!s2x_span_empty(action->setup) && s2x_span_holds(action->setup, span)) ||
-           (!s2x_span_empty(action->clearing) && s2x_span_holds(action->clearing, span));
+           (!s2x_span_empty(action->rework->clearing) &&
+            s2x_span_holds(action->rework->clearing, span));
 }
 
 void s2x_refuse_action(s2x_context *context, s2x_action *action, const char *reason) {
     const s2x_statement *main = s2x_main_statement(action);
     s2x_place place = s2x_at(action->file, main->span.start);
     if (action->flags & S2X_ACTION_TENTATIVE) {
-        if (action->fallback) {
-            s2x_warn(context, action->fallback, place, "%s stays an operation because %s",
+        if (action->rework->fallback) {
+            s2x_warn(context, action->rework->fallback, place, "%s stays an operation because %s",
                      main->label, reason);
         }
         context->host->retract(context, action, reason);

@@ -20,7 +20,7 @@ static const char *mode_of_incremental(const s2x_action *action) {
         return "replace partitions";
     }
     bool merges = s2x_find_setting(action->settings, S2X_SETTING_UNIQUE_KEY);
-    if (!s2x_span_empty(action->clearing) ||
+    if (!s2x_span_empty(action->rework->clearing) ||
         s2x_find_setting(action->settings, S2X_SETTING_DELETE_WHERE)) {
         return merges ? "delete and merge" : "delete and append";
     }
@@ -154,7 +154,7 @@ static json_t *describe_source(const action_writer *writer, const s2x_action *ac
 
 static json_t *describe_absorbed(const action_writer *writer, const s2x_action *action) {
     json_t *sources = json_array();
-    for (const s2x_action *other = action->absorbed; other; other = other->next) {
+    for (const s2x_action *other = action->rework->absorbed; other; other = other->next) {
         json_array_append_new(sources, describe_source(writer, other));
     }
     return sources;

@@ -108,7 +108,7 @@ static action_part_list list_parts(s2x_context *context) {
         if (action->file) {
             S2X_PUSH(context, parts) = (action_part){action, index, number++};
         }
-        for (const s2x_action *other = action->absorbed; other; other = other->next) {
+        for (const s2x_action *other = action->rework->absorbed; other; other = other->next) {
             S2X_PUSH(context, parts) = (action_part){other, index, number++};
         }
     }

@@ -124,9 +124,9 @@ static bool edit_query(check_editor *editor, const s2x_node *statement) {
 /* An assertion is stored as a view, which can't use the variables or functions of a script. */
 static s2x_status claim(s2x_context *context, const s2x_action *draft) {
     const s2x_statement *statement = draft->first;
-    if (draft->type != S2X_ACTION_OPERATION || statement != draft->last || draft->borrowed_count ||
-        (draft->flags & S2X_ACTION_DISABLED) || (statement->flags & S2X_STATEMENT_OPAQUE) ||
-        !(statement->flags & S2X_STATEMENT_CHECKS)) {
+    if (draft->type != S2X_ACTION_OPERATION || statement != draft->last ||
+        draft->rework->borrowed_count || (draft->flags & S2X_ACTION_DISABLED) ||
+        (statement->flags & S2X_STATEMENT_OPAQUE) || !(statement->flags & S2X_STATEMENT_CHECKS)) {
         return S2X_DECLINED;
     }
     check_editor editor = {.at = cursor_for_statement(context, statement)};

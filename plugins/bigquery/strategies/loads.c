@@ -28,7 +28,7 @@ static bool opens_load(s2x_context *context, const s2x_statement *statement) {
 }
 
 static bool is_open(const s2x_action *draft) {
-    return !(draft->flags & S2X_ACTION_DISABLED) && !draft->fallback &&
+    return !(draft->flags & S2X_ACTION_DISABLED) && !draft->rework->fallback &&
            (draft->type == S2X_ACTION_OPERATION || draft->type == S2X_ACTION_TABLE);
 }
 
@@ -74,8 +74,8 @@ static void borrow_for_all(s2x_context *context, s2x_action *trial, const s2x_ac
         statement_list earlier = all;
         all = (statement_list){0};
         uint32_t taken = 0;
-        for (uint32_t index = 0; index < draft->borrowed_count; index++) {
-            const s2x_statement *next = draft->borrowed[index];
+        for (uint32_t index = 0; index < draft->rework->borrowed_count; index++) {
+            const s2x_statement *next = draft->rework->borrowed[index];
             for (; taken < earlier.count && earlier.items[taken]->span.start <= next->span.start;
                  taken++) {
                 if (earlier.items[taken] != next) {
@@ -88,9 +88,7 @@ static void borrow_for_all(s2x_context *context, s2x_action *trial, const s2x_ac
             S2X_PUSH(context, all) = earlier.items[taken];
         }
     }
-    trial->borrowed_count = all.count;
-    trial->borrowed =
-        all.count ? s2x_keep_bytes(context, all.items, all.count * sizeof(void *)) : NULL;
+    strategy_lend(context, trial, all.items, all.count);
 }
 
 static s2x_status propose(s2x_context *context, const s2x_action *first, const s2x_action *last) {

@@ -230,11 +230,7 @@ static s2x_status claim(s2x_context *context, const s2x_action *script) {
         }
         draft_settle(context, draft,
                      parse_outline(&parsing, cursor_for_statement(context, draft->first)));
-        draft->borrowed_count = borrowed.count;
-        if (borrowed.count) {
-            draft->borrowed =
-                s2x_keep_bytes(context, borrowed.items, borrowed.count * sizeof(void *));
-        }
+        strategy_lend(context, draft, borrowed.items, borrowed.count);
     }
     s2x_warn(context, "SCRIPT_SPLIT", s2x_at_action(script),
              "the script became %u statements that run apart", reader.worker_count);

@@ -56,7 +56,14 @@ void strategy_propose(s2x_context *context, s2x_action *trial, const char *fallb
     trial->type = S2X_ACTION_INCREMENTAL;
     trial->target = s2x_main_statement(trial)->target;
     trial->flags |= S2X_ACTION_TENTATIVE | (options->protect ? S2X_ACTION_PROTECTED : 0);
-    trial->fallback = fallback;
+    context->host->change_rework(context, trial)->fallback = fallback;
+}
+
+void strategy_lend(s2x_context *context, s2x_action *borrower, const s2x_statement **statements,
+                   uint32_t count) {
+    s2x_rework *rework = context->host->change_rework(context, borrower);
+    rework->borrowed_count = count;
+    rework->borrowed = count ? s2x_keep_bytes(context, statements, count * sizeof(void *)) : NULL;
 }
 
 bool names_are_equal(const s2x_name *left, const s2x_name *right) {

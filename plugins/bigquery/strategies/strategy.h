@@ -40,6 +40,10 @@ bool drop_prepares(s2x_context *context, const s2x_statement *drop, const s2x_st
  * bigquery.tables completes it, or takes it back with the code `fallback`, which may be NULL. */
 void strategy_propose(s2x_context *context, s2x_action *trial, const char *fallback);
 
+/* Makes these setup statements the ones that an action borrows. */
+void strategy_lend(s2x_context *context, s2x_action *borrower, const s2x_statement **statements,
+                   uint32_t count);
+
 /* Whether two names are spelled alike. */
 bool names_are_equal(const s2x_name *left, const s2x_name *right);
 

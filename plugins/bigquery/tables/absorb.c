@@ -61,7 +61,7 @@ static void withdraw_other_targets(const s2x_action *action) {
 }
 
 static s2x_action *standing_action(s2x_action *action) {
-    return action->absorbed_by ? action->absorbed_by : action;
+    return action->rework->absorbed_by ? action->rework->absorbed_by : action;
 }
 
 /* Its comments go to the next statement of the file that does something, or else to the last. */

@@ -251,7 +251,7 @@ static void finish(const table_fold *fold) {
     if (fold->start.is_empty) {
         action->flags &= (uint16_t)~S2X_ACTION_PROTECTED;
     } else if (first->kind == S2X_STATEMENT_DELETE) {
-        action->clearing = first->span;
+        context->host->change_rework(context, action)->clearing = first->span;
     }
     schema_carry(context, action, fold->table);
     assert_constraints(fold);

@@ -80,9 +80,9 @@ static const char *check_preparation(s2x_context *context, const s2x_statement *
     if (action->flags & S2X_ACTION_KEPT) {
         return s2x_format(context, "a rule keeps %s as an operation", words);
     }
-    if (action->follower && action->follower != next) {
+    if (action->rework->follower && action->rework->follower != next) {
         return s2x_format(context, "%s runs between %s and the rows, and may see the table",
-                          statement_in_words(context, action->follower->first), words);
+                          statement_in_words(context, action->rework->follower->first), words);
     }
     if (action->file == filler->file) {
         return NULL;

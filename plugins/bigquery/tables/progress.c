@@ -55,9 +55,9 @@ static const char *explain_create(s2x_context *context, const s2x_statement *cre
 static const char *explain(s2x_context *context, const s2x_statement *statement,
                            const char **script_reasons) {
     const s2x_action *action = statement->action;
-    if (action->obstacle) {
+    if (action->rework->obstacle) {
         return s2x_format(context, "%s stays an operation because %s",
-                          statement_in_words(context, statement), action->obstacle);
+                          statement_in_words(context, statement), action->rework->obstacle);
     }
     if (action->flags & S2X_ACTION_DISABLED) {
         return s2x_format(context, "%s is disabled", action->file->path);

@@ -90,7 +90,8 @@ static const char *find_field_loss(s2x_context *context, const s2x_field *field,
 /* An option's value may use a variable of the script that it stands in. */
 static bool may_use_other_script(const s2x_action *action, const s2x_property *option) {
     const s2x_action *other = option->source->action;
-    return other != action && (other->borrowed_count || (other->flags & S2X_ACTION_SCRIPT)) &&
+    return other != action &&
+           (other->rework->borrowed_count || (other->flags & S2X_ACTION_SCRIPT)) &&
            !is_description(option);
 }
 

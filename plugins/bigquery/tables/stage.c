@@ -103,10 +103,10 @@ static void complete_table(s2x_context *context, const fold_options *chosen, s2x
         const char *reason = "no idiom is turned on";
         if (action != filler) {
             reason = describe_earlier_change(context, &history);
-        } else if (may_fold || !action->fallback) {
+        } else if (may_fold || !action->rework->fallback) {
             reason = fold_table(context, chosen, &history);
         }
-        if (reason && action->fallback) {
+        if (reason && action->rework->fallback) {
             complete_alone(context, action);
         } else if (reason) {
             s2x_refuse_action(context, action, reason);

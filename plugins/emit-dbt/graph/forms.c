@@ -6,7 +6,7 @@
 #include "stages.h"
 
 static bool has_setup(const s2x_action *action) {
-    return !s2x_span_empty(action->setup) || action->borrowed_count;
+    return !s2x_span_empty(action->setup) || action->rework->borrowed_count;
 }
 
 static const char *check_settings(s2x_context *context, const s2x_action *action) {
@@ -62,7 +62,7 @@ static const char *check_incremental(s2x_context *context, const s2x_action *act
         return "dbt settles sql_header before it knows whether this is the first run";
     }
     bool deletes = find_last_setting(action, S2X_SETTING_DELETE_WHERE);
-    if ((!s2x_span_empty(action->clearing) && !s2x_span_empty(action->setup)) ||
+    if ((!s2x_span_empty(action->rework->clearing) && !s2x_span_empty(action->setup)) ||
         (deletes && setup_reads_target(action))) {
         return "dbt would run its DELETE ahead of the statements that prepare it";
     }

@@ -18,7 +18,7 @@ static void write_comments(dbt_page *page, const s2x_action *action, s2x_span ra
         s2x_span comment = file->comments[index];
         if (action == page->action &&
             (s2x_span_holds(action->body, comment) || s2x_span_holds(action->setup, comment) ||
-             s2x_span_holds(action->clearing, comment))) {
+             s2x_span_holds(action->rework->clearing, comment))) {
             continue;
         }
         s2x_text rest = s2x_file_slice(file, comment);
@@ -40,7 +40,8 @@ static s2x_span extent_of(const s2x_action *action) {
 static void write_leading_comments(dbt_page *page) {
     const s2x_action *action = page->action;
     write_provenance(page);
-    for (const s2x_action *absorbed = action->absorbed; absorbed; absorbed = absorbed->next) {
+    for (const s2x_action *absorbed = action->rework->absorbed; absorbed;
+         absorbed = absorbed->next) {
         write_comments(page, absorbed, extent_of(absorbed));
     }
     write_comments(page, action, (s2x_span){extent_of(action).start, action->body.end});
@@ -127,7 +128,7 @@ static void write_dependencies(dbt_page *page) {
 
 static void write_header(dbt_page *page) {
     const s2x_action *action = page->action;
-    if (s2x_span_empty(action->setup) && !action->borrowed_count) {
+    if (s2x_span_empty(action->setup) && !action->rework->borrowed_count) {
         return;
     }
     page->in_header = true;

@@ -142,19 +142,19 @@ static void write_options(dbt_page *page) {
 static void write_clearing(dbt_page *page) {
     const s2x_action *action = page->action;
     const s2x_setting *condition = find_last_setting(action, S2X_SETTING_DELETE_WHERE);
-    if (!condition && s2x_span_empty(action->clearing)) {
+    if (!condition && s2x_span_empty(action->rework->clearing)) {
         return;
     }
     size_t start = page->out.size;
     page->sql.out = NULL; /* the hook is written again as a string, so it has no passages */
     write_code(page, "{% if is_incremental() %}");
-    if (s2x_span_empty(action->clearing)) {
+    if (s2x_span_empty(action->rework->clearing)) {
         write_code(page, "DELETE FROM {{ this }} WHERE ");
         s2x_walk_setting(&page->value, action, condition);
         write_template(page);
     } else {
         write_borrowed(page);
-        write_source(page, action->clearing);
+        write_source(page, action->rework->clearing);
     }
     write_code(page, "{% endif %}");
     page->sql.out = &page->out;

@@ -119,8 +119,8 @@ void write_source(dbt_page *page, s2x_span span) {
 }
 
 void write_borrowed(dbt_page *page) {
-    for (uint32_t index = 0; index < page->action->borrowed_count; index++) {
-        write_source(page, page->action->borrowed[index]->span);
+    for (uint32_t index = 0; index < page->action->rework->borrowed_count; index++) {
+        write_source(page, page->action->rework->borrowed[index]->span);
         write_code(page, ";\n");
     }
 }

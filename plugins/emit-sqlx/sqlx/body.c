@@ -26,16 +26,18 @@ static void write_comments_of(sqlx_page *page, const s2x_file *file, s2x_span sp
 /* Those inside the action's clearing stay there. */
 static void write_moved_comments(sqlx_page *page, s2x_span span) {
     const s2x_action *action = page->action;
-    if (!s2x_span_empty(action->clearing) && s2x_span_holds(span, action->clearing)) {
-        write_comments_of(page, action->file, (s2x_span){span.start, action->clearing.start});
-        span.start = action->clearing.end;
+    if (!s2x_span_empty(action->rework->clearing) &&
+        s2x_span_holds(span, action->rework->clearing)) {
+        write_comments_of(page, action->file,
+                          (s2x_span){span.start, action->rework->clearing.start});
+        span.start = action->rework->clearing.end;
     }
     write_comments_of(page, action->file, span);
 }
 
 /* The comments inside a statement that is borrowed go wherever it does. */
 static void write_absorbed(sqlx_page *page) {
-    for (const s2x_action *other = page->action->absorbed; other; other = other->next) {
+    for (const s2x_action *other = page->action->rework->absorbed; other; other = other->next) {
         const s2x_statement *statement = other->first;
         s2x_span rest = {statement->extent.start, s2x_main_statement(other)->extent.end};
         bool lends = other->flags & S2X_ACTION_LENDS;
@@ -166,7 +168,7 @@ static uint32_t write_pre_operations(sqlx_page *page) {
     uint32_t header_start = action->first->extent.start;
     bool has_setup = !s2x_span_empty(action->setup);
     if (action->type == S2X_ACTION_OPERATION ||
-        !(has_setup || action->borrowed_count || has_clearing(action))) {
+        !(has_setup || action->rework->borrowed_count || has_clearing(action))) {
         write_borrowed(page);
         return header_start;
     }

@@ -14,16 +14,16 @@ static void end_statement(sqlx_page *page, s2x_text sql) {
 
 void write_borrowed(sqlx_page *page) {
     const s2x_action *action = page->action;
-    for (uint32_t index = 0; index < action->borrowed_count; index++) {
-        write_setup_statement(page, action->borrowed[index]);
-        end_statement(page, s2x_file_slice(action->file, action->borrowed[index]->span));
+    for (uint32_t index = 0; index < action->rework->borrowed_count; index++) {
+        write_setup_statement(page, action->rework->borrowed[index]);
+        end_statement(page, s2x_file_slice(action->file, action->rework->borrowed[index]->span));
         s2x_append_byte(&page->out, '\n');
     }
 }
 
 bool has_clearing(const s2x_action *action) {
     return action->type == S2X_ACTION_INCREMENTAL &&
-           (!s2x_span_empty(action->clearing) ||
+           (!s2x_span_empty(action->rework->clearing) ||
             s2x_find_setting(action->settings, S2X_SETTING_DELETE_WHERE));
 }
 
@@ -75,15 +75,15 @@ void write_template_source(sqlx_page *page, s2x_span span) {
 void write_clearing(sqlx_page *page) {
     const s2x_action *action = page->action;
     s2x_append(&page->out, "${when(incremental(), `");
-    if (s2x_span_empty(action->clearing)) {
+    if (s2x_span_empty(action->rework->clearing)) {
         s2x_append(&page->out, "DELETE FROM ${self()} WHERE ");
         s2x_walk_setting(&page->value, action,
                          s2x_find_setting(action->settings, S2X_SETTING_DELETE_WHERE));
         write_template_content(page);
         end_statement(page, s2x_buffer_text(&page->value.text));
     } else {
-        write_template_source(page, action->clearing);
-        end_statement(page, s2x_file_slice(action->file, action->clearing));
+        write_template_source(page, action->rework->clearing);
+        end_statement(page, s2x_file_slice(action->file, action->rework->clearing));
     }
     s2x_append(&page->out, "`)}\n");
 }

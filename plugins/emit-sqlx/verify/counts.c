@@ -107,7 +107,7 @@ static void count_statement(graph_audit *audit, const s2x_action *action,
 }
 
 void count_statements(graph_audit *audit, const s2x_action *action, const s2x_map *faulty) {
-    for (const s2x_action *other = action->absorbed; other; other = other->next) {
+    for (const s2x_action *other = action->rework->absorbed; other; other = other->next) {
         audit->totals.rebuilt++;
         s2x_warn(audit->context, "VERIFY_REBUILT", s2x_at_action(other),
                  "this %s is now part of %s", other->label,

@@ -77,7 +77,8 @@ static bool removes_rows(const s2x_action *action, const s2x_statement *statemen
         return (statement->flags & S2X_STATEMENT_OR_REPLACE) &&
                !(statement->flags & S2X_STATEMENT_SETUP);
     }
-    bool is_kept = statement->action == action && s2x_span_holds(action->clearing, statement->span);
+    bool is_kept =
+        statement->action == action && s2x_span_holds(action->rework->clearing, statement->span);
     return !is_kept &&
            (statement->kind == S2X_STATEMENT_DROP || statement->kind == S2X_STATEMENT_DELETE ||
             statement->kind == S2X_STATEMENT_TRUNCATE);
@@ -89,7 +90,7 @@ static void check_type(const rebuilt_check *check) {
     const s2x_statement *remover = NULL;
     bool starts_anew = false;
     for (const s2x_action *part = action; part;
-         part = part == action ? action->absorbed : part->next) {
+         part = part == action ? action->rework->absorbed : part->next) {
         for (const s2x_statement *statement = part->first; statement;
              statement = s2x_next_statement(part, statement)) {
             remover = removes_rows(action, statement) ? statement : remover;

@@ -372,8 +372,9 @@ static void expect_more(const graph_audit *audit, expected_tokens *tokens, expec
 static expected_tokens expect_script(const graph_audit *audit, const s2x_action *action,
                                      expected_tokens own) {
     expected_tokens tokens = {0};
-    for (uint32_t index = 0; index < action->borrowed_count; index++) {
-        expect_more(audit, &tokens, expect_part(audit, action, action->borrowed[index]->span));
+    for (uint32_t index = 0; index < action->rework->borrowed_count; index++) {
+        expect_more(audit, &tokens,
+                    expect_part(audit, action, action->rework->borrowed[index]->span));
     }
     expect_more(audit, &tokens, own);
     return tokens;
@@ -384,7 +385,7 @@ static expected_tokens expect_clearing(const sql_comparison *state) {
     const s2x_action *action = state->action;
     const s2x_setting *rows = s2x_find_setting(action->settings, S2X_SETTING_DELETE_WHERE);
     if (!rows || action->type != S2X_ACTION_INCREMENTAL) {
-        return expect_part(state->audit, action, action->clearing);
+        return expect_part(state->audit, action, action->rework->clearing);
     }
     s2x_context *context = state->audit->context;
     uint32_t offset = action->body.start;
@@ -429,14 +430,14 @@ void audit_statements(graph_audit *audit, const s2x_action *action,
             state.expected = expect_part(audit, action, action->body);
         }
         bool is_operation = !strcmp(compiled->type, "operations");
-        if (action->borrowed_count && action->type == S2X_ACTION_OPERATION) {
+        if (action->rework->borrowed_count && action->type == S2X_ACTION_OPERATION) {
             state.expected = expect_script(audit, action, state.expected);
         }
         compare_both_runs(&state, is_operation ? "queries" : "query", "incrementalQuery");
         state.in_setup = true;
         state.expected =
             unrendered ? (expected_tokens){0} : expect_part(audit, action, action->setup);
-        if (action->borrowed_count && action->type != S2X_ACTION_OPERATION) {
+        if (action->rework->borrowed_count && action->type != S2X_ACTION_OPERATION) {
             state.expected = expect_script(audit, action, state.expected);
         }
         compare_pre_operations(&state);
