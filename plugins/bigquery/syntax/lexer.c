@@ -307,8 +307,20 @@ typedef struct {
     bool after_dot; /* comments apart */
 } lexer;
 
-/* Lexes words and single symbols, which are nine tokens in ten, until `full` or another kind of
- * token is reached. It calls nothing, so all that it needs stays in registers. */
+/* Whether the byte at `at` is a token by itself: `(`, the dot of a path, or `=` but not `=>`. */
+static bool is_single_symbol(const char *at, uint8_t class) {
+    return class == CLASS_SYMBOL || (class == CLASS_DOT && !s2x_is_digit(at[1])) ||
+           (*at == '=' && at[1] != '>');
+}
+
+/* The end of a number that is only digits, or NULL: `1.5`, `1e3` and `2024_totals` are not. */
+static const char *skip_integer(const char *at) {
+    at = skip_digits(at);
+    return *at == '.' || is_word_part(*at) ? NULL : at;
+}
+
+/* Lexes words, integers and single symbols, which are most tokens, until `full` or
+ * another kind of token is reached. It calls nothing, so all that it needs stays in registers. */
 __attribute__((noinline)) static s2x_token *lex_common(lexer *state, s2x_token *next,
                                                        const s2x_token *full) {
     const char *text = state->text.data;
@@ -321,29 +333,33 @@ __attribute__((noinline)) static s2x_token *lex_common(lexer *state, s2x_token *
     while (start < limit) {
         uint8_t class = class_of(text[start]);
         size_t end = start + 1;
-        if (class == CLASS_SPACE) {
-            start = end;
-            continue;
-        }
         if (class == CLASS_LETTER) {
             end = (size_t)(skip_word(text + end) - text);
-            if (class_of(text[end]) == CLASS_QUOTE) {
+            if (text[end] == '\'' || text[end] == '"') {
                 break;
             }
             s2x_text word = {text + start, end - start};
             next->kind = S2X_TOKEN_WORD;
             next->code = after_dot ? CODE_NONE : keyword_find(keywords, word, KEYWORD_HEAD_SIZE);
             after_dot = false;
-        } else if (class == CLASS_SYMBOL || (class == CLASS_DOT && !s2x_is_digit(text[end]))) {
+        } else if (class == CLASS_SPACE) {
+            start = end;
+            continue;
+        } else if (is_single_symbol(text + start, class)) {
             next->kind = S2X_TOKEN_SYMBOL;
             next->code = (unsigned char)text[start];
             after_dot = class == CLASS_DOT;
+        } else if (class == CLASS_DIGIT && skip_integer(text + start)) {
+            end = (size_t)(skip_integer(text + start) - text);
+            next->kind = S2X_TOKEN_NUMBER;
+            next->code = CODE_NONE;
+            after_dot = false;
         } else {
             break;
         }
         next->start = (uint32_t)start;
         next->end = (uint32_t)end;
-        start = end + (text[end] == ' ');
+        start = end + (class_of(text[end]) == CLASS_SPACE);
         if (++next == full) {
             break;
         }

@@ -70,6 +70,11 @@ static void start_item(config_writer *writer) {
     start_line(writer);
 }
 
+static const char *find_line_end(const char *start, const char *end) {
+    const char *found = memchr(start, '\n', (size_t)(end - start));
+    return found ? found : end;
+}
+
 /* Puts the list on one line, unless that is too long or an entry has line ends of its own. */
 static bool join_list(config_writer *writer) {
     char *list = writer->out->data + writer->list_start;
@@ -79,19 +84,21 @@ static bool join_list(config_writer *writer) {
     if (joined_size > LONGEST_LIST_LINE) {
         return false;
     }
+    const char *end = list + size - 1; /* the last comma */
     uint32_t lines = 0;
-    for (size_t index = 0; index < size; index++) {
-        lines += list[index] == '\n';
+    for (const char *line = list; line < end; line = find_line_end(line + 1, end)) {
+        lines++;
     }
     if (lines != writer->list_count) {
         return false;
     }
     char *next = list;
-    for (size_t index = 1 + indent; index + 1 < size; index++) {
-        if (list[index] == '\n') {
-            index += indent; /* its last space stays */
-        }
-        *next++ = list[index];
+    /* The last space of an entry's indentation stays, to follow the comma before it. */
+    for (const char *entry = list + indent + 1; lines--;) {
+        size_t entry_size = (size_t)((lines ? find_line_end(entry, end) : end) - entry);
+        memmove(next, entry, entry_size);
+        next += entry_size;
+        entry += lines ? entry_size + indent : 0;
     }
     writer->out->size = (size_t)(next - writer->out->data);
     writer->depth--;
@@ -314,8 +321,9 @@ static inline void write_name_entry(config_writer *writer, const char *key, cons
 static void write_identity(config_writer *writer) {
     const s2x_action *action = writer->page->action;
     start_entry(writer, "type");
-    append_string_literal(writer->out, s2x_text_from(s2x_action_type_name(action->type)));
-    end_entry(writer);
+    s2x_append_byte(writer->out, '"');
+    s2x_append(writer->out, s2x_action_type_name(action->type));
+    s2x_append(writer->out, "\",");
     s2x_name name = config_name(writer->page, action);
     write_name_entry(writer, "database", &name, S2X_PART_PROJECT);
     write_name_entry(writer, "schema", &name, S2X_PART_DATASET);

@@ -19,9 +19,19 @@ static bool holds_any(s2x_text text, const char *bytes) {
     return false;
 }
 
+/* Dashes are few, so this is quicker than strstr. */
+static bool holds_three_dashes(const char *sql) {
+    for (const char *dash = strchr(sql, '-'); dash; dash = strchr(dash + 1, '-')) {
+        if (dash[1] == '-' && dash[2] == '-') {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Every hazard has one of these bytes, or three dashes. 0xe2 starts U+2028 and U+2029. */
 bool may_hold_hazard(const char *sql) {
-    return strpbrk(sql, "\\{}#`\r\xe2") || strstr(sql, "---");
+    return strpbrk(sql, "\\{}#`\r\xe2") || holds_three_dashes(sql);
 }
 
 /* Dataform reads a `#` comment or a quoted name as code, where these open or close something. */
