@@ -78,15 +78,21 @@ static unsigned char ends_line(const char *text) {
     return (unsigned char)((text[0] == '\n') | ((text[0] == '\r') & (text[1] != '\n')));
 }
 
+/* `size` is under 256, so that a count fits in a byte and sixteen can be kept at once. */
+static unsigned char count_in_step(const char *text, size_t size, bool has_returns) {
+    unsigned char found = 0;
+    for (size_t index = 0; index < size; index++) {
+        found += has_returns ? ends_line(text + index) : text[index] == '\n';
+    }
+    return found;
+}
+
 uint32_t utf8_count_lines(const char *text, size_t size) {
+    bool has_returns = s2x_text_has((s2x_text){text, size}, '\r');
     uint32_t lines = 0;
     while (size) {
         size_t step = size < UINT8_MAX - 15 ? size : UINT8_MAX - 15;
-        unsigned char found = 0;
-        for (size_t index = 0; index < step; index++) {
-            found = (unsigned char)(found + ends_line(text + index));
-        }
-        lines += found;
+        lines += count_in_step(text, step, has_returns);
         text += step;
         size -= step;
     }

@@ -29,17 +29,16 @@ static void default_to(const char **text, const char *fallback) {
 }
 
 known_option *catalog_option(const s2x_session *session, const char *name) {
-    for (uint32_t index = 0; index < session->options.count; index++) {
-        const s2x_option *row = session->options.items[index]->info.option;
-        if (!strcmp(row->name, name) || (row->flag && !strcmp(row->flag, name))) {
-            return session->options.items[index];
-        }
-    }
-    return NULL;
+    return s2x_map_get(&session->options_by_name, s2x_text_from(name));
 }
 
 const s2x_code *catalog_code(const s2x_session *session, const char *name) {
     return s2x_map_get(&session->codes_by_name, s2x_text_from(name));
+}
+
+static void name_option(s2x_context *context, known_option *option, const char *name) {
+    void **held = s2x_map_slot(context, &session_of(context)->options_by_name, s2x_text_from(name));
+    *held = *held ? *held : option;
 }
 
 static void add_option(s2x_context *context, const s2x_option *row, bool in_pipeline) {
@@ -47,6 +46,10 @@ static void add_option(s2x_context *context, const s2x_option *row, bool in_pipe
     option->info = (s2x_option_info){row, in_pipeline};
     option->value = options_default(context, row);
     LASTING_PUSH(context, session_of(context)->options) = option;
+    name_option(context, option, row->name);
+    if (row->flag) {
+        name_option(context, option, row->flag);
+    }
 }
 
 static void add_code(s2x_context *context, const s2x_code *row) {
@@ -59,6 +62,7 @@ static void add_code(s2x_context *context, const s2x_code *row) {
 }
 
 void catalog_add_host(s2x_context *context) {
+    session_of(context)->options_by_name.lifetime = S2X_LIFETIME_RUN;
     session_of(context)->codes_by_name.lifetime = S2X_LIFETIME_RUN;
     for (const s2x_option *row = host_options; row->name; row++) {
         add_option(context, row, true);

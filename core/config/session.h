@@ -43,7 +43,8 @@ struct s2x_session {
     S2X_ARRAY(known_option *) options;
     S2X_ARRAY(const s2x_code *) codes;
     s2x_map codes_by_name;
-    S2X_ARRAY(slot) slots; /* once the session is open, in the order in which they run */
+    s2x_map options_by_name; /* and by flag */
+    S2X_ARRAY(slot) slots;   /* once the session is open, in the order in which they run */
     s2x_progress progress;
     void *progress_data;
     bool model_forgone;

@@ -202,8 +202,10 @@ static uint8_t flags_of(const s2x_mention *mention) {
 }
 
 /* `call` is the mention through which a procedure's statement runs, or NULL. */
-static inline void add_mentions(use_finder *finder, const s2x_statement *statement,
-                                const s2x_mention *call, bool changes, use_list *uses) {
+__attribute__((always_inline)) static inline void add_mentions(use_finder *finder,
+                                                               const s2x_statement *statement,
+                                                               const s2x_mention *call,
+                                                               bool changes, use_list *uses) {
     /* BigQuery checks a procedure's body when it creates it, but runs none of it. */
     bool only_checked = !call && (statement->flags & S2X_STATEMENT_DEFERRED);
     for (const s2x_mention *mention = statement->mentions; mention; mention = mention->next) {

@@ -46,9 +46,8 @@ static const s2x_node *find_query(const s2x_node *outline) {
 }
 
 static bool calls_error(cursor at) {
-#pragma GCC unroll 8
-    for (const s2x_token *token = at.tokens + at.index + 1; token < at.tokens + at.end; token++) {
-        if (token->code == '(' && s2x_text_is(s2x_token_text(at.text, token - 1), "ERROR")) {
+    for (advance(&at, 1); skip_until(&at, '('); at.index++) {
+        if (s2x_text_is(cursor_token_text(&at, at.index - 1), "ERROR")) {
             return true;
         }
     }

@@ -29,15 +29,25 @@ s2x_text cursor_name(const cursor *at, uint32_t index) {
     return literal_name(at->context, cursor_token_text(at, index));
 }
 
-bool skip_until(cursor *at, uint32_t code) {
-    const s2x_token *token = at->tokens + at->index;
-    const s2x_token *end = at->tokens + at->end;
-#pragma GCC unroll 8
-    for (; token < end; token++) {
-        if (token->code == code) {
-            break;
+/* The compiler unrolls the inner loop, which then has no end to watch for. */
+static const s2x_token *find_code(const s2x_token *token, const s2x_token *end, uint16_t code) {
+    enum { STRIDE = 8 };
+    for (; end - token >= STRIDE; token += STRIDE) {
+        for (size_t index = 0; index < STRIDE; index++) {
+            if (token[index].code == code) {
+                return token + index;
+            }
         }
     }
+    while (token < end && token->code != code) {
+        token++;
+    }
+    return token;
+}
+
+bool skip_until(cursor *at, uint32_t code) {
+    const s2x_token *end = at->tokens + at->end;
+    const s2x_token *token = find_code(at->tokens + at->index, end, (uint16_t)code);
     at->index = (uint32_t)(token - at->tokens);
     return token < end;
 }

@@ -330,16 +330,19 @@ __attribute__((noinline)) static s2x_token *lex_common(lexer *state, s2x_token *
     const keyword_table *keywords = state->keywords;
     bool after_dot = state->after_dot;
     size_t start = state->offset;
+    /* A token has one byte at least, so all that start before this fit. */
+    size_t fitting = start + (size_t)(full - next);
+    limit = limit < fitting ? limit : fitting;
     while (start < limit) {
         uint8_t class = class_of(text[start]);
         size_t end = start + 1;
         if (class == CLASS_LETTER) {
             end = (size_t)(skip_word(text + end) - text);
-            if (text[end] == '\'' || text[end] == '"') {
-                break;
+            next->kind = S2X_TOKEN_WORD;
+            if (class_of(text[end]) == CLASS_QUOTE) {
+                break; /* it may be the prefix of r'...' */
             }
             s2x_text word = {text + start, end - start};
-            next->kind = S2X_TOKEN_WORD;
             next->code = after_dot ? CODE_NONE : keyword_find(keywords, word, KEYWORD_HEAD_SIZE);
             after_dot = false;
         } else if (class == CLASS_SPACE) {
@@ -360,9 +363,7 @@ __attribute__((noinline)) static s2x_token *lex_common(lexer *state, s2x_token *
         next->start = (uint32_t)start;
         next->end = (uint32_t)end;
         start = end + (class_of(text[end]) == CLASS_SPACE);
-        if (++next == full) {
-            break;
-        }
+        next++;
     }
     state->offset = (uint32_t)start;
     state->after_dot = after_dot;

@@ -27,7 +27,9 @@ static inline void start_line(config_writer *writer) {
     writer->out->size -= 2 * (size_t)(DEEPEST - writer->depth);
 }
 
-static inline void start_entry(config_writer *writer, const char *key) {
+/* Once it is inlined, the size of the key is a constant. */
+__attribute__((always_inline)) static inline void start_entry(config_writer *writer,
+                                                              const char *key) {
     start_line(writer);
     s2x_append(writer->out, key);
     s2x_append(writer->out, ": ");
