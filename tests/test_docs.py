@@ -1,9 +1,11 @@
-"""Every link within the manual leads somewhere, and every flag that it names exists."""
+"""The manual's links lead somewhere, the flags that it names exist, and its commands work."""
 
+import os
 import re
 
 import pytest
-from harness import REPOSITORY, run_program
+from harness import BINARY, REPOSITORY, run_program
+from harness.guide import follow_guide
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
 
@@ -50,3 +52,10 @@ def test_the_flags_that_a_page_names_exist(page, known):
     ours += re.findall(r"^(?:\$ )?sql2sqlx (.*)", page.read_text(), flags=re.MULTILINE)
     flags = {flag for text in ours for flag in re.findall(r"(?<![\w-])--[a-z][a-z-]+", text)}
     assert flags - known - OTHERS_FLAGS == set()
+
+
+def test_the_lineage_guide_prints_what_it_shows(tmp_path):
+    (tmp_path / "examples").symlink_to(REPOSITORY / "examples")
+    path = os.pathsep.join([str(BINARY.parent), os.environ["PATH"]])
+    follow_guide("lineage.md", tmp_path, {"PATH": path})
+    assert "<html" in (tmp_path / "lineage.html").read_text()
