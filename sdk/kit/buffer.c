@@ -1,5 +1,6 @@
 #include <sql2sqlx/kit/buffer.h>
 
+#include <inttypes.h>
 #include <stdio.h>
 
 __attribute__((cold, noinline)) static void grow(s2x_buffer *buffer, size_t needed) {
@@ -16,6 +17,12 @@ void s2x_buffer_reserve(s2x_buffer *buffer, size_t extra) {
     size_t needed = buffer->size + extra + 1;
     if (!buffer->data || needed > buffer->capacity) {
         grow(buffer, needed);
+    }
+}
+
+void s2x_append_folded(s2x_buffer *buffer, s2x_text text) {
+    for (size_t index = 0; index < text.size; index++) {
+        s2x_append_byte(buffer, s2x_fold(text.data[index]));
     }
 }
 
@@ -61,6 +68,16 @@ const char *s2x_format(s2x_context *context, const char *format, ...) {
     s2x_append_format_list(&buffer, format, arguments);
     va_end(arguments);
     return s2x_buffer_text(&buffer).data;
+}
+
+const char *s2x_text_string(s2x_context *context, s2x_text text) {
+    s2x_buffer copy = {.context = context};
+    s2x_append_text(&copy, text);
+    return s2x_buffer_text(&copy).data;
+}
+
+const char *s2x_count_string(s2x_context *context, uint64_t count, const char *noun) {
+    return s2x_format(context, "%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
 }
 
 void s2x_append_page_data(s2x_buffer *buffer, s2x_text json) {

@@ -85,3 +85,10 @@ void **s2x_map_slot(s2x_context *context, s2x_map *map, s2x_text key) {
     }
     return &entry_in(map, *cell)->value;
 }
+
+bool s2x_map_add(s2x_context *context, s2x_map *set, s2x_text key) {
+    void **slot = s2x_map_slot(context, set, key);
+    bool is_new = !*slot;
+    *slot = set; /* any pointer but NULL */
+    return is_new;
+}

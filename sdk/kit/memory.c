@@ -1,5 +1,6 @@
 #include <sql2sqlx/kit/memory.h>
 
+#include <stdlib.h>
 #include <string.h>
 
 void *s2x_array_grow(s2x_context *context, void *items, uint32_t *capacity, size_t item_size) {
@@ -12,6 +13,13 @@ void *s2x_array_grow(s2x_context *context, void *items, uint32_t *capacity, size
     items = context->host->grow(context, S2X_LIFETIME_SCRATCH, items, old_size, new_size);
     *capacity = (uint32_t)(new_size / item_size);
     return items;
+}
+
+void s2x_sort(void *items, size_t count, size_t item_size,
+              int (*compare)(const void *, const void *)) {
+    if (count) { /* qsort may not be given NULL */
+        qsort(items, count, item_size, compare);
+    }
 }
 
 void *s2x_keep_bytes(s2x_context *context, const void *bytes, size_t size) {

@@ -106,6 +106,14 @@ const s2x_setting *s2x_find_setting(const s2x_setting *settings, uint32_t key) {
     return settings;
 }
 
+const s2x_setting *s2x_find_last_setting(const s2x_setting *settings, uint32_t key) {
+    const s2x_setting *last = NULL;
+    for (; settings; settings = settings->next) {
+        last = settings->key == key ? settings : last;
+    }
+    return last;
+}
+
 /* Removes the last part of `dotted`, with its dot, and returns it. */
 static s2x_text take_last_part(s2x_text *dotted) {
     size_t start = dotted->size;

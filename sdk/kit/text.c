@@ -14,6 +14,20 @@ bool s2x_text_equal_folded(s2x_text left, s2x_text right) {
     return true;
 }
 
+bool s2x_text_is_one_of(s2x_text text, const char *const *words) {
+    while (*words && !s2x_text_is(text, *words)) {
+        words++;
+    }
+    return *words != NULL;
+}
+
+bool s2x_string_is_one_of(const char *string, const char *const *words) {
+    while (*words && strcmp(string, *words) != 0) {
+        words++;
+    }
+    return *words != NULL;
+}
+
 int s2x_text_compare(s2x_text left, s2x_text right) {
     size_t shared = left.size < right.size ? left.size : right.size;
     int order = shared ? memcmp(left.data, right.data, shared) : 0;

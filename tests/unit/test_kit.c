@@ -172,6 +172,29 @@ static void mentions_of_an_action_skip_statements_without_any(void **state) {
     assert_null(s2x_next_mention(&action, &inside));
 }
 
+static void a_set_takes_each_key_once(void **state) {
+    const uint32_t numbers[] = {1, 1 | 0x20, 1};
+    s2x_map set = {0};
+    assert_true(s2x_map_add(*state, &set, S2X_KEY(numbers[0])));
+    assert_true(s2x_map_add(*state, &set, S2X_KEY(numbers[1])));
+    assert_false(s2x_map_add(*state, &set, S2X_KEY(numbers[2])));
+}
+
+static void a_word_is_listed_only_as_a_whole(void **state) {
+    (void)state;
+    assert_true(s2x_text_is_one_of(TEXT("join"), S2X_WORDS("FROM", "JOIN")));
+    assert_false(s2x_text_is_one_of(TEXT("JOI"), S2X_WORDS("FROM", "JOIN")));
+    assert_true(s2x_string_is_one_of("JOIN", S2X_WORDS("FROM", "JOIN")));
+    assert_false(s2x_string_is_one_of("join", S2X_WORDS("FROM", "JOIN")));
+}
+
+static void a_suffix_may_be_empty_or_too_long(void **state) {
+    (void)state;
+    assert_true(s2x_text_ends_with(TEXT("a.sql"), TEXT(".sql")));
+    assert_true(s2x_text_ends_with(TEXT(NULL), TEXT(NULL)));
+    assert_false(s2x_text_ends_with(TEXT("sql"), TEXT(".sql")));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(buffer_keeps_its_text_as_it_grows),
@@ -180,6 +203,9 @@ int main(void) {
         cmocka_unit_test(map_finds_every_key_and_no_other),
         cmocka_unit_test(folded_map_ignores_only_the_case_of_letters),
         cmocka_unit_test(map_takes_the_empty_key),
+        cmocka_unit_test(a_set_takes_each_key_once),
+        cmocka_unit_test(a_word_is_listed_only_as_a_whole),
+        cmocka_unit_test(a_suffix_may_be_empty_or_too_long),
         cmocka_unit_test(texts_sort_by_unsigned_bytes),
         cmocka_unit_test(trimming_leaves_inner_space),
         cmocka_unit_test(nearest_word_is_close_or_absent),

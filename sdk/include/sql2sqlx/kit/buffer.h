@@ -39,6 +39,7 @@ __attribute__((always_inline)) static inline void s2x_append_byte(s2x_buffer *bu
     s2x_append_text(buffer, (s2x_text){&byte, 1});
 }
 
+void s2x_append_folded(s2x_buffer *buffer, s2x_text text); /* in small letters */
 void s2x_append_number(s2x_buffer *buffer, uint64_t number);
 void s2x_append_format(s2x_buffer *buffer, const char *format, ...) S2X_PRINTF(2);
 void s2x_append_format_list(s2x_buffer *buffer, const char *format, va_list arguments);
@@ -51,5 +52,11 @@ s2x_text s2x_buffer_text(s2x_buffer *buffer);
 
 /* printf into scratch memory. */
 const char *s2x_format(s2x_context *context, const char *format, ...) S2X_PRINTF(2);
+
+/* A copy in scratch memory that ends with a NUL. */
+const char *s2x_text_string(s2x_context *context, s2x_text text);
+
+/* "1 file", "2 files"; scratch. */
+const char *s2x_count_string(s2x_context *context, uint64_t count, const char *noun);
 
 #endif

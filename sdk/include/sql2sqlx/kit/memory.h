@@ -33,6 +33,16 @@
 __attribute__((returns_nonnull)) void *s2x_array_grow(s2x_context *context, void *items,
                                                       uint32_t *capacity, size_t item_size);
 
+/* qsort for such an array, which may be empty. */
+#define S2X_SORT(array, compare)                                                                   \
+    s2x_sort((array).items, (array).count, sizeof((array).items[0]), compare)
+
+void s2x_sort(void *items, size_t count, size_t item_size,
+              int (*compare)(const void *, const void *));
+
+/* The order of two numbers: -1, 0 or 1. */
+#define S2X_COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
+
 /* Copies that last for the run. A NUL follows the text. */
 void *s2x_keep_bytes(s2x_context *context, const void *bytes, size_t size);
 s2x_text s2x_keep(s2x_context *context, s2x_text text);

@@ -33,6 +33,9 @@ typedef struct s2x_process {
  * such program; scratch. */
 const char *s2x_find_program(s2x_context *context, const char *name);
 
+/* A clock for time limits. It never goes back, and only differences mean anything. */
+int64_t s2x_milliseconds_now(void);
+
 /* Returns zero or an errno. */
 int s2x_process_start(s2x_process *process, const s2x_command *command);
 

@@ -31,6 +31,11 @@ static inline s2x_statement *s2x_main_statement(const s2x_action *action) {
     return action->last->outer ? action->last->outer : action->last;
 }
 
+/* An action's statements, with the comments that belong to them. */
+static inline s2x_span s2x_action_extent(const s2x_action *action) {
+    return (s2x_span){action->first->extent.start, s2x_main_statement(action)->extent.end};
+}
+
 /* The mention that follows `mention` in an action, or with NULL its first. */
 static inline s2x_mention *s2x_next_mention(const s2x_action *action, const s2x_mention *mention) {
     if (mention && mention->next) {
@@ -46,6 +51,11 @@ static inline s2x_mention *s2x_next_mention(const s2x_action *action, const s2x_
 
 static inline bool s2x_mention_changes(const s2x_mention *mention) {
     return mention->role >= S2X_ROLE_WRITE;
+}
+
+/* Whether it changes the object itself. A grant, a policy or an index does not. */
+static inline bool s2x_mention_writes(const s2x_mention *mention) {
+    return s2x_mention_changes(mention) && mention->role != S2X_ROLE_ATTACH;
 }
 
 static inline bool s2x_action_owns(const s2x_action *action) {
@@ -90,6 +100,14 @@ const char *s2x_reason_string(s2x_context *context, s2x_reason reason);
 /* The first setting with `key` in a list, or NULL. */
 const s2x_setting *s2x_find_setting(const s2x_setting *settings, uint32_t key);
 
+/* The next setting with the same key, or NULL. */
+static inline const s2x_setting *s2x_next_setting(const s2x_setting *setting) {
+    return s2x_find_setting(setting->next, setting->key);
+}
+
+/* For a key that takes one value, the last counts: a rule comes after the SQL that it overrides. */
+const s2x_setting *s2x_find_last_setting(const s2x_setting *settings, uint32_t key);
+
 /* Splits "project.dataset.leaf" from the right, since a project may hold a dot. */
 s2x_name s2x_name_parse(s2x_text dotted);
 
@@ -105,6 +123,11 @@ s2x_text s2x_stand_in(s2x_context *context, s2x_text variable);
 
 /* The index of the first substitution that ends at or after `offset`. */
 uint32_t s2x_find_substitution(const s2x_file *file, uint32_t offset);
+
+/* The host's `lex` for all of a text, which a NUL must follow. */
+static inline s2x_tokens s2x_lex_text(s2x_context *context, s2x_text text, bool keep_comments) {
+    return context->host->lex(context, text, (s2x_span){0, (uint32_t)text.size}, keep_comments);
+}
 
 /* The index of the first token that starts at or after `offset`. */
 uint32_t s2x_find_token(s2x_tokens tokens, uint32_t offset);

@@ -32,6 +32,11 @@ static inline bool s2x_text_starts_with(s2x_text text, s2x_text prefix) {
     return text.size >= prefix.size && s2x_text_equal((s2x_text){text.data, prefix.size}, prefix);
 }
 
+static inline bool s2x_text_ends_with(s2x_text text, s2x_text suffix) {
+    return text.size >= suffix.size &&
+           (!suffix.size || !memcmp(text.data + text.size - suffix.size, suffix.data, suffix.size));
+}
+
 static inline bool s2x_text_has(s2x_text text, char byte) {
     return text.size && memchr(text.data, byte, text.size);
 }
@@ -56,6 +61,11 @@ static inline bool s2x_is_space(char byte) {
     return byte == ' ' || (byte >= '\t' && byte <= '\r');
 }
 
+/* Whether a byte of UTF-8 belongs to a character that an earlier byte starts. */
+static inline bool s2x_is_continuation(char byte) {
+    return (byte & 0xc0) == 0x80;
+}
+
 bool s2x_text_equal_folded(s2x_text left, s2x_text right);
 
 /* Whether `text` is `word`, folded. */
@@ -63,6 +73,15 @@ static inline bool s2x_text_is(s2x_text text, const char *word) {
     s2x_text other = s2x_text_from(word);
     return text.size == other.size && s2x_text_equal_folded(text, other);
 }
+
+/* A list that ends with NULL: s2x_text_is_one_of(word, S2X_WORDS("FROM", "JOIN")). */
+#define S2X_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* Whether `text` is in such a list, folded. */
+bool s2x_text_is_one_of(s2x_text text, const char *const *words);
+
+/* The same where case matters. */
+bool s2x_string_is_one_of(const char *string, const char *const *words);
 
 /* Orders by bytes, like strcmp. */
 int s2x_text_compare(s2x_text left, s2x_text right);
