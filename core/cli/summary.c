@@ -47,7 +47,7 @@ static void say_failure(const s2x_failure *failure) {
         say(PLAIN, "\n    ");
         for (size_t index = 0; index < failure->before.size; index++) {
             char byte = failure->before.data[index];
-            say(PLAIN, "%s", byte == '\t' ? "\t" : (byte & 0xc0) == 0x80 ? "" : " ");
+            say(PLAIN, "%s", byte == '\t' ? "\t" : s2x_is_continuation(byte) ? "" : " ");
         }
         say(GREEN, "^");
     }

@@ -2,9 +2,9 @@
 #include "cli.h"
 
 #include <signal.h>
+#include <sql2sqlx/kit/process.h>
 #include <stdarg.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { REDRAW_MILLISECONDS = 100 };
@@ -64,7 +64,7 @@ typedef struct watch {
     bool shows;
     bool shown;
     bool catching;
-    long drawn_at;
+    int64_t drawn_at;
 } watch;
 
 /* There is something to clean up only while outputs are written, and while a check that reports its
@@ -79,18 +79,12 @@ static void set_catching(watch *state, bool catching) {
     state->catching = catching;
 }
 
-static long milliseconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 static s2x_status show_progress(uint32_t phase, uint32_t done, uint32_t total, void *data) {
     static const char *const phases[] = {"Reading", "Linking", "Writing", "Checking"};
     watch *state = data;
     set_catching(state, phase == S2X_PHASE_WRITING || (phase == S2X_PHASE_CHECKING && total));
-    if (state->shows && milliseconds_now() - state->drawn_at >= REDRAW_MILLISECONDS) {
-        state->drawn_at = milliseconds_now();
+    if (state->shows && s2x_milliseconds_now() - state->drawn_at >= REDRAW_MILLISECONDS) {
+        state->drawn_at = s2x_milliseconds_now();
         state->shown = true;
         say(PLAIN, "\r\033[K%s", phase < S2X_COUNT(phases) ? phases[phase] : "Working");
         if (total) {
@@ -102,7 +96,7 @@ static s2x_status show_progress(uint32_t phase, uint32_t done, uint32_t total, v
 }
 
 s2x_result *convert_watched(s2x_session *session, const char *input) {
-    watch state = {is_terminal() && !is_on(session, "quiet"), .drawn_at = milliseconds_now()};
+    watch state = {is_terminal() && !is_on(session, "quiet"), .drawn_at = s2x_milliseconds_now()};
     s2x_session_forgo_model(session);
     s2x_session_watch(session, show_progress, &state);
     s2x_result *result = s2x_convert(session, input);

@@ -130,7 +130,7 @@ static void merge_maps(s2x_context *context, const s2x_value *earlier, s2x_value
     s2x_map overridden = {0};
     const s2x_value *own = later->items;
     for (const s2x_value *item = own; item; item = item->next) {
-        *s2x_map_slot(context, &overridden, s2x_text_from(item->key)) = later;
+        s2x_map_add(context, &overridden, s2x_text_from(item->key));
     }
     const s2x_value **link = &later->items;
     for (const s2x_value *item = earlier->items; item; item = item->next) {

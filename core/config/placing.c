@@ -77,7 +77,7 @@ static s2x_status move_ahead(s2x_context *context, uint32_t position) {
     }
     const char *list = stage->needs;
     for (s2x_text need; (need = stage_next_name(&list)).size;) {
-        const char *name = s2x_format(context, "%.*s", S2X_TEXT_ARGUMENTS(need));
+        const char *name = s2x_text_string(context, need);
         if (find_provider(session, name, place) == place) {
             return fail_at(
                 context, late->origin,

@@ -137,7 +137,7 @@ static void add_known(s2x_context *context, baseline *known, const message_parts
     if (!known->other_release) {
         return;
     }
-    *s2x_map_slot(context, &known->wordings, s2x_keep(context, parts->wording)) = known;
+    s2x_map_add(context, &known->wordings, s2x_keep(context, parts->wording));
     enqueue(context, &known->by_name, key_of(context, parts, s2x_text_from(ANY_NAME)), warning);
     if (!parts->names.count) {
         enqueue(context, &known->by_name, key_of(context, parts, s2x_text_from(NO_NAME)), warning);

@@ -24,7 +24,7 @@ static s2x_status add_condition(s2x_context *context, gates *all, const s2x_valu
         const char *name = session->codes.items[index]->name;
         S2X_PUSH(context, names) = name;
         if (s2x_text_is(s2x_text_from(item->text), name)) {
-            *s2x_map_slot(context, &all->codes, s2x_text_from(name)) = all;
+            s2x_map_add(context, &all->codes, s2x_text_from(name));
             return S2X_OK;
         }
     }
@@ -84,7 +84,7 @@ static void gate_warnings(s2x_context *context, const gates *all) {
     }
     if (failing) {
         fail_gate(context,
-                  s2x_format(context, "%u warning%s that %s", failing, failing > 1 ? "s" : "",
+                  s2x_format(context, "%s that %s", s2x_count_string(context, failing, "warning"),
                              all->known ? "the baseline does not have" : "--fail-on names"));
     }
 }
@@ -104,10 +104,9 @@ static void gate_differences(s2x_context *context) {
         }
     }
     if (differing) {
-        fail_gate(context,
-                  s2x_format(context, "%u file%s in %s differ%s from what would be generated",
-                             differing, differing > 1 ? "s" : "", target->path,
-                             differing > 1 ? "" : "s"));
+        fail_gate(context, s2x_format(context, "%s in %s differ%s from what would be generated",
+                                      s2x_count_string(context, differing, "file"), target->path,
+                                      differing > 1 ? "" : "s"));
     }
 }
 

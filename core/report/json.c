@@ -67,7 +67,7 @@ static void add_unresolved(s2x_buffer *out, const s2x_run *run) {
             S2X_PUSH(context, names) = name;
         }
     }
-    sort_items(names.items, names.count, sizeof *names.items, compare_strings);
+    S2X_SORT(names, compare_strings);
     group list = begin_group(out, "refs_unresolved", "[]");
     for (uint32_t index = 0; index < names.count; index++) {
         add_entry(&list, json_string(names.items[index]));

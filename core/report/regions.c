@@ -8,13 +8,9 @@ enum { LONGEST_REST = 1000 };
 
 /* ---- Ends ----------------------------------------------------------------------------------- */
 
-static s2x_text key_of(const uint32_t *start) {
-    return (s2x_text){(const char *)start, sizeof *start};
-}
-
 static void add_span(s2x_context *context, s2x_map *ends, const s2x_span *span) {
     if (!s2x_span_empty(*span)) {
-        *s2x_map_slot(context, ends, key_of(&span->start)) = (void *)span;
+        *s2x_map_slot(context, ends, S2X_KEY(span->start)) = (void *)span;
     }
 }
 
@@ -65,7 +61,7 @@ s2x_text region_rest_of_line(s2x_text text, uint32_t offset) {
 s2x_position region_end(region_cache *cache, const finding *raised) {
     const s2x_file *file = raised->place.file;
     spot start = raised->written;
-    const s2x_span *named = s2x_map_get(ends_of(cache, file), key_of(&raised->place.offset));
+    const s2x_span *named = s2x_map_get(ends_of(cache, file), S2X_KEY(raised->place.offset));
     spot end = named ? written_end(file, named->end) : start;
     if (end.document != start.document || end.offset <= start.offset ||
         end.offset > start.document->text.size) {
@@ -141,8 +137,7 @@ static line_hash_list *hash_lines(s2x_context *context, s2x_text text) {
     s2x_map earlier = {0};
     for (uint32_t index = 0; index < lines->count; index++) {
         line_hash *line = &lines->items[index];
-        void **last = s2x_map_slot(context, &earlier,
-                                   (s2x_text){(const char *)&line->value, sizeof line->value});
+        void **last = s2x_map_slot(context, &earlier, S2X_KEY(line->value));
         line->occurrence += *last ? ((const line_hash *)*last)->occurrence : 0;
         *last = line;
     }

@@ -129,11 +129,11 @@ static int compare_results(const void *left, const void *right) {
     const sarif_result *one = left;
     const sarif_result *other = right;
     const s2x_code *codes[] = {one->warning.code, other->warning.code};
-    int order = COMPARE(codes[1]->severity, codes[0]->severity);
-    order = order ? order : COMPARE(other->warning.fails_gate, one->warning.fails_gate);
-    order = order ? order : COMPARE(codes[1]->denies_readiness, codes[0]->denies_readiness);
-    order = order ? order : COMPARE(codes[1]->harms_silently, codes[0]->harms_silently);
-    return order ? order : COMPARE(one->order, other->order);
+    int order = S2X_COMPARE(codes[1]->severity, codes[0]->severity);
+    order = order ? order : S2X_COMPARE(other->warning.fails_gate, one->warning.fails_gate);
+    order = order ? order : S2X_COMPARE(codes[1]->denies_readiness, codes[0]->denies_readiness);
+    order = order ? order : S2X_COMPARE(codes[1]->harms_silently, codes[0]->harms_silently);
+    return order ? order : S2X_COMPARE(one->order, other->order);
 }
 
 static sarif_result_list list_worst_first(s2x_context *context) {
@@ -156,7 +156,7 @@ static sarif_result_list list_worst_first(s2x_context *context) {
         S2X_PUSH(context, all) =
             (sarif_result){*warning, warning->position.line ? *raised : NULL, NULL, order++};
     }
-    sort_items(all.items, all.count, sizeof *all.items, compare_results);
+    S2X_SORT(all, compare_results);
     return all;
 }
 

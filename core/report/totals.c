@@ -6,10 +6,10 @@
 static int compare_causes(const void *left, const void *right) {
     const s2x_cause *one = left;
     const s2x_cause *other = right;
-    int order = COMPARE(other->code->severity, one->code->severity);
-    order = order ? order : COMPARE(other->code->denies_readiness, one->code->denies_readiness);
-    order = order ? order : COMPARE(other->code->harms_silently, one->code->harms_silently);
-    order = order ? order : COMPARE(other->files, one->files);
+    int order = S2X_COMPARE(other->code->severity, one->code->severity);
+    order = order ? order : S2X_COMPARE(other->code->denies_readiness, one->code->denies_readiness);
+    order = order ? order : S2X_COMPARE(other->code->harms_silently, one->code->harms_silently);
+    order = order ? order : S2X_COMPARE(other->files, one->files);
     return order ? order : strcmp(one->code->name, other->code->name);
 }
 
@@ -65,7 +65,7 @@ void totals_find_causes(s2x_context *context) {
             LASTING_PUSH(context, result->causes) = own->cause;
         }
     }
-    sort_items(result->causes.items, result->causes.count, sizeof(s2x_cause), compare_causes);
+    S2X_SORT(result->causes, compare_causes);
     result->totals.files_needing_attention = count_files_needing_attention(context);
 }
 

@@ -3,13 +3,7 @@
  * be disabled, or its queries may write nowhere. */
 #include "report/report.h"
 
-#include <inttypes.h>
-
 #define NOT_READY "NOT_READY"
-
-static const char *count_of(s2x_context *context, uint64_t count, const char *noun) {
-    return s2x_format(context, "%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
-}
 
 static bool is_verification(const step *check) {
     return check->active && check->stage->kind == S2X_STAGE_CHECK &&
@@ -50,20 +44,21 @@ static name_list list_reasons(s2x_context *context) {
         add_reason(context, &reasons, "the input yields no action");
     }
     if (result->failures.count) {
-        const char *files = count_of(context, result->failures.count, "file");
+        const char *files = s2x_count_string(context, result->failures.count, "file");
         add_reason(context, &reasons, s2x_format(context, "%s could not be converted", files));
     }
     uint64_t disabled = count_disabled_files(&result->run);
     if (disabled) {
         add_reason(context, &reasons,
-                   s2x_format(context, "%s %s disabled", count_of(context, disabled, "file"),
+                   s2x_format(context, "%s %s disabled",
+                              s2x_count_string(context, disabled, "file"),
                               disabled == 1 ? "is" : "are"));
     }
     for (uint32_t index = 0; index < result->causes.count; index++) {
         const s2x_cause *cause = &result->causes.items[index];
         if (cause->code->severity == S2X_SEVERITY_ERROR || cause->code->denies_readiness) {
             const char *files =
-                s2x_format(context, " in %s", count_of(context, cause->files, "file"));
+                s2x_format(context, " in %s", s2x_count_string(context, cause->files, "file"));
             add_reason(context, &reasons,
                        s2x_format(context, "%s%s (%s)", cause->code->title,
                                   cause->files ? files : "", cause->code->name));

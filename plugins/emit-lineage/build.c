@@ -13,10 +13,6 @@ typedef struct builder {
     temporaries scripts;
 } builder;
 
-static bool is_write(const s2x_mention *mention) {
-    return s2x_mention_changes(mention) && mention->role != S2X_ROLE_ATTACH;
-}
-
 static const char *type_of(const s2x_mention *mention) {
     const s2x_statement *statement = mention->statement;
     if (mention->kind == S2X_OBJECT_MODEL) {
@@ -63,7 +59,7 @@ static void add_table(graph *lineage, const s2x_mention *mention) {
     if (!(*slot)->type || mention->role == S2X_ROLE_CREATE) {
         (*slot)->type = type_of(mention);
     }
-    (*slot)->written |= is_write(mention);
+    (*slot)->written |= s2x_mention_writes(mention);
 }
 
 /* They come before any arc, since a flow may name a table that only a later statement mentions:
@@ -76,7 +72,7 @@ static void add_tables(graph *lineage, const s2x_file *file) {
             }
         }
         for (const s2x_mention *mention = next->mentions; mention; mention = mention->next) {
-            if (is_write(mention)) {
+            if (s2x_mention_writes(mention)) {
                 add_table(lineage, mention);
             }
         }
@@ -122,9 +118,9 @@ static void add_writes(builder *build, lineage_step *current) {
     const s2x_statement *statement = current->statement;
     for (const s2x_mention *mention = statement->mentions; mention; mention = mention->next) {
         vertex *target = graph_vertex(build->lineage, mention->object);
-        if (target && is_write(mention)) {
+        if (target && s2x_mention_writes(mention)) {
             S2X_PUSH(build->context, current->writes) = target;
-        } else if (is_write(mention) && (mention->flags & S2X_MENTION_TEMPORARY)) {
+        } else if (s2x_mention_writes(mention) && (mention->flags & S2X_MENTION_TEMPORARY)) {
             temporaries_write(&build->scripts, mention);
         }
     }

@@ -23,10 +23,9 @@ arc *graph_add_arc(graph *lineage, layer *into, vertex *source, vertex *target) 
 
 void graph_connect(graph *lineage, vertex *source, vertex *target) {
     vertex *ends[] = {source, target};
-    if (!s2x_map_get(&lineage->table_arcs, (s2x_text){(const char *)ends, sizeof ends})) {
+    if (!s2x_map_get(&lineage->table_arcs, S2X_KEY(ends))) {
         arc *added = graph_add_arc(lineage, &lineage->tables, source, target);
-        *s2x_map_slot(lineage->context, &lineage->table_arcs,
-                      (s2x_text){(const char *)added->end, sizeof ends}) = added;
+        *s2x_map_slot(lineage->context, &lineage->table_arcs, S2X_KEY(added->end)) = added;
     }
 }
 

@@ -3,8 +3,6 @@
  */
 #include "graph.h"
 
-#include <stdlib.h>
-
 /* What the statements read of one wildcard table. */
 typedef struct wildcard_reads {
     S2X_ARRAY(const s2x_flow *) flows; /* one for each column or field */
@@ -16,7 +14,7 @@ static int compare_names(const void *left, const void *right) {
     const vertex *one = *(vertex *const *)left;
     const vertex *other = *(vertex *const *)right;
     int order = s2x_text_compare(one->name, other->name);
-    return order ? order : (one->index > other->index) - (one->index < other->index);
+    return order ? order : S2X_COMPARE(one->index, other->index);
 }
 
 static uint32_t first_not_before(const vertex_list *sorted, s2x_text name) {
@@ -53,9 +51,7 @@ static wildcard_reads **find_reads(graph *lineage) {
         }
         wildcard_reads *reads = all[source->index];
         s2x_text path = column_path(context, entry->flow->source_column, entry->flow->source_field);
-        void **seen = s2x_map_slot(context, &reads->paths, path);
-        if (!*seen) {
-            *seen = reads;
+        if (s2x_map_add(context, &reads->paths, path)) {
             S2X_PUSH(context, reads->flows) = entry->flow;
         }
     }
@@ -113,8 +109,7 @@ static void join_covered(graph *lineage, const vertex_list *sorted, vertex *wild
         vertex *other = sorted->items[index];
         s2x_text name = other->name;
         if (other != wildcard && other->kind == wildcard->kind &&
-            name.size >= start.size + end.size &&
-            s2x_text_equal((s2x_text){name.data + name.size - end.size, end.size}, end)) {
+            name.size >= start.size + end.size && s2x_text_ends_with(name, end)) {
             join_pair(lineage, wildcard, other, reads);
         }
     }
@@ -131,7 +126,7 @@ void graph_join_wildcards(graph *lineage) {
         if (!reads) {
             reads = find_reads(lineage);
             vertex_list_append(lineage->context, &sorted, tables);
-            qsort(sorted.items, sorted.count, sizeof(vertex *), compare_names);
+            S2X_SORT(sorted, compare_names);
         }
         join_covered(lineage, &sorted, tables->items[index], reads[index]);
     }

@@ -95,8 +95,8 @@ static bool is_before_rewriting(const finding *raised) {
 static int compare_parts(const void *left, const void *right) {
     const s2x_action *one = ((const action_part *)left)->statements;
     const s2x_action *other = ((const action_part *)right)->statements;
-    int order = COMPARE(one->file->index, other->file->index);
-    return order ? order : COMPARE(one->first->extent.start, other->first->extent.start);
+    int order = S2X_COMPARE(one->file->index, other->file->index);
+    return order ? order : S2X_COMPARE(one->first->extent.start, other->first->extent.start);
 }
 
 /* In corpus order. */
@@ -112,7 +112,7 @@ static action_part_list list_parts(s2x_context *context) {
             S2X_PUSH(context, parts) = (action_part){other, index, number++};
         }
     }
-    sort_items(parts.items, parts.count, sizeof *parts.items, compare_parts);
+    S2X_SORT(parts, compare_parts);
     return parts;
 }
 

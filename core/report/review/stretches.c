@@ -53,7 +53,7 @@ static s2x_span saved_span(const s2x_file *file, s2x_span span) {
 
 s2x_span review_saved_extent(const s2x_action *action) {
     const s2x_file *file = action->file;
-    s2x_span extent = {action->first->extent.start, s2x_main_statement(action)->extent.end};
+    s2x_span extent = s2x_action_extent(action);
     s2x_span saved = saved_span(file, extent);
     saved.start = extent.start ? saved.start : 0;
     saved.end = extent.end < file->text.size ? saved.end : (uint32_t)file->original.size;

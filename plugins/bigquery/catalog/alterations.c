@@ -52,8 +52,7 @@ static bool store_has(table_editor *editor, s2x_text name) {
         return s2x_find_field(editor->table->columns, name) != NULL;
     }
     for (; store->indexed < store->count; store->indexed++) {
-        *s2x_map_slot(context_of(editor), &store->names, store->items[store->indexed]->name) =
-            store;
+        s2x_map_add(context_of(editor), &store->names, store->items[store->indexed]->name);
     }
     return s2x_map_get(&store->names, name) != NULL;
 }

@@ -4,12 +4,8 @@
 
 static const s2x_table unknown_table = {0};
 
-static s2x_text key_of(const s2x_statement *const *statement) {
-    return (s2x_text){(const char *)statement, sizeof(void *)};
-}
-
 statement_facts *catalog_facts(const table_catalog *catalog, const s2x_statement *statement) {
-    return s2x_map_get(&catalog->facts, key_of(&statement));
+    return s2x_map_get(&catalog->facts, S2X_KEY(statement));
 }
 
 static void add_facts(s2x_context *context, table_catalog *catalog, unit *owner) {
@@ -18,7 +14,7 @@ static void add_facts(s2x_context *context, table_catalog *catalog, unit *owner)
         statement_facts *facts = S2X_NEW(context, statement_facts, 1);
         *facts = (statement_facts){
             .statement = next, .owner = owner, .uses = uses, .columns.lifetime = S2X_LIFETIME_RUN};
-        *s2x_map_slot(context, &catalog->facts, key_of(&facts->statement)) = facts;
+        *s2x_map_slot(context, &catalog->facts, S2X_KEY(facts->statement)) = facts;
         while (uses->mention && uses->mention->statement == next) {
             uses++;
         }
@@ -141,8 +137,7 @@ static const s2x_table *describe_query(s2x_context *context, const s2x_statement
 static const s2x_field *describe_column(s2x_context *context, const s2x_statement *statement,
                                         uint32_t offset) {
     const statement_facts *facts = analysed_facts(context, statement);
-    return facts ? s2x_map_get(&facts->columns, (s2x_text){(const char *)&offset, sizeof offset})
-                 : NULL;
+    return facts ? s2x_map_get(&facts->columns, S2X_KEY(offset)) : NULL;
 }
 
 static const s2x_tree *parse(s2x_context *context, const s2x_statement *statement) {

@@ -1,7 +1,5 @@
 #include "catalog/plan.h"
 
-#include <stdlib.h>
-
 typedef S2X_ARRAY(unit *) unit_list;
 
 typedef struct planner {
@@ -237,8 +235,8 @@ static void add_due(s2x_context *context, unit_list *due, unit *next) {
 static int compare_units(const void *left, const void *right) {
     const unit *one = *(unit *const *)left;
     const unit *other = *(unit *const *)right;
-    return one->round != other->round ? (one->round > other->round) - (one->round < other->round)
-                                      : (one->index > other->index) - (one->index < other->index);
+    int order = S2X_COMPARE(one->round, other->round);
+    return order ? order : S2X_COMPARE(one->index, other->index);
 }
 
 s2x_status plan_analyse(s2x_context *context, unit *const *wanted, uint32_t count,
@@ -255,9 +253,7 @@ s2x_status plan_analyse(s2x_context *context, unit *const *wanted, uint32_t coun
             }
         }
     }
-    if (due.count) {
-        qsort(due.items, due.count, sizeof(unit *), compare_units);
-    }
+    S2X_SORT(due, compare_units);
     s2x_status status = S2X_OK;
     for (uint32_t start = 0, end = 0; start < due.count && status == S2X_OK; start = end) {
         while (end < due.count && due.items[end]->round == due.items[start]->round) {

@@ -12,13 +12,8 @@ static bool is_date_part(s2x_text name) {
         "NANOSECOND", "MICROSECOND", "MILLISECOND", "SECOND", "MINUTE",  "HOUR",
         "DAY",        "DAYOFWEEK",   "DAYOFYEAR",   "WEEK",   "ISOWEEK", "MONTH",
         "QUARTER",    "YEAR",        "ISOYEAR",     "MONDAY", "TUESDAY", "WEDNESDAY",
-        "THURSDAY",   "FRIDAY",      "SATURDAY",    "SUNDAY"};
-    for (size_t index = 0; index < S2X_COUNT(parts); index++) {
-        if (s2x_text_is(name, parts[index])) {
-            return true;
-        }
-    }
-    return false;
+        "THURSDAY",   "FRIDAY",      "SATURDAY",    "SUNDAY", NULL};
+    return s2x_text_is_one_of(name, parts);
 }
 
 void check_name(analysis *state, uint32_t token, const origin *value) {
@@ -56,8 +51,7 @@ static const char *find_nearest(s2x_context *context, const origin *missing) {
     const shape *columns = missing->sought_among;
     const char **names = S2X_SCRATCH(context, const char *, columns->fields.count + 1);
     for (uint32_t index = 0; index < columns->fields.count; index++) {
-        names[index] =
-            s2x_format(context, "%.*s", S2X_TEXT_ARGUMENTS(columns->fields.items[index].name));
+        names[index] = s2x_text_string(context, columns->fields.items[index].name);
     }
     return s2x_text_nearest(missing->name, names, columns->fields.count);
 }
@@ -95,9 +89,7 @@ void report_missing_names(analysis *state) {
     for (uint32_t index = 0;
          index < state->missing.count && !state->work.unsure && reported.count < MOST_REPORTED;
          index++) {
-        void **slot = slot_of(state, &reported, state->missing.items[index].value->name);
-        if (!*slot) {
-            *slot = state;
+        if (s2x_map_add(state->work.context, &reported, state->missing.items[index].value->name)) {
             report_name(state, state->missing.items[index]);
         }
     }

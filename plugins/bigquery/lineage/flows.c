@@ -84,8 +84,7 @@ static bool is_omitted(const flow_maker *maker, const input *reached) {
     origin_store *work = maker->work;
     s2x_lineage *lineage = maker->target.statement->lineage;
     const origin *leaf = reached->from;
-    s2x_text key = {(const char *)&leaf->table, sizeof(void *)};
-    void **slot = s2x_map_slot(work->context, &work->tables_with_flows, key);
+    void **slot = s2x_map_slot(work->context, &work->tables_with_flows, S2X_KEY(leaf->table));
     if (*slot != maker->target.statement) {
         *slot = maker->target.statement;
         return false;
@@ -115,19 +114,14 @@ static source_group *group_of(flow_maker *maker, const input *reached, bool make
     const origin *leaf = reached->from;
     source_group wanted = {
         .key = {leaf->whole_column ? leaf->whole_column : leaf, flow_kind_of(reached)}};
-    source_group *group =
-        s2x_map_get(&maker->groups, (s2x_text){(const char *)&wanted.key, sizeof wanted.key});
+    source_group *group = s2x_map_get(&maker->groups, S2X_KEY(wanted.key));
     if (group || !make) {
-        return group ? group
-                     : s2x_map_get(&maker->groups,
-                                   (s2x_text){(const char *)&wanted.key, sizeof(void *)});
+        return group ? group : s2x_map_get(&maker->groups, S2X_KEY(wanted.key.column));
     }
     group = S2X_SCRATCH(context, source_group, 1);
     *group = wanted;
-    *s2x_map_slot(context, &maker->groups,
-                  (s2x_text){(const char *)&group->key, sizeof group->key}) = group;
-    void **first = s2x_map_slot(context, &maker->groups,
-                                (s2x_text){(const char *)&group->key, sizeof(void *)});
+    *s2x_map_slot(context, &maker->groups, S2X_KEY(group->key)) = group;
+    void **first = s2x_map_slot(context, &maker->groups, S2X_KEY(group->key.column));
     *first = *first ? *first : group;
     return group;
 }

@@ -229,7 +229,7 @@ static bool is_condition(const s2x_node *part) {
 }
 
 static s2x_text join_key(const s2x_node *operation) {
-    return (s2x_text){(const char *)&operation->tokens.first, sizeof operation->tokens.first};
+    return S2X_KEY(operation->tokens.first);
 }
 
 /* Conditions pair with joins as brackets do. In `a JOIN b JOIN c ON x USING (y)` the USING is the

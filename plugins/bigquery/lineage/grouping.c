@@ -11,13 +11,8 @@ static bool is_aggregate(s2x_text name) {
         "VAR_SAMP",
         /* After HLL_COUNT and KLL_QUANTILES. */
         "INIT", "INIT_FLOAT64", "INIT_INT64", "MERGE", "MERGE_FLOAT64", "MERGE_INT64",
-        "MERGE_PARTIAL", "MERGE_POINT_FLOAT64", "MERGE_POINT_INT64"};
-    for (size_t index = 0; index < S2X_COUNT(names); index++) {
-        if (s2x_text_is(name, names[index])) {
-            return true;
-        }
-    }
-    return false;
+        "MERGE_PARTIAL", "MERGE_POINT_FLOAT64", "MERGE_POINT_INT64", NULL};
+    return s2x_text_is_one_of(name, names);
 }
 
 /* Whether an expression has an aggregate or a window function of its own query. */

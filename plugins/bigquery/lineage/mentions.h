@@ -12,12 +12,11 @@ static inline bool mention_has_path(const s2x_mention *mention) {
 }
 
 static inline s2x_text mention_key(const s2x_mention *mention) {
-    return (s2x_text){(const char *)&mention->span.start, sizeof mention->span.start};
+    return S2X_KEY(mention->span.start);
 }
 
 static inline s2x_text path_key(const cursor *at, const s2x_node *path) {
-    const uint32_t *start = &at->tokens[path->tokens.first].start;
-    return (s2x_text){(const char *)start, sizeof *start};
+    return S2X_KEY(at->tokens[path->tokens.first].start);
 }
 
 #endif

@@ -127,8 +127,8 @@ static origin *resolve_variable(analysis *state, const scope *names, s2x_text na
 }
 
 static bool is_pseudocolumn(s2x_text name) {
-    return s2x_text_is(name, "_PARTITIONTIME") || s2x_text_is(name, "_PARTITIONDATE") ||
-           s2x_text_is(name, "_TABLE_SUFFIX") || s2x_text_is(name, "_FILE_NAME");
+    return s2x_text_is_one_of(
+        name, S2X_WORDS("_PARTITIONTIME", "_PARTITIONDATE", "_TABLE_SUFFIX", "_FILE_NAME"));
 }
 
 /* All columns in scope are known, and none has this name. */

@@ -36,16 +36,12 @@ static void open_recursion(analysis *state, cte *self, relation anchor) {
             : origin_struct(work, shape_wrap(work, columns_of(state, anchor), ORIGIN_COMPUTED));
 }
 
-static s2x_text cte_key(const s2x_node *const *node) {
-    return (s2x_text){(const char *)node, sizeof(void *)};
-}
-
 void enter_with(analysis *state, const scope *outer, const s2x_node *with) {
     for (const s2x_node *entry = with->children; entry; entry = entry->next) {
         cte *table = S2X_SCRATCH(state->work.context, cte, 1);
         *table =
             (cte){.node = entry, .names = outer, .recursive = with->flags & S2X_NODE_RECURSIVE};
-        *slot_of(state, &state->ctes, cte_key(&table->node)) = table;
+        *slot_of(state, &state->ctes, S2X_KEY(table->node)) = table;
     }
     for (const s2x_node *entry = with->children; entry; entry = entry->next) {
         trace_cte(state, entry);
@@ -53,7 +49,7 @@ void enter_with(analysis *state, const scope *outer, const s2x_node *with) {
 }
 
 relation trace_cte(analysis *state, const s2x_node *node) {
-    cte *table = s2x_map_get(&state->ctes, cte_key(&node));
+    cte *table = s2x_map_get(&state->ctes, S2X_KEY(node));
     /* The parser limits nesting, but recursive CTEs may refer forward in a chain of any length. */
     if (!table || (!table->started && table->recursive && state->depth >= NESTING_LIMIT)) {
         return unknown_relation(state, "its CTEs refer to each other too deeply");

@@ -67,9 +67,8 @@ static bool may_pass_struct(analysis *state, uint32_t index) {
                      (state->at.tokens[open - 2].code == '.' &&
                       !s2x_text_is(cursor_token_text(&state->at, open - 3), "SAFE")) ||
                      s2x_map_get(&state->temporary_functions, function);
-    return users_own || s2x_text_is(function, "TO_JSON") ||
-           s2x_text_is(function, "TO_JSON_STRING") || s2x_text_is(function, "FORMAT") ||
-           s2x_text_is(function, "ARRAY_AGG") || s2x_text_is(function, "ANY_VALUE");
+    return users_own || s2x_text_is_one_of(function, S2X_WORDS("TO_JSON", "TO_JSON_STRING",
+                                                               "FORMAT", "ARRAY_AGG", "ANY_VALUE"));
 }
 
 /* Whether the select list takes `alias` as a plain value, and no dot or `*` takes its fields. */

@@ -96,13 +96,11 @@ static contents either(origin_store *work, contents one, contents other) {
 }
 
 static outcome *outcome_of(s2x_context *context, outcomes *block, script_slot *target) {
-    outcome *found =
-        s2x_map_get(&block->by_slot, (s2x_text){(const char *)&target, sizeof(void *)});
+    outcome *found = s2x_map_get(&block->by_slot, S2X_KEY(target));
     if (!found) {
         found = S2X_SCRATCH(context, outcome, 1);
         found->target = target;
-        s2x_text key = {(const char *)&found->target, sizeof(void *)};
-        *s2x_map_slot(context, &block->by_slot, key) = found;
+        *s2x_map_slot(context, &block->by_slot, S2X_KEY(found->target)) = found;
         S2X_PUSH(context, block->changed) = found;
     }
     return found;

@@ -143,8 +143,7 @@ void note_column(analysis *state, const s2x_node *column, const origin *value) {
         s2x_context *context = state->work.context;
         const uint32_t *offset =
             s2x_keep_bytes(context, &state->at.tokens[column->tokens.first].start, sizeof *offset);
-        s2x_text key = {(const char *)offset, sizeof *offset};
-        *s2x_map_slot(context, &state->facts->columns, key) = (void *)value->typed;
+        *s2x_map_slot(context, &state->facts->columns, S2X_KEY(*offset)) = (void *)value->typed;
     }
 }
 

@@ -25,19 +25,12 @@ static const char *find_noisy_function(noise_kind noise, s2x_text name) {
     return *candidate;
 }
 
-static bool is_one_of(s2x_text word, const char *const *words) {
-    while (*words && !s2x_text_is(word, *words)) {
-        words++;
-    }
-    return *words != NULL;
-}
-
 /* DAY, WEEK(MONDAY) and so on. */
 static bool is_day_or_longer(const analysis *state, const s2x_node *part) {
     static const char *const parts[] = {"DATE", "DAY",     "DAYOFWEEK", "DAYOFYEAR",
                                         "WEEK", "ISOWEEK", "MONTH",     "QUARTER",
                                         "YEAR", "ISOYEAR", NULL};
-    return part && is_one_of(cursor_token_text(&state->at, part->tokens.first), parts);
+    return part && s2x_text_is_one_of(cursor_token_text(&state->at, part->tokens.first), parts);
 }
 
 /* '%Y-%m-%d', but not '%F %H'. */
@@ -56,23 +49,21 @@ static bool formats_only_date(const analysis *state, const s2x_node *format) {
 }
 
 static bool keeps_only_date(const analysis *state, s2x_text name, const s2x_node *call) {
-    static const char *const casts[] = {"CAST", "SAFE_CAST", NULL};
-    static const char *const truncations[] = {"TIMESTAMP_TRUNC", "DATETIME_TRUNC", "DATE_TRUNC",
-                                              NULL};
-    static const char *const formats[] = {"FORMAT_TIMESTAMP", "FORMAT_DATETIME", "FORMAT_DATE",
-                                          NULL};
     const s2x_node *first = call->children->next;
-    if (is_one_of(name, casts)) {
+    if (s2x_text_is_one_of(name, S2X_WORDS("CAST", "SAFE_CAST"))) {
         return is_day_or_longer(state, s2x_node_child(call, S2X_NODE_TYPE));
     }
-    if (is_one_of(name, truncations)) {
+    if (s2x_text_is_one_of(name, S2X_WORDS("TIMESTAMP_TRUNC", "DATETIME_TRUNC", "DATE_TRUNC"))) {
         return is_day_or_longer(state, first ? first->next : NULL);
     }
     if (s2x_text_is(name, "EXTRACT")) {
         s2x_node part = {.tokens = {call->children->tokens.end + 1, call->tokens.end}};
         return is_day_or_longer(state, &part);
     }
-    return is_one_of(name, formats) ? formats_only_date(state, first) : s2x_text_is(name, "DATE");
+    if (s2x_text_is_one_of(name, S2X_WORDS("FORMAT_TIMESTAMP", "FORMAT_DATETIME", "FORMAT_DATE"))) {
+        return formats_only_date(state, first);
+    }
+    return s2x_text_is(name, "DATE");
 }
 
 origin *trace_noise(analysis *state, s2x_text name, const s2x_node *call, origin *value) {
@@ -114,9 +105,7 @@ static s2x_text column_key(s2x_context *context, const s2x_object *table, s2x_te
 
 static void reach(noise_search *search, noisy_column column) {
     s2x_text key = column_key(search->context, column.table, column.name);
-    void **slot = s2x_map_slot(search->context, &search->reached, key);
-    if (!*slot) {
-        *slot = search;
+    if (s2x_map_add(search->context, &search->reached, key)) {
         S2X_PUSH(search->context, search->found) = column;
     }
 }
@@ -205,7 +194,7 @@ static s2x_status analyse_for_noise(noise_search *search, noise_kind noise) {
 static bool is_settled_by_rules(const s2x_action *owner, s2x_text column) {
     bool skipped = owner->type == S2X_ACTION_VIEW;
     for (const s2x_setting *setting = s2x_find_setting(owner->settings, S2X_SETTING_CUSTOM);
-         setting; setting = s2x_find_setting(setting->next, S2X_SETTING_CUSTOM)) {
+         setting; setting = s2x_next_setting(setting)) {
         s2x_text name = setting->name;
         if ((s2x_text_is(name, "compare.keep") || s2x_text_is(name, "compare.ignore")) &&
             s2x_text_equal_folded(setting->value, column)) {
@@ -220,13 +209,11 @@ static bool is_settled_by_rules(const s2x_action *owner, s2x_text column) {
 static void report_column(noise_search *search, noisy_column column) {
     s2x_context *context = search->context;
     s2x_action *owner = column.table->owner;
-    void **slot =
-        s2x_map_slot(context, &search->reported, column_key(context, column.table, column.name));
-    if (*slot || !owner || !owner->file || !column.statement->action ||
-        is_settled_by_rules(owner, column.name)) {
+    if (!owner || !owner->file || !column.statement->action ||
+        is_settled_by_rules(owner, column.name) ||
+        !s2x_map_add(context, &search->reported, column_key(context, column.table, column.name))) {
         return;
     }
-    *slot = search;
     s2x_add_setting(context, owner, S2X_SETTING_CUSTOM, S2X_FORM_TEXT,
                     s2x_text_from("compare.unrepeatable"), column.name);
     s2x_warn(context, "COLUMN_NOT_COMPARED",

@@ -120,7 +120,7 @@ static const char *match_updates_from_source(prover *state) {
         }
         s2x_text name = cursor_name(&state->at, column);
         S2X_PUSH(context, state->updated) = name;
-        *s2x_map_slot(context, &state->updated_set, name) = state;
+        s2x_map_add(context, &state->updated_set, name);
     }
     for (uint32_t index = 0; index < state->shape.keys.count; index++) {
         s2x_text key = cursor_name(&state->at, state->shape.keys.items[index]);

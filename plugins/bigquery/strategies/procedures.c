@@ -100,12 +100,8 @@ static bool take_name_without_arguments(cursor *at, s2x_text *path, s2x_text *le
 static bool starts_plain_statement(const cursor *at) {
     static const char *const words[] = {"CREATE", "INSERT", "MERGE",   "DELETE", "TRUNCATE",
                                         "UPDATE", "DROP",   "ALTER",   "ASSERT", "SELECT",
-                                        "WITH",   "SET",    "DECLARE", "CALL"};
-    size_t index = 0;
-    while (index < S2X_COUNT(words) && !at_word(at, words[index])) {
-        index++;
-    }
-    return index < S2X_COUNT(words);
+                                        "WITH",   "SET",    "DECLARE", "CALL",   NULL};
+    return !at_end(at) && s2x_text_is_one_of(cursor_token_text(at, at->index), words);
 }
 
 /* Takes a statement with its `;`. Returns false if it may steer the script. */
@@ -200,8 +196,7 @@ static void read_file(call_inliner *inliner, saved_file *file) {
     if (!file->is_plain) {
         return;
     }
-    s2x_tokens tokens =
-        context->host->lex(context, file->text, (s2x_span){0, (uint32_t)file->text.size}, false);
+    s2x_tokens tokens = s2x_lex_text(context, file->text, false);
     cursor at = {context, file->text, tokens.items, 0, tokens.count};
     enter_block(file, &at);
     bool may_define = s2x_span_empty(file->begin) && s2x_option_on(context, "inline-procedures");
@@ -216,8 +211,7 @@ static void read_file(call_inliner *inliner, saved_file *file) {
 /* In code and in strings, which EXECUTE IMMEDIATE may run. */
 static void count_uses(const call_inliner *inliner, s2x_text text) {
     s2x_context *context = inliner->context;
-    s2x_tokens tokens =
-        context->host->lex(context, text, (s2x_span){0, (uint32_t)text.size}, false);
+    s2x_tokens tokens = s2x_lex_text(context, text, false);
     for (const s2x_token *token = tokens.items; token->kind != S2X_TOKEN_END; token++) {
         for (uint32_t start = token->start, end = start; start < token->end; start = ++end) {
             while (end < token->end && s2x_is_word_part(text.data[end])) {

@@ -13,8 +13,6 @@
 #include "syntax/parser.h"
 #include "tables/tables.h"
 
-#include <stdlib.h>
-
 /* Each draft repeats the setup that it needs, so the output could grow as the square of the input.
  */
 enum { MOST_SETUP_STATEMENTS = 500 };
@@ -46,13 +44,14 @@ static bool is_setup(const s2x_statement *statement) {
 }
 
 static bool varies_by_itself(s2x_text name) {
-    static const char *const names[] = {"CURRENT_DATE", "CURRENT_DATETIME",  "CURRENT_TIME",
-                                        "RAND",         "CURRENT_TIMESTAMP", "GENERATE_UUID"};
-    size_t index = 0;
-    while (index < S2X_COUNT(names) && !s2x_text_is(name, names[index])) {
-        index++;
-    }
-    return index < S2X_COUNT(names);
+    static const char *const names[] = {"CURRENT_DATE",
+                                        "CURRENT_DATETIME",
+                                        "CURRENT_TIME",
+                                        "RAND",
+                                        "CURRENT_TIMESTAMP",
+                                        "GENERATE_UUID",
+                                        NULL};
+    return s2x_text_is_one_of(name, names);
 }
 
 /* Any name counts, although it may mean a column: to borrow too much does no harm. */
@@ -109,9 +108,9 @@ static const char *read_setup(script_reader *reader, const s2x_statement *statem
 }
 
 static int compare_statements(const void *left, const void *right) {
-    uint32_t one = (*(const s2x_statement *const *)left)->span.start;
-    uint32_t other = (*(const s2x_statement *const *)right)->span.start;
-    return (one > other) - (one < other);
+    const s2x_statement *one = *(const s2x_statement *const *)left;
+    const s2x_statement *other = *(const s2x_statement *const *)right;
+    return S2X_COMPARE(one->span.start, other->span.start);
 }
 
 /* Only the first statement would still see such a variable as it was at the start. */
@@ -134,9 +133,7 @@ static const char *borrow(script_reader *reader, const s2x_statement *statement,
             S2X_PUSH(reader->context, pending) = step->needs.items[index];
         }
     }
-    if (borrowed->count) {
-        qsort(borrowed->items, borrowed->count, sizeof(void *), compare_statements);
-    }
+    S2X_SORT(*borrowed, compare_statements);
     return NULL;
 }
 

@@ -7,13 +7,6 @@
 
 enum { LONGEST_SELECT_LINE = 88 };
 
-static bool is_one_of(const char *type, const char *const *types) {
-    while (*types && strcmp(*types, type) != 0) {
-        types++;
-    }
-    return *types != NULL;
-}
-
 /* Moves to the one token that is left without parentheses and a sign, if there is just one. */
 static bool find_lone_token(cursor *at) {
     while (take(at, '(') || take(at, '-') || take(at, '+')) {
@@ -64,7 +57,7 @@ bool value_needs_cast(cursor at, const s2x_node *expression, const s2x_field *kn
         return false;
     }
     return (expression && value_is_literal(at, expression)) || column->fields.count ||
-           is_one_of(column->base_type, coerced);
+           s2x_string_is_one_of(column->base_type, coerced);
 }
 
 s2x_text spell_select_item(s2x_context *context, s2x_text value, bool cast,

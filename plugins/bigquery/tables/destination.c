@@ -96,7 +96,7 @@ static const char *find_column_left_out(s2x_context *context, const s2x_action *
     const s2x_table *query = context->host->describe_query(context, s2x_main_statement(action));
     s2x_map given = {.folded = true};
     for (uint32_t index = 0; index < query->columns.count; index++) {
-        *s2x_map_slot(context, &given, query->columns.items[index]->name) = context;
+        s2x_map_add(context, &given, query->columns.items[index]->name);
     }
     for (uint32_t index = 0; (query->flags & S2X_TABLE_COMPLETE) && index < table->columns.count;
          index++) {

@@ -1,14 +1,11 @@
 /* What happens to one table in a run, and whether its first statements can be left out. */
 #include "tables/tables.h"
 
-#include <stdlib.h>
-
 static int compare_changes(const void *left, const void *right) {
     const s2x_mention *one = *(s2x_mention *const *)left;
     const s2x_mention *other = *(s2x_mention *const *)right;
-    int64_t order = (int64_t)one->statement->action->position - other->statement->action->position;
-    order = order ? order : (int64_t)one->span.start - other->span.start;
-    return (order > 0) - (order < 0);
+    int order = S2X_COMPARE(one->statement->action->position, other->statement->action->position);
+    return order ? order : S2X_COMPARE(one->span.start, other->span.start);
 }
 
 table_history history_read(s2x_context *context, s2x_object *table) {
@@ -18,9 +15,7 @@ table_history history_read(s2x_context *context, s2x_object *table) {
             S2X_PUSH(context, history.changes) = mention;
         }
     }
-    if (history.changes.count) {
-        qsort(history.changes.items, history.changes.count, sizeof(s2x_mention *), compare_changes);
-    }
+    S2X_SORT(history.changes, compare_changes);
     while (
         history.preparations < history.changes.count &&
         statement_prepares_table(context, history.changes.items[history.preparations]->statement)) {
@@ -52,7 +47,7 @@ static bool run_together(const s2x_sql_task *one, const s2x_sql_task *other) {
 static bool has_tag(const s2x_action *action, s2x_text name) {
     const s2x_setting *tag = s2x_find_setting(action->settings, S2X_SETTING_TAG);
     while (tag && !s2x_text_equal(tag->value, name)) {
-        tag = s2x_find_setting(tag->next, S2X_SETTING_TAG);
+        tag = s2x_next_setting(tag);
     }
     return tag != NULL;
 }
@@ -61,7 +56,7 @@ static bool has_tag(const s2x_action *action, s2x_text name) {
 static bool has_tags_of(const s2x_action *action, const s2x_action *other) {
     const s2x_setting *tag = s2x_find_setting(other->settings, S2X_SETTING_TAG);
     while (tag && has_tag(action, tag->value)) {
-        tag = s2x_find_setting(tag->next, S2X_SETTING_TAG);
+        tag = s2x_next_setting(tag);
     }
     return !tag;
 }

@@ -9,7 +9,7 @@ static s2x_text find_absent(s2x_context *context, const output_name_list *names,
                             const output_name_list *others) {
     s2x_map present = {.folded = true};
     for (uint32_t index = 0; index < others->count; index++) {
-        *s2x_map_slot(context, &present, others->items[index]) = &present;
+        s2x_map_add(context, &present, others->items[index]);
     }
     for (uint32_t index = 0; index < names->count; index++) {
         if (!s2x_map_get(&present, names->items[index])) {

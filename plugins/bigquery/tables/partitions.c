@@ -4,8 +4,6 @@
  *     DELETE FROM hits WHERE day = PARSE_DATE('%Y%m%d', '20250131') */
 #include "stages.h"
 
-#include <sql2sqlx/kit/run_dates.h>
-
 typedef struct partition_unit {
     const char *name;
     const char *format; /* of its decorator */
@@ -39,7 +37,7 @@ static s2x_text find_expression(s2x_context *context, const s2x_action *action) 
 static time_partitioning read_partitioning(s2x_context *context, s2x_text expression) {
     static const char *const types[] = {"DATE", "DATETIME", "TIMESTAMP"};
     s2x_text sql = s2x_keep(context, expression);
-    s2x_tokens tokens = context->host->lex(context, sql, (s2x_span){0, (uint32_t)sql.size}, false);
+    s2x_tokens tokens = s2x_lex_text(context, sql, false);
     s2x_text first = s2x_token_text(sql, &tokens.items[0]);
     if (!tokens.count || strcasestr(sql.data, "_PARTITIONTIME") ||
         strcasestr(sql.data, "_PARTITIONDATE")) {

@@ -274,7 +274,7 @@ static s2x_map names_of_settings(s2x_context *context, const s2x_action *action,
     s2x_map names = {.folded = true};
     for (const s2x_setting *setting = action->settings; (setting = s2x_find_setting(setting, key));
          setting = setting->next) {
-        *s2x_map_slot(context, &names, setting->name) = context;
+        s2x_map_add(context, &names, setting->name);
     }
     return names;
 }
@@ -282,10 +282,10 @@ static s2x_map names_of_settings(s2x_context *context, const s2x_action *action,
 static void carry_options(s2x_context *context, s2x_action *action, const s2x_table *table) {
     s2x_map given = names_of_settings(context, action, S2X_SETTING_OPTION);
     if (s2x_find_setting(action->settings, S2X_SETTING_DESCRIPTION)) {
-        *s2x_map_slot(context, &given, s2x_text_from("description")) = context;
+        s2x_map_add(context, &given, s2x_text_from("description"));
     }
     if (s2x_find_setting(action->settings, S2X_SETTING_LABEL)) {
-        *s2x_map_slot(context, &given, s2x_text_from("labels")) = context;
+        s2x_map_add(context, &given, s2x_text_from("labels"));
     }
     for (const s2x_property *option = table->properties;
          (option = s2x_find_property(option, S2X_PROPERTY_OPTION)); option = option->next) {

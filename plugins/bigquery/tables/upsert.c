@@ -56,9 +56,10 @@ static s2x_text spell_canonically(const upsert_reader *reader, s2x_token_range r
         s2x_text text =
             at_name(&at) ? cursor_name(&at, at.index) : cursor_token_text(&at, at.index);
         s2x_append(&out, out.size ? " " : "");
-        for (size_t index = 0; index < text.size; index++) {
-            s2x_append_byte(&out,
-                            (char)(is_string ? text.data[index] : s2x_fold(text.data[index])));
+        if (is_string) {
+            s2x_append_text(&out, text);
+        } else {
+            s2x_append_folded(&out, text);
         }
     }
     return s2x_buffer_text(&out);
@@ -162,9 +163,7 @@ static void take_source_column(upsert_reader *reader, column_value *value, s2x_t
     s2x_buffer sql = {.context = reader->context};
     s2x_buffer canonical = {.context = reader->context};
     append_column_name(&sql, name);
-    for (size_t index = 0; index < name.size; index++) {
-        s2x_append_byte(&canonical, s2x_fold(name.data[index]));
-    }
+    s2x_append_folded(&canonical, name);
     *value = (column_value){.sql = s2x_buffer_text(&sql), .canonical = s2x_buffer_text(&canonical)};
 }
 

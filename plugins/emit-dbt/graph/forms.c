@@ -10,7 +10,8 @@ static bool has_setup(const s2x_action *action) {
 }
 
 static const char *check_settings(s2x_context *context, const s2x_action *action) {
-    const s2x_setting *partition = find_last_setting(action, S2X_SETTING_PARTITION_BY);
+    const s2x_setting *partition =
+        s2x_find_last_setting(action->settings, S2X_SETTING_PARTITION_BY);
     if (partition && !read_partitioning(context, action, partition).data_type) {
         return "dbt's partition_by has no form for its partitioning";
     }
@@ -50,9 +51,10 @@ static bool setup_reads_target(const s2x_action *action) {
 }
 
 static const char *check_incremental(s2x_context *context, const s2x_action *action) {
-    const s2x_setting *strategy = find_last_setting(action, S2X_SETTING_INCREMENTAL_STRATEGY);
+    const s2x_setting *strategy =
+        s2x_find_last_setting(action->settings, S2X_SETTING_INCREMENTAL_STRATEGY);
     bool overwrites = strategy && s2x_text_is(strategy->value, "insert_overwrite");
-    if (overwrites && !find_last_setting(action, S2X_SETTING_PARTITION_BY)) {
+    if (overwrites && !s2x_find_last_setting(action->settings, S2X_SETTING_PARTITION_BY)) {
         return "dbt overwrites only a table that is partitioned";
     }
     if (!overwrites && is_recursive(context, action)) {
@@ -61,7 +63,7 @@ static const char *check_incremental(s2x_context *context, const s2x_action *act
     if (!s2x_span_empty(s2x_find_forks(action->file).setup.whole)) {
         return "dbt settles sql_header before it knows whether this is the first run";
     }
-    bool deletes = find_last_setting(action, S2X_SETTING_DELETE_WHERE);
+    bool deletes = s2x_find_last_setting(action->settings, S2X_SETTING_DELETE_WHERE);
     if ((!s2x_span_empty(action->clearing) && !s2x_span_empty(action->setup)) ||
         (deletes && setup_reads_target(action))) {
         return "dbt would run its DELETE ahead of the statements that prepare it";
@@ -87,7 +89,7 @@ static const char *check_action(s2x_context *context, const s2x_action *action) 
 
 /* dbt must be told whether DATE(column) is of a DATETIME, and only the catalogue knows. */
 static void settle_partition_type(s2x_context *context, s2x_action *action) {
-    const s2x_setting *setting = find_last_setting(action, S2X_SETTING_PARTITION_BY);
+    const s2x_setting *setting = s2x_find_last_setting(action->settings, S2X_SETTING_PARTITION_BY);
     partitioning found = setting ? read_partitioning(context, action, setting) : (partitioning){0};
     if (!found.data_type || strcmp(found.data_type, "timestamp") != 0 || found.granularity.size ||
         !action->target->object) {
@@ -95,14 +97,12 @@ static void settle_partition_type(s2x_context *context, s2x_action *action) {
     }
     s2x_field_list columns =
         context->host->describe_table(context, action->target->object)->columns;
-    for (uint32_t index = 0; index < columns.count; index++) {
-        if (s2x_text_equal_folded(columns.items[index]->name, found.field) &&
-            !strcmp(columns.items[index]->base_type, "DATETIME")) {
-            const char *exact =
-                s2x_format(context, "DATETIME_TRUNC(`%.*s`, DAY)", S2X_TEXT_ARGUMENTS(found.field));
-            s2x_add_setting(context, action, S2X_SETTING_PARTITION_BY, S2X_FORM_SQL, (s2x_text){0},
-                            s2x_text_from(exact));
-        }
+    const s2x_field *column = s2x_find_field(columns, found.field);
+    if (column && !strcmp(column->base_type, "DATETIME")) {
+        const char *exact =
+            s2x_format(context, "DATETIME_TRUNC(`%.*s`, DAY)", S2X_TEXT_ARGUMENTS(found.field));
+        s2x_add_setting(context, action, S2X_SETTING_PARTITION_BY, S2X_FORM_SQL, (s2x_text){0},
+                        s2x_text_from(exact));
     }
 }
 

@@ -1,13 +1,5 @@
 #include "graph/settings.h"
 
-const s2x_setting *find_last_setting(const s2x_action *action, uint32_t key) {
-    const s2x_setting *last = NULL;
-    for (const s2x_setting *setting = action->settings; setting; setting = setting->next) {
-        last = setting->key == key ? setting : last;
-    }
-    return last;
-}
-
 /* ---- Partitioning. */
 
 enum { MOST_CAPTURES = 4 };
@@ -82,9 +74,7 @@ static s2x_text read_constant(s2x_context *context, const s2x_action *action,
 partitioning read_partitioning(s2x_context *context, const s2x_action *action,
                                const s2x_setting *setting) {
     expression value = {.sql = read_constant(context, action, setting)};
-    value.tokens =
-        context->host->lex(context, value.sql, (s2x_span){0, (uint32_t)value.sql.size}, false)
-            .items;
+    value.tokens = s2x_lex_text(context, value.sql, false).items;
     partitioning found = match_partitioning(&value);
     bool by_ingestion_time =
         s2x_text_is(found.field, "_PARTITIONDATE") || s2x_text_is(found.field, "_PARTITIONTIME");

@@ -12,9 +12,6 @@ typedef struct partitioning {
     s2x_text range[3]; /* for int64: the start, the end and the interval */
 } partitioning;
 
-/* Of several such settings the last counts, since a rule comes after the SQL that it overrides. */
-const s2x_setting *find_last_setting(const s2x_action *action, uint32_t key);
-
 /* DATE(column) is taken to be of a TIMESTAMP. The result is scratch. */
 partitioning read_partitioning(s2x_context *context, const s2x_action *action,
                                const s2x_setting *setting);

@@ -33,17 +33,13 @@ static void write_comments(dbt_page *page, const s2x_action *action, s2x_span ra
     }
 }
 
-static s2x_span extent_of(const s2x_action *action) {
-    return (s2x_span){action->first->extent.start, s2x_main_statement(action)->extent.end};
-}
-
 static void write_leading_comments(dbt_page *page) {
     const s2x_action *action = page->action;
     write_provenance(page);
     for (const s2x_action *absorbed = action->absorbed; absorbed; absorbed = absorbed->next) {
-        write_comments(page, absorbed, extent_of(absorbed));
+        write_comments(page, absorbed, s2x_action_extent(absorbed));
     }
-    write_comments(page, action, (s2x_span){extent_of(action).start, action->body.end});
+    write_comments(page, action, (s2x_span){s2x_action_extent(action).start, action->body.end});
 }
 
 /* The body with the empty variables that follow it, as in `WHERE done {{ more }}`. */
@@ -91,7 +87,7 @@ static void write_body(dbt_page *page) {
         write_source(page, body_with_variables(action));
     }
     write_code(page, "\n");
-    write_comments(page, action, (s2x_span){action->body.end, extent_of(action).end});
+    write_comments(page, action, (s2x_span){action->body.end, s2x_action_extent(action).end});
 }
 
 /* ---- Models and tests. */

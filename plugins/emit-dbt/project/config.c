@@ -15,10 +15,6 @@ static const s2x_setting *find_setting(const dbt_page *page, uint32_t key) {
     return s2x_find_setting(page->action->settings, key);
 }
 
-static const s2x_setting *next_setting(const s2x_setting *setting) {
-    return s2x_find_setting(setting->next, setting->key);
-}
-
 static void write_setting(dbt_page *page, const s2x_setting *setting) {
     s2x_walk_setting(&page->value, page->action, setting);
     write_expression(page);
@@ -33,7 +29,7 @@ static void write_list(dbt_page *page, const char *key, uint32_t setting_key, co
     bool is_map = setting_key == S2X_SETTING_LABEL;
     start_entry(page, key);
     write_code(page, is_map ? "{" : "[");
-    for (const s2x_setting *item = first; item; item = next_setting(item)) {
+    for (const s2x_setting *item = first; item; item = s2x_next_setting(item)) {
         s2x_append_format(&page->out, "%s%s", item == first ? "" : ", ", prefix);
         if (is_map) {
             s2x_walk_text(&page->value, page->action->file, item->name);
@@ -67,7 +63,8 @@ static void write_identity(dbt_page *page) {
 }
 
 static void write_partitioning(dbt_page *page) {
-    const s2x_setting *setting = find_last_setting(page->action, S2X_SETTING_PARTITION_BY);
+    const s2x_setting *setting =
+        s2x_find_last_setting(page->action->settings, S2X_SETTING_PARTITION_BY);
     if (!setting) {
         return;
     }
@@ -78,9 +75,7 @@ static void write_partitioning(dbt_page *page) {
     s2x_append_format(&page->out, ", \"data_type\": \"%s\"", found.data_type);
     if (found.granularity.size) {
         write_code(page, ", \"granularity\": \"");
-        for (size_t index = 0; index < found.granularity.size; index++) {
-            s2x_append_byte(&page->out, s2x_fold(found.granularity.data[index]));
-        }
+        s2x_append_folded(&page->out, found.granularity);
         write_code(page, "\"");
     }
     if (found.range[0].size) {
@@ -110,15 +105,14 @@ static const char *kind_of_relation(const s2x_action *action) {
 /* An option that dbt has no key for is set right after the model is built. */
 static void write_options(dbt_page *page) {
     const s2x_setting *first = find_setting(page, S2X_SETTING_OPTION);
-    for (const s2x_setting *option = first; option; option = next_setting(option)) {
+    for (const s2x_setting *option = first; option; option = s2x_next_setting(option)) {
         const char *native = find_native_option(page->context, page->action, option);
         if (native) {
-            write_entry(page, s2x_format(page->context, "%.*s", S2X_TEXT_ARGUMENTS(option->name)),
-                        native);
+            write_entry(page, s2x_text_string(page->context, option->name), native);
         }
     }
     size_t start = page->out.size;
-    for (const s2x_setting *option = first; option; option = next_setting(option)) {
+    for (const s2x_setting *option = first; option; option = s2x_next_setting(option)) {
         if (find_native_option(page->context, page->action, option)) {
             continue;
         }
@@ -141,7 +135,8 @@ static void write_options(dbt_page *page) {
 
 static void write_clearing(dbt_page *page) {
     const s2x_action *action = page->action;
-    const s2x_setting *condition = find_last_setting(action, S2X_SETTING_DELETE_WHERE);
+    const s2x_setting *condition =
+        s2x_find_last_setting(action->settings, S2X_SETTING_DELETE_WHERE);
     if (!condition && s2x_span_empty(action->clearing)) {
         return;
     }
@@ -162,7 +157,8 @@ static void write_clearing(dbt_page *page) {
 }
 
 static void write_incremental(dbt_page *page) {
-    const s2x_setting *strategy = find_last_setting(page->action, S2X_SETTING_INCREMENTAL_STRATEGY);
+    const s2x_setting *strategy =
+        s2x_find_last_setting(page->action->settings, S2X_SETTING_INCREMENTAL_STRATEGY);
     if (strategy) {
         start_entry(page, "incremental_strategy");
         write_setting(page, strategy);

@@ -88,7 +88,7 @@ void write_guards(dbt_page *page) {
     for (uint32_t index = 0; index < run->action_count; index++) {
         for (const s2x_guard *guard = run->actions[index]->guards; guard; guard = guard->next) {
             s2x_text message = s2x_guard_message(page->context, &page->project->variables, guard);
-            if (!guard->mention_count && !s2x_reserve_word(page->context, &written, message)) {
+            if (!guard->mention_count && !s2x_map_add(page->context, &written, message)) {
                 continue;
             }
             write_code(page, page->out.size ? "" : "{% macro " GUARDS_MACRO "() -%}\n");

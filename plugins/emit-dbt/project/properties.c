@@ -1,5 +1,4 @@
 /* The YAML files that describe sources and models. */
-#include "graph/settings.h"
 #include "project/document.h"
 #include "project/page.h"
 
@@ -41,7 +40,8 @@ static bool demands_value(const s2x_setting *setting) {
 
 static void add_properties(dbt_page *page, yaml_file *file, int table) {
     const s2x_action *action = page->action;
-    const s2x_setting *description = find_last_setting(action, S2X_SETTING_DESCRIPTION);
+    const s2x_setting *description =
+        s2x_find_last_setting(action->settings, S2X_SETTING_DESCRIPTION);
     if (description) {
         s2x_walk_setting(&page->value, action, description);
         add_template(page, file, table, "description");
@@ -59,8 +59,7 @@ static void add_properties(dbt_page *page, yaml_file *file, int table) {
             int column = find_column(page, file, &columns, setting->name);
             s2x_walk_setting(&page->value, action, setting);
             add_template(page, file, column, "description");
-        } else if (demands_value(setting) &&
-                   s2x_reserve_word(page->context, &tested, setting->value)) {
+        } else if (demands_value(setting) && s2x_map_add(page->context, &tested, setting->value)) {
             int column = find_column(page, file, &columns, setting->value);
             add_word(file, add_list(file, column, "data_tests"), NULL, "not_null");
         }

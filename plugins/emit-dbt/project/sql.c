@@ -101,7 +101,7 @@ void write_source(dbt_page *page, s2x_span span) {
     s2x_text sql = s2x_buffer_text(&page->sql.text);
     const s2x_token *token = NULL;
     if (s2x_text_has(sql, '\r')) {
-        token = context->host->lex(context, sql, (s2x_span){0, (uint32_t)sql.size}, false).items;
+        token = s2x_lex_text(context, sql, false).items;
     }
     for (const s2x_piece *piece = NULL; (piece = s2x_next_piece(&page->sql));) {
         if (piece->kind == S2X_PIECE_REFERENCE) {

@@ -107,7 +107,7 @@ static uint64_t count_utf16_units(s2x_text text) {
     uint64_t count = 0;
     for (size_t index = 0; index < text.size; index++) {
         unsigned char byte = (unsigned char)text.data[index];
-        count += ((byte & 0xc0) != 0x80) + (byte >= 0xf0);
+        count += !s2x_is_continuation(text.data[index]) + (byte >= 0xf0);
     }
     return count;
 }

@@ -17,8 +17,7 @@ typedef struct partition_facts {
 /* day  |  DATE(at)  |  TIMESTAMP_TRUNC(at, HOUR)  |  RANGE_BUCKET(id, ...) */
 static void read_expression(s2x_context *context, s2x_text expression, partition_facts *found) {
     s2x_text text = s2x_keep(context, expression);
-    s2x_tokens tokens =
-        context->host->lex(context, text, (s2x_span){0, (uint32_t)text.size}, false);
+    s2x_tokens tokens = s2x_lex_text(context, text, false);
     if (!tokens.count) {
         return;
     }

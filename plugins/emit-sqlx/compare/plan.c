@@ -6,10 +6,8 @@ static bool is_scheduled(const s2x_run *run, const s2x_action *action) {
            run->schedule[action->position] == action && action->type != S2X_ACTION_DECLARATION;
 }
 
-/* A grant or an index leaves the rows alone. */
 static bool is_write(const s2x_run *run, const s2x_mention *mention) {
-    return s2x_mention_changes(mention) && mention->role != S2X_ROLE_ATTACH &&
-           is_scheduled(run, mention->statement->action);
+    return s2x_mention_writes(mention) && is_scheduled(run, mention->statement->action);
 }
 
 static bool runs_later(const s2x_mention *one, const s2x_mention *other) {
@@ -62,18 +60,10 @@ static const char *find_obstacle(const s2x_run *run, const s2x_object *table, s2
 typedef struct writer_search {
     s2x_context *context;
     table_comparison *plan;
-    s2x_map seen; /* statements of procedures, and actions */
+    s2x_map seen_actions;
+    s2x_map seen_procedures;
     S2X_ARRAY(const s2x_statement *) pending;
 } writer_search;
-
-static bool is_new(writer_search *search, const uint32_t *index) {
-    void **slot =
-        s2x_map_slot(search->context, &search->seen,
-                     s2x_text_from(s2x_format(search->context, "%p", (const void *)index)));
-    bool found = !*slot;
-    *slot = search;
-    return found;
-}
 
 /* A statement in a procedure's body runs in each action that calls the procedure, at any depth. */
 static void add_writer(writer_search *search, const s2x_statement *statement) {
@@ -82,10 +72,12 @@ static void add_writer(writer_search *search, const s2x_statement *statement) {
         statement = search->pending.items[--search->pending.count];
         const s2x_mention *procedure = statement->outer ? statement->outer->target : NULL;
         if (!(statement->flags & S2X_STATEMENT_DEFERRED) || !procedure || !procedure->object) {
-            if (is_new(search, &statement->action->index)) {
+            if (s2x_map_add(search->context, &search->seen_actions,
+                            S2X_KEY(statement->action->index))) {
                 S2X_PUSH(search->context, search->plan->last_writers) = statement->action;
             }
-        } else if (is_new(search, &procedure->object->index)) {
+        } else if (s2x_map_add(search->context, &search->seen_procedures,
+                               S2X_KEY(procedure->object->index))) {
             for (const s2x_mention *call = procedure->object->mentions; call;
                  call = call->next_of_object) {
                 if (call->role == S2X_ROLE_READ) {
@@ -100,7 +92,8 @@ static void add_writer(writer_search *search, const s2x_statement *statement) {
 static void find_last_writers(s2x_context *context, table_comparison *plan) {
     writer_search search = {.context = context, .plan = plan};
     const s2x_mention *last = NULL;
-    is_new(&search, &plan->table->owner->index); /* ref() gives that edge */
+    /* The assertion waits for the owner already, through its ref(). */
+    s2x_map_add(context, &search.seen_actions, S2X_KEY(plan->table->owner->index));
     for (const s2x_mention *mention = plan->table->mentions; mention;
          mention = mention->next_of_object) {
         if (!is_write(context->run, mention)) {

@@ -2,8 +2,6 @@
  * project: one release, and a workflow for the tag of each schedule. */
 #include "stages.h"
 
-#include <stdlib.h>
-
 #define FILE_NAME "schedules.tf"
 
 typedef struct workflow {
@@ -147,7 +145,7 @@ static s2x_status write_schedules(s2x_context *context) {
     if (!workflows.count || !context->run->output_folder) {
         return S2X_OK;
     }
-    qsort(workflows.items, workflows.count, sizeof *workflows.items, compare_workflows);
+    S2X_SORT(workflows, compare_workflows);
     s2x_buffer out = {.context = context};
     s2x_append(&out, preamble);
     append_release(&out);

@@ -9,33 +9,24 @@ typedef struct config_level {
 } config_level;
 
 static const config_level action_level = {
-    .compared =
-        (const char *const[]){"type", "enumType", "target", "canonicalTarget", "disabled",
-                              "materialized", "protected", "uniqueKey", "incrementalStrategy",
-                              "bigquery", "query", "queries", "incrementalQuery", "where", "preOps",
-                              "postOps", "incrementalPreOps", "incrementalPostOps", NULL},
+    .compared = S2X_WORDS("type", "enumType", "target", "canonicalTarget", "disabled",
+                          "materialized", "protected", "uniqueKey", "incrementalStrategy",
+                          "bigquery", "query", "queries", "incrementalQuery", "where", "preOps",
+                          "postOps", "incrementalPreOps", "incrementalPostOps"),
     /* The descriptor holds descriptions, column docs, labels and the reservation. */
-    .harmless = (const char *const[]){"actionDescriptor", "tags", "dependencyTargets", "hasOutput",
-                                      "hermeticity", "parentAction", "fileName", NULL},
+    .harmless = S2X_WORDS("actionDescriptor", "tags", "dependencyTargets", "hasOutput",
+                          "hermeticity", "parentAction", "fileName"),
 };
 
 static const config_level bigquery_level = {
-    .compared = (const char *const[]){"partitionBy", "clusterBy", "updatePartitionFilter",
-                                      "additionalOptions", NULL},
-    .harmless = (const char *const[]){"labels", "preserveGovernanceControls", NULL},
+    .compared = S2X_WORDS("partitionBy", "clusterBy", "updatePartitionFilter", "additionalOptions"),
+    .harmless = S2X_WORDS("labels", "preserveGovernanceControls"),
 };
 
 static const config_level options_level = {
     .compared = (const char *const[]){NULL},
-    .harmless = (const char *const[]){"description", "friendly_name", "labels", NULL},
+    .harmless = S2X_WORDS("description", "friendly_name", "labels"),
 };
-
-static bool is_listed(const char *const *keys, const char *key) {
-    while (*keys && strcmp(*keys, key) != 0) {
-        keys++;
-    }
-    return *keys != NULL;
-}
 
 /* The compiler prints some keys that nobody set. */
 static bool is_default(const char *key, const json_t *value) {
@@ -50,7 +41,7 @@ static bool is_default(const char *key, const json_t *value) {
 static const s2x_setting *find_named(const s2x_action *action, uint32_t key, const char *name) {
     const s2x_setting *setting = s2x_find_setting(action->settings, key);
     while (setting && !s2x_text_is(setting->name, name)) {
-        setting = s2x_find_setting(setting->next, key);
+        setting = s2x_next_setting(setting);
     }
     return setting;
 }
@@ -67,7 +58,7 @@ static bool holds_option(const s2x_action *action, const compiled_action *compil
     }
     static const char *const iceberg_keys[] = {"connection", "tableFormat", "fileFormat",
                                                "storageUri", NULL};
-    if (is_listed(iceberg_keys, key)) {
+    if (s2x_string_is_one_of(key, iceberg_keys)) {
         return s2x_find_setting(action->settings, S2X_SETTING_CONNECTION);
     }
     for (size_t index = 0; index < S2X_COUNT(native_options); index++) {
@@ -93,8 +84,9 @@ static void audit_level(graph_audit *audit, const s2x_action *action,
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach((json_t *)object, key, value) {
-        if (!is_listed(level->compared, key) && !is_listed(level->harmless, key) &&
-            !is_default(key, value) && !holds_option(action, compiled, level, key) &&
+        if (!s2x_string_is_one_of(key, level->compared) &&
+            !s2x_string_is_one_of(key, level->harmless) && !is_default(key, value) &&
+            !holds_option(action, compiled, level, key) &&
             !is_from_plugin(audit->context, action, key, value)) {
             report_difference(audit, "VERIFY_CONFIG_DIFFERS", source_place(action),
                               locate_key(audit, compiled, key),

@@ -10,7 +10,7 @@ static uint32_t *list_no_groups(s2x_context *context, uint32_t count) {
 
 static probe_marks drop_marks_in_comments(s2x_context *context, s2x_text sql, probe_marks marks) {
     probe_marks kept = {0};
-    s2x_tokens all = context->host->lex(context, sql, (s2x_span){0, (uint32_t)sql.size}, true);
+    s2x_tokens all = s2x_lex_text(context, sql, true);
     for (uint32_t index = 0; index < marks.count; index++) {
         uint32_t next = s2x_find_token(all, marks.items[index].offset);
         const s2x_token *before = next ? &all.items[next - 1] : NULL;

@@ -141,7 +141,7 @@ void audit_variables_of_name(graph_audit *audit, const s2x_action *action,
 /* ---- counts.c */
 
 static inline s2x_text statement_key(const s2x_statement *statement) {
-    return (s2x_text){(const char *)&statement->span, sizeof statement->span};
+    return S2X_KEY(statement->span);
 }
 
 /* `faulty` has the statements in which a difference lay, by their keys. They are not counted. */

@@ -56,15 +56,15 @@ static uint32_t skip(const query_part *part, uint32_t index) {
 }
 
 static bool ends_list(const query_part *part, uint32_t index) {
-    static const char *const words[] = {"FROM",  "WHERE", "UNION", "INTERSECT", "ORDER",
-                                        "LIMIT", "GROUP", "|>",    ")",         "EXCEPT"};
-    for (size_t word = 0; word < S2X_COUNT(words); word++) {
-        if (token_is(part, index, words[word]) && !token_is(part, index - 1, ".") &&
-            !(token_is(part, index - 1, "DISTINCT") && word == 0)) {
-            return true;
-        }
+    static const char *const words[] = {"FROM",  "WHERE", "UNION", "INTERSECT", "ORDER", "LIMIT",
+                                        "GROUP", "|>",    ")",     "EXCEPT",    NULL};
+    if (index >= part->tokens.count) {
+        return true;
     }
-    return index >= part->tokens.count;
+    /* Neither `t.limit` nor `IS DISTINCT FROM` starts a clause. */
+    return s2x_text_is_one_of(part->tokens.items[index].text, words) &&
+           !token_is(part, index - 1, ".") &&
+           !(token_is(part, index - 1, "DISTINCT") && token_is(part, index, "FROM"));
 }
 
 static select_item read_item(const query_part *part, s2x_token_range range) {

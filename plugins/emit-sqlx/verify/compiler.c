@@ -8,7 +8,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #define INSTALL_COMMAND "npm install -g @dataform/cli @dataform/core@" CORE_VERSION
@@ -56,7 +55,7 @@ static const char *read_complaint(s2x_context *context, const char *path) {
     text = s2x_text_trim(text);
     s2x_buffer line = {.context = context};
     for (size_t index = 0; index < text.size; index++) {
-        if (line.size >= LONGEST_COMPLAINT && (text.data[index] & 0xc0) != 0x80) {
+        if (line.size >= LONGEST_COMPLAINT && !s2x_is_continuation(text.data[index])) {
             break;
         }
         if (text.data[index] == '\033') {
@@ -106,12 +105,6 @@ typedef struct compile_job {
     int64_t deadline; /* in milliseconds */
 } compile_job;
 
-static int64_t milliseconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 static s2x_status give_up(const compile_job *job, const char *why) {
     s2x_process_stop(&job->compiler->process);
     job->compiler->failure = why;
@@ -152,7 +145,7 @@ static s2x_status keep_waiting(const compile_job *job, uint32_t files_done) {
                                             compiler->compiles_planned * actions)) {
         return S2X_FAILED;
     }
-    compiler->out_of_time = milliseconds_now() > job->deadline;
+    compiler->out_of_time = s2x_milliseconds_now() > job->deadline;
     if (compiler->out_of_time) {
         return give_up(job, s2x_format(job->context,
                                        "%s did not finish in %" PRIu64 " s; see --verify-timeout",
@@ -247,7 +240,7 @@ static compile_job begin_job(s2x_context *context, dataform_compiler *compiler,
                        .graph_path = join_path(context, copy->folder, GRAPH_FILE),
                        .error_path = join_path(context, copy->folder, ERROR_FILE),
                        .seconds = seconds,
-                       .deadline = milliseconds_now() + (int64_t)seconds * 1000};
+                       .deadline = s2x_milliseconds_now() + (int64_t)seconds * 1000};
     json_decref(compiler->graph);
     compiler->graph = NULL;
     compiler->failure = NULL;

@@ -32,8 +32,7 @@ static void report(const config_check *check, const char *key, const char *actua
 static bool is_same_sql(s2x_context *context, s2x_text source, s2x_text compiled) {
     expected_tokens expected = {0};
     expect_text(context, &expected, source, 0);
-    s2x_tokens actual =
-        context->host->lex(context, compiled, (s2x_span){0, (uint32_t)compiled.size}, true);
+    s2x_tokens actual = s2x_lex_text(context, compiled, true);
     for (uint32_t index = 0; index < expected.count && index < actual.count; index++) {
         if (!s2x_text_equal(expected.items[index].text,
                             s2x_token_text(compiled, &actual.items[index]))) {
@@ -63,11 +62,7 @@ static const s2x_setting *first_setting(const config_check *check, uint32_t key)
 }
 
 static const s2x_setting *last_setting(const config_check *check, uint32_t key) {
-    const s2x_setting *last = first_setting(check, key);
-    for (const s2x_setting *next = last; next; next = s2x_find_setting(next->next, key)) {
-        last = next;
-    }
-    return last;
+    return s2x_find_last_setting(first_setting(check, key), key);
 }
 
 static void check_list(const config_check *check, const char *name, uint32_t key,
@@ -75,7 +70,7 @@ static void check_list(const config_check *check, const char *name, uint32_t key
     const s2x_setting *setting = first_setting(check, key);
     for (size_t index = 0; setting || index < json_array_size(list); index++) {
         check_value(check, name, setting, json_array_get(list, index));
-        setting = setting ? s2x_find_setting(setting->next, key) : NULL;
+        setting = setting ? s2x_next_setting(setting) : NULL;
     }
 }
 
@@ -109,10 +104,6 @@ static void check_type(const config_check *check) {
     }
 }
 
-static const char *c_string(const config_check *check, s2x_text text) {
-    return s2x_format(check->audit->context, "%.*s", S2X_TEXT_ARGUMENTS(text));
-}
-
 static bool arrived_natively(const config_check *check, const s2x_setting *option) {
     if (s2x_text_is(option->name, "require_partition_filter")) {
         return s2x_text_is(option->value, "true") &&
@@ -138,7 +129,7 @@ static void check_iceberg_option(const config_check *check, const s2x_setting *o
 }
 
 static void check_option(const config_check *check, const s2x_setting *option) {
-    const char *name = c_string(check, option->name);
+    const char *name = s2x_text_string(check->audit->context, option->name);
     const json_t *actual =
         json_object_get(json_object_get(check->bigquery, "additionalOptions"), name);
     if (!actual && arrived_natively(check, option)) {
@@ -179,7 +170,7 @@ static void check_named_settings(const config_check *check) {
     s2x_map tags = index_names(check, member(check, "tags"));
     const json_t *labels = json_object_get(check->bigquery, "labels");
     for (const s2x_setting *setting = check->action->settings; setting; setting = setting->next) {
-        const char *name = c_string(check, setting->name);
+        const char *name = s2x_text_string(check->audit->context, setting->name);
         if (!setting_fits(check->action, setting->key)) {
             continue;
         }

@@ -101,7 +101,7 @@ s2x_place source_place(const s2x_action *action) {
 const char *excerpt(s2x_context *context, s2x_text text) {
     size_t size = 0;
     while (size < text.size && (unsigned char)text.data[size] >= ' ' &&
-           (size < LONGEST_EXCERPT || (text.data[size] & 0xc0) == 0x80)) {
+           (size < LONGEST_EXCERPT || s2x_is_continuation(text.data[size]))) {
         size++;
     }
     const char *quote = size && strchr("'\"`", text.data[0]) ? "" : "\"";

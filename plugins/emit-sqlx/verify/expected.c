@@ -1,8 +1,5 @@
 #include "verify/expected.h"
 
-#include <sql2sqlx/kit/branches.h>
-#include <stdlib.h>
-
 static bool ends_in_comment(const s2x_file *file, uint32_t end) {
     uint32_t index = end ? s2x_find_comment(file, end - 1) : file->comment_count;
     return index < file->comment_count && file->comments[index].start < end;
@@ -95,7 +92,7 @@ void expect_with_uses(s2x_context *context, expected_tokens *tokens, s2x_text sq
     s2x_buffer copy = {.context = context};
     s2x_append_text(&copy, sql);
     s2x_text text = s2x_buffer_text(&copy);
-    s2x_tokens lexed = context->host->lex(context, text, (s2x_span){0, (uint32_t)text.size}, false);
+    s2x_tokens lexed = s2x_lex_text(context, text, false);
     for (const s2x_token *token = lexed.items; token->kind != S2X_TOKEN_END; token++) {
         add_token(context, tokens,
                   (expected_token){s2x_token_text(text, token), offset, .is_from_edit = true},
@@ -110,10 +107,9 @@ void expect_text(s2x_context *context, expected_tokens *tokens, s2x_text sql, ui
 static int compare_edits(const void *left_item, const void *right_item) {
     const ordered_edit *left = left_item;
     const ordered_edit *right = right_item;
-    int64_t order = ((int64_t)left->edit->span.start + left->edit->span.end) -
-                    ((int64_t)right->edit->span.start + right->edit->span.end);
-    order = order ? order : (int64_t)left->arrival - right->arrival;
-    return (order > 0) - (order < 0);
+    int order = S2X_COMPARE((uint64_t)left->edit->span.start + left->edit->span.end,
+                            (uint64_t)right->edit->span.start + right->edit->span.end);
+    return order ? order : S2X_COMPARE(left->arrival, right->arrival);
 }
 
 /* Edits never overlap, so their midpoints order them. */
@@ -125,9 +121,7 @@ ordered_edits list_edits(s2x_context *context, const s2x_action *action, s2x_spa
             S2X_PUSH(context, edits) = (ordered_edit){edit, arrival++};
         }
     }
-    if (edits.count) {
-        qsort(edits.items, edits.count, sizeof(ordered_edit), compare_edits);
-    }
+    S2X_SORT(edits, compare_edits);
     return edits;
 }
 

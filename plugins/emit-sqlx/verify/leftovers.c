@@ -22,8 +22,7 @@ static s2x_map read_manifest(s2x_context *context) {
         const char *end = line + strcspn(line, "\r\n");
         const char *space = line + strspn(line, "0123456789abcdef");
         if (space - line == HASH_DIGITS && *space == ' ') {
-            *s2x_map_slot(context, &paths, (s2x_text){space + 1, (size_t)(end - space - 1)}) =
-                context;
+            s2x_map_add(context, &paths, (s2x_text){space + 1, (size_t)(end - space - 1)});
         }
         line = end;
     }
@@ -63,27 +62,19 @@ static bool is_for_trials(const compiled_action *compiled) {
            (s2x_text_is(tag, CLONE_TAG) && s2x_text_starts_with(name, s2x_text_from("clone_")));
 }
 
-/* Returns whether the action's file was not in `files` yet. */
-static bool add_file(s2x_context *context, s2x_map *files, compiled_action *compiled) {
-    void **slot = s2x_map_slot(context, files, member_text(compiled->json, "fileName"));
-    bool added = !*slot;
-    *slot = compiled;
-    return added;
-}
-
 void audit_leftovers(graph_audit *audit) {
     s2x_context *context = audit->context;
     s2x_map manifest = read_manifest(context);
     s2x_map accounted = {0};
     for (uint32_t index = 0; index < context->run->action_count; index++) {
         if (audit->matches[index]) {
-            add_file(context, &accounted, audit->matches[index]);
+            s2x_map_add(context, &accounted, member_text(audit->matches[index]->json, "fileName"));
         }
     }
     for (uint32_t index = 0; index < audit->compiled.count; index++) {
         compiled_action *compiled = audit->compiled.items[index];
         s2x_text path = member_text(compiled->json, "fileName");
-        if (add_file(context, &accounted, compiled) && !is_for_trials(compiled) &&
+        if (s2x_map_add(context, &accounted, path) && !is_for_trials(compiled) &&
             is_generated(audit, &manifest, path)) {
             report_difference(audit, "VERIFY_ACTION_STALE", s2x_at(NULL, 0), path.data,
                               "the source no longer yields the generated action %s",

@@ -42,7 +42,7 @@ static void erase_in_string(s2x_context *context, compile_probe *probe, json_t *
     json_string_setn_nocheck(string, s2x_buffer_text(&plain).data, plain.size);
     uintptr_t *address = S2X_SCRATCH(context, uintptr_t, 1);
     *address = (uintptr_t)string;
-    *s2x_map_slot(context, &probe->marks, (s2x_text){(char *)address, sizeof *address}) = marks;
+    *s2x_map_slot(context, &probe->marks, S2X_KEY(*address)) = marks;
 }
 
 void erase_markers(s2x_context *context, compile_probe *probe, json_t *graph) {
@@ -66,7 +66,6 @@ void erase_markers(s2x_context *context, compile_probe *probe, json_t *graph) {
 
 probe_marks marks_of(const compile_probe *probe, const json_t *string) {
     uintptr_t address = (uintptr_t)string;
-    const probe_marks *marks =
-        probe ? s2x_map_get(&probe->marks, (s2x_text){(char *)&address, sizeof address}) : NULL;
+    const probe_marks *marks = probe ? s2x_map_get(&probe->marks, S2X_KEY(address)) : NULL;
     return marks ? *marks : (probe_marks){0};
 }

@@ -95,7 +95,7 @@ static bool has_suffix_in_name(const token_alignment *both, const bool *has_suff
 /* A name that could not be rewritten may stay behind, if the conversion has said so. */
 const char *compare_moves(const graph_audit *audit, const s2x_action *action,
                           const token_alignment *both, token_pair *at) {
-    s2x_span extent = {action->first->extent.start, s2x_main_statement(action)->extent.end};
+    s2x_span extent = s2x_action_extent(action);
     bool is_excused =
         (action->flags & S2X_ACTION_DISABLED) || was_warned(&audit->unmoved, action->file, extent);
     const bool *has_suffix = find_suffixes(audit->context, both);

@@ -161,8 +161,7 @@ static void blame_statement(sql_comparison *state, uint32_t offset) {
         state->statement = next->outer ? next->outer : next;
     }
     if (state->statement) {
-        *s2x_map_slot(state->audit->context, &state->faulty, statement_key(state->statement)) =
-            state;
+        s2x_map_add(state->audit->context, &state->faulty, statement_key(state->statement));
     }
 }
 
@@ -289,8 +288,7 @@ static void compare_part(sql_comparison *state, const char *key) {
     s2x_context *context = audit->context;
     probe_marks marks = {0};
     state->sql = compiled_sql(audit, json_object_get(state->compiled->json, key), &marks);
-    state->actual =
-        context->host->lex(context, state->sql, (s2x_span){0, (uint32_t)state->sql.size}, false);
+    state->actual = s2x_lex_text(context, state->sql, false);
     state->statement = state->action->first;
     state->alignment =
         audit->probe ? begin_alignment(context, state->expected, state->sql, state->actual, marks)

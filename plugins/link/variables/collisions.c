@@ -5,8 +5,6 @@
  * that a spelling can meet then follow it directly. */
 #include "variables/collisions.h"
 
-#include <stdlib.h>
-
 /* Enough for 7,000 tables whose names all start with a variable. */
 enum { MOST_COMPARISONS = 25000000, MOST_RIVALS = 100000 };
 
@@ -57,10 +55,6 @@ static uint32_t shared_size(symbol_list one, symbol_list other) {
     return size;
 }
 
-static int compare_numbers(uint32_t left, uint32_t right) {
-    return (left > right) - (left < right);
-}
-
 static int compare_spellings(const void *left_item, const void *right_item) {
     const spelling *left = left_item;
     const spelling *right = right_item;
@@ -68,10 +62,10 @@ static int compare_spellings(const void *left_item, const void *right_item) {
     symbol_list other = stem_of(right);
     uint32_t shared = shared_size(one, other);
     int order = shared < one.count && shared < other.count
-                    ? compare_numbers(one.items[shared], other.items[shared])
-                    : compare_numbers(one.count, other.count);
-    order = order ? order : compare_numbers(reach_of(left), reach_of(right));
-    return order ? order : compare_numbers(left->number, right->number);
+                    ? S2X_COMPARE(one.items[shared], other.items[shared])
+                    : S2X_COMPARE(one.count, other.count);
+    order = order ? order : (int)reach_of(left) - (int)reach_of(right);
+    return order ? order : S2X_COMPARE(left->number, right->number);
 }
 
 static bool is_within_reach(const spelling *name, const spelling *later) {
@@ -145,7 +139,7 @@ bool guard_collisions(s2x_context *context, spelling_list *spellings) {
     if (!spellings->count) {
         return true;
     }
-    qsort(spellings->items, spellings->count, sizeof(spelling), compare_spellings);
+    S2X_SORT(*spellings, compare_spellings);
     collision_search search = {.context = context};
     const spelling *end = spellings->items + spellings->count;
     for (const spelling *name = spellings->items; name != end; name++) {

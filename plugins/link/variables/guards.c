@@ -15,12 +15,10 @@ typedef struct guard_search {
     s2x_map pinned; /* those that have one on their value */
 } guard_search;
 
+/* Adds a copy of `key` to a set, and returns whether it is new. */
 static bool is_first(guard_search *search, s2x_map *seen, s2x_text key) {
-    if (s2x_map_get(seen, key)) {
-        return false;
-    }
-    *s2x_map_slot(search->context, seen, s2x_keep(search->context, key)) = search;
-    return true;
+    return !s2x_map_get(seen, key) &&
+           s2x_map_add(search->context, seen, s2x_keep(search->context, key));
 }
 
 /* ---- Variables that a name takes apart. */

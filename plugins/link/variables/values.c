@@ -69,11 +69,9 @@ static void guard_variable(value_search *search, s2x_action *action,
     s2x_context *context = search->context;
     s2x_text value = s2x_file_slice(search->file, variable->span);
     if (held == HOLDS_NO_NAME) {
-        void **guarded = s2x_map_slot(context, &search->guarded, variable->name);
-        if (!*guarded) {
-            s2x_guard *guard = *guarded =
-                s2x_guard_value(context, &action->guards, variable->name, value,
-                                "no action would wait for the tables of that query");
+        if (s2x_map_add(context, &search->guarded, variable->name)) {
+            s2x_guard *guard = s2x_guard_value(context, &action->guards, variable->name, value,
+                                               "no action would wait for the tables of that query");
             guard->kind = S2X_GUARD_NO_QUERY;
         }
         return;
@@ -101,7 +99,7 @@ static void guard_action(value_search *search, s2x_action *action) {
             note_mention(search, mention);
         }
     }
-    s2x_span sql = {action->first->extent.start, s2x_main_statement(action)->extent.end};
+    s2x_span sql = s2x_action_extent(action);
     s2x_tokens tokens = {0};
     s2x_map done = {0};
     for (uint32_t index = s2x_find_substitution(file, sql.start);
@@ -115,7 +113,7 @@ static void guard_action(value_search *search, s2x_action *action) {
         holding held = search->holdings[index];
         if (held != HOLDS_NO_NAME || (!lies_inside_token(tokens, variable->span.start) &&
                                       !lies_inside_token(tokens, variable->span.end))) {
-            *s2x_map_slot(context, &done, variable->name) = action;
+            s2x_map_add(context, &done, variable->name);
             guard_variable(search, action, variable, held);
         }
     }

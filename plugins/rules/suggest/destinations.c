@@ -1,7 +1,6 @@
 /* Spells guesses as destination rules, each under a comment that gives its evidence. */
 #include "suggest/sections.h"
 #include "variables.h"
-#include <sql2sqlx/kit.h>
 
 static void append_quoted(s2x_buffer *out, s2x_text text) {
     s2x_append_byte(out, '\'');
@@ -61,15 +60,14 @@ static bool has_parameter(const s2x_file *file) {
 }
 
 static bool speaks_of_views(s2x_text path) {
-    static const char *const words[] = {"view", "views"};
+
     for (size_t start = 0, end = 0; start < path.size; start = end + 1) {
         for (end = start; end < path.size && !strchr("/._-", path.data[end]);) {
             end++;
         }
-        for (size_t index = 0; index < S2X_COUNT(words); index++) {
-            if (s2x_text_is((s2x_text){path.data + start, end - start}, words[index])) {
-                return true;
-            }
+        if (s2x_text_is_one_of((s2x_text){path.data + start, end - start},
+                               S2X_WORDS("view", "views"))) {
+            return true;
         }
     }
     return false;
@@ -88,7 +86,7 @@ static const char *choose_type(const guess *rule) {
 
 static void write_evidence(s2x_buffer *out, const guess *rule, s2x_text table) {
     s2x_append_format(out, "    # %s, such as %s\n",
-                      counted(out->context, rule->queries.count, "file"),
+                      s2x_count_string(out->context, rule->queries.count, "file"),
                       rule->queries.items[0]->file->path);
     if (rule->kind == GUESS_SIDE_FILES) {
         s2x_append(out, "    # TODO: these stand beside the queries that build the tables. If each "

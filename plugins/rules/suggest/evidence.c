@@ -3,7 +3,6 @@
 #include "destinations.h"
 #include "suggest/paths.h"
 #include "variables.h"
-#include <sql2sqlx/kit.h>
 
 #define DATASET "(?<dataset>\\w+)"
 #define TABLE "(?<table>[^/.]+)"
@@ -172,8 +171,7 @@ static s2x_text spell_with_affix(s2x_context *context, s2x_text dataset, s2x_tex
     const char *spelling = NULL;
     if (s2x_text_starts_with(dataset, folder) && dataset.data[folder.size] == '_') {
         spelling = s2x_format(context, "${dataset}%.*s", (int)rest, dataset.data + folder.size);
-    } else if (s2x_text_equal((s2x_text){dataset.data + rest, folder.size}, folder) &&
-               dataset.data[rest - 1] == '_') {
+    } else if (s2x_text_ends_with(dataset, folder) && dataset.data[rest - 1] == '_') {
         spelling = s2x_format(context, "%.*s${dataset}", (int)rest, dataset.data);
     }
     return s2x_text_from(spelling);

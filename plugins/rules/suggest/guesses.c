@@ -259,9 +259,7 @@ static bool is_named_by_folders(query_list group) {
 static bool take_folders(s2x_context *context, query_list group, s2x_map *taken) {
     uint32_t shared = 0;
     for (uint32_t index = 0; index < group.count; index++) {
-        void **slot = s2x_map_slot(context, taken, group.items[index]->folder);
-        shared += *slot != NULL;
-        *slot = group.items[index];
+        shared += !s2x_map_add(context, taken, group.items[index]->folder);
     }
     return 2 * shared > group.count;
 }

@@ -1,14 +1,12 @@
 #include "suggest/own_syntaxes.h"
 
-#include "suggest/sections.h"
-
 typedef struct own_syntax {
     const char *pattern;
     const char *escape; /* a second pattern that goes with it, or NULL */
     bool is_never_sql;
 } own_syntax;
 
-static const own_syntax SYNTAXES[] = {
+static const own_syntax syntaxes[] = {
     {"\\[(?<name>[A-Z][A-Z0-9_]*)\\]", NULL, false},
     {"\\[(?<name>[A-Z_]*[a-z]\\w*)\\]", NULL, false},
     {"<(?<name>[A-Z][A-Z0-9_]*)>", NULL, false},
@@ -24,8 +22,7 @@ static const s2x_token *token_at(s2x_tokens tokens, uint32_t offset) {
 
 static bool follows_table_keyword(s2x_text text, s2x_tokens tokens, const s2x_token *token) {
     s2x_text word = token > tokens.items ? s2x_token_text(text, token - 1) : (s2x_text){0};
-    return s2x_text_is(word, "FROM") || s2x_text_is(word, "JOIN") || s2x_text_is(word, "INTO") ||
-           s2x_text_is(word, "TABLE");
+    return s2x_text_is_one_of(word, S2X_WORDS("FROM", "JOIN", "INTO", "TABLE"));
 }
 
 /* xs[N], ARRAY<STRING> and '[ABC]' are SQL. But no path has such brackets. */
@@ -52,8 +49,7 @@ static uint32_t count_in_file(s2x_matcher *search, const own_syntax *syntax,
     for (s2x_span match = {0, 0};
          s2x_matcher_find_next(search, pattern, file->text, &match) == S2X_OK;) {
         if (!tokens.items) {
-            s2x_span all = {0, (uint32_t)file->text.size};
-            tokens = context->host->lex(context, file->text, all, true);
+            tokens = s2x_lex_text(context, file->text, true);
         }
         if (is_placeholder(syntax, file->text, tokens, match)) {
             tally_add(context, variables, s2x_matcher_group(search, "name"), file);
@@ -67,7 +63,7 @@ void write_own_syntaxes(s2x_buffer *out, tally *variables) {
     s2x_context *context = out->context;
     s2x_matcher search = s2x_matcher_create(context);
     const char *heading = "\n  # Placeholders in a syntax of your own.\n  placeholders:\n";
-    for (const own_syntax *syntax = SYNTAXES; syntax < SYNTAXES + S2X_COUNT(SYNTAXES); syntax++) {
+    for (const own_syntax *syntax = syntaxes; syntax < syntaxes + S2X_COUNT(syntaxes); syntax++) {
         s2x_pattern pattern = s2x_pattern_of(context, syntax->pattern);
         uint32_t count = 0;
         for (uint32_t index = 0; index < context->run->file_count; index++) {
@@ -78,7 +74,7 @@ void write_own_syntaxes(s2x_buffer *out, tally *variables) {
         }
         if (count) {
             s2x_append_format(out, "%s    - '%s'  # %s\n", heading, syntax->pattern,
-                              counted(context, count, "use"));
+                              s2x_count_string(context, count, "use"));
             heading = "";
         }
         if (count && syntax->escape) {

@@ -3,8 +3,6 @@
 #include "suggest/sections.h"
 #include "suggest/strings.h"
 
-#include <sql2sqlx/kit/run_dates.h>
-
 enum { MOST_HINTS = 8 };
 
 typedef struct census {
@@ -73,8 +71,8 @@ static void write_rows(s2x_buffer *out, tally *counts, const char *before, const
             s2x_append_format(out, "%s%.*s%s%*s  # %s in %s\n", before,
                               S2X_TEXT_ARGUMENTS(row->name), after,
                               (int)(widest < 60 ? widest - row->name.size : 0), "",
-                              counted(out->context, row->count, "use"),
-                              counted(out->context, row->file_count, "file"));
+                              s2x_count_string(out->context, row->count, "use"),
+                              s2x_count_string(out->context, row->file_count, "file"));
         }
     }
 }
@@ -143,7 +141,7 @@ void write_placeholders(s2x_buffer *out) {
                 out,
                 "  # TODO: the template logic in %s is not rendered yet, so that SQL is disabled.\n"
                 "  # Give it the values below, and its macros with `template-imports`.\n",
-                counted(context, found.files_with_logic, "file"));
+                s2x_count_string(context, found.files_with_logic, "file"));
         }
         s2x_append(out, "  templates:\n");
         write_rows(out, &found.syntaxes, "    - ", "");

@@ -48,7 +48,7 @@ string_survey survey_strings(s2x_context *context, const s2x_file *file) {
     }
     s2x_text text = file->text;
     survey.reader = s2x_start_reading(context, 0, text);
-    survey.tokens = context->host->lex(context, text, (s2x_span){0, (uint32_t)text.size}, false);
+    survey.tokens = s2x_lex_text(context, text, false);
     for (uint32_t index = 0; index < survey.tokens.count; index++) {
         const s2x_token *token = &survey.tokens.items[index];
         /* A string after AS is a function's body, and JavaScript has its own ${name}. */

@@ -4,7 +4,6 @@
 #define RULES_SUGGEST_STRINGS_H
 
 #include <sql2sqlx/kit.h>
-#include <sql2sqlx/kit/placeholders.h>
 
 /* '{name}' or '${name}', where the preprocessor found nothing. */
 typedef struct possible_placeholder {

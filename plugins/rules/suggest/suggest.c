@@ -46,7 +46,7 @@ static s2x_status suggest_pipeline(s2x_context *context) {
                       "# It loads as it is. Each TODO marks what the SQL cannot tell.\n"
                       "extends: migrate\n"
                       "options:\n",
-                      counted(context, context->run->file_count, "file"));
+                      s2x_count_string(context, context->run->file_count, "file"));
     write_project(&out, project);
     write_placeholders(&out);
     write_destinations(&out, guesses, project);

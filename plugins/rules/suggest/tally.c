@@ -1,7 +1,5 @@
 #include "suggest/tally.h"
 
-#include <stdlib.h>
-
 void tally_add(s2x_context *context, tally *counts, s2x_text name, const s2x_file *file) {
     void **slot = s2x_map_slot(context, &counts->by_name, name);
     if (!*slot) {
@@ -30,9 +28,6 @@ static int compare_rows(const void *left, const void *right) {
 }
 
 const tally_row *tally_rank(tally *counts) {
-    if (!counts->rows.count) {
-        return NULL;
-    }
-    qsort(counts->rows.items, counts->rows.count, sizeof counts->rows.items[0], compare_rows);
-    return counts->rows.items[0];
+    S2X_SORT(counts->rows, compare_rows);
+    return counts->rows.count ? counts->rows.items[0] : NULL;
 }
