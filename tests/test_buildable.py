@@ -125,6 +125,8 @@ def test_columns_without_a_name_get_those_of_a_query_job(scheduled):
     [
         ("SELECT COUNT(*) > 0 AS ok FROM d.t WHERE n > 0", True),
         ("SELECT EXISTS (SELECT 1 FROM d.t) AS ok", True),
+        ("SELECT STDDEV(n) < 3 AS ok FROM d.t", True),
+        ("SELECT lib.sum(n) AS total FROM d.t", False),
         ("SELECT COUNT(*) AS n FROM d.t HAVING n = 0", False),
         ("SELECT day, COUNT(*) AS n FROM d.t GROUP BY day", False),
         ("SELECT COUNT(*) OVER () AS n, (SELECT MAX(n) FROM d.t) AS most FROM d.t", False),

@@ -1,18 +1,20 @@
 /* The keys of GROUP BY and ORDER BY, which may name a select item by its alias or its number. */
+#include "catalog/builtins.h"
 #include "lineage/analysis.h"
 
 static bool is_aggregate(s2x_text name) {
-    static const char *const names[] = {
-        "AGG", "ANY_VALUE", "APPROX_COUNT_DISTINCT", "APPROX_QUANTILES", "APPROX_TOP_COUNT",
-        "APPROX_TOP_SUM", "ARRAY_AGG", "ARRAY_CONCAT_AGG", "AVG", "BIT_AND", "BIT_OR", "BIT_XOR",
-        "CORR", "COUNT", "COUNTIF", "COVAR_POP", "COVAR_SAMP", "GROUPING", "LOGICAL_AND",
-        "LOGICAL_OR", "MAX", "MAX_BY", "MIN", "MIN_BY", "STDDEV", "STDDEV_POP", "STDDEV_SAMP",
-        "STRING_AGG", "ST_CENTROID_AGG", "ST_EXTENT", "ST_UNION_AGG", "SUM", "VARIANCE", "VAR_POP",
-        "VAR_SAMP",
-        /* After HLL_COUNT and KLL_QUANTILES. */
-        "INIT", "INIT_FLOAT64", "INIT_INT64", "MERGE", "MERGE_FLOAT64", "MERGE_INT64",
-        "MERGE_PARTIAL", "MERGE_POINT_FLOAT64", "MERGE_POINT_INT64", NULL};
-    return s2x_text_is_one_of(name, names);
+    /* These follow `HLL_COUNT.` and `KLL_QUANTILES.`. */
+    static const char *const of_sketches[] = {"INIT",
+                                              "INIT_FLOAT64",
+                                              "INIT_INT64",
+                                              "MERGE",
+                                              "MERGE_FLOAT64",
+                                              "MERGE_INT64",
+                                              "MERGE_PARTIAL",
+                                              "MERGE_POINT_FLOAT64",
+                                              "MERGE_POINT_INT64",
+                                              NULL};
+    return builtin_is_aggregate(name) || s2x_text_is_one_of(name, of_sketches);
 }
 
 /* Whether an expression has an aggregate or a window function of its own query. */

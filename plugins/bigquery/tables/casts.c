@@ -3,6 +3,7 @@
  * A statement that ran gave each column a value of its type, or one that BigQuery coerces to it.
  * For most types only a literal is ever coerced, so `name` in a STRING column is a STRING already.
  * The exceptions are numbers that widen, a DATE in a DATETIME, and the field names of a struct. */
+#include "catalog/builtins.h"
 #include "tables/tables.h"
 
 enum { LONGEST_SELECT_LINE = 88 };
@@ -18,22 +19,17 @@ static bool find_lone_token(cursor *at) {
     return at_end(&rest);
 }
 
-/* The type that a scalar literal has on its own, or NULL for any other expression. */
+/* The type that a number, a string or NULL has on its own; NULL for any other expression. TRUE and
+ * FALSE are left out, since nothing coerces them. */
 static const char *find_literal_type(cursor at) {
-    if (!find_lone_token(&at)) {
+    if (!find_lone_token(&at) || peek(&at) == KEYWORD_TRUE || peek(&at) == KEYWORD_FALSE) {
         return NULL;
     }
-    s2x_text text = cursor_token_text(&at, at.index);
-    if (peek_kind(&at) == S2X_TOKEN_STRING) {
-        return s2x_fold(text.data[strcspn(text.data, "bB'\"")]) == 'b' ? "BYTES" : "STRING";
+    if (peek(&at) == KEYWORD_NULL) {
+        return "INT64";
     }
-    if (peek_kind(&at) == S2X_TOKEN_NUMBER) {
-        bool is_hexadecimal = s2x_text_has(text, 'x') || s2x_text_has(text, 'X');
-        bool has_fraction =
-            s2x_text_has(text, '.') || s2x_text_has(text, 'e') || s2x_text_has(text, 'E');
-        return has_fraction && !is_hexadecimal ? "FLOAT64" : "INT64";
-    }
-    return peek(&at) == KEYWORD_NULL ? "INT64" : NULL;
+    const s2x_field *type = builtin_literal_type(&at);
+    return type ? type->base_type : NULL;
 }
 
 bool value_is_literal(cursor at, const s2x_node *expression) {

@@ -1,6 +1,7 @@
 /* A scheduler ran a bare query as a job with a destination table. A job differs from CREATE TABLE
  * AS: it names the columns that have no name, keeps the partitioning of a table that exists, and
  * when it appends, fills the columns that the query lacks with NULL. */
+#include "catalog/builtins.h"
 #include "syntax/parser.h"
 #include "tables/tables.h"
 
@@ -29,23 +30,10 @@ static void name_outputs(s2x_context *context, s2x_action *action, const s2x_tre
 
 /* ---- Assertions ----------------------------------------------------------------------------- */
 
-static bool is_aggregate(s2x_text name) {
-    static const char *const names[] = {"ANY_VALUE",   "APPROX_COUNT_DISTINCT",
-                                        "ARRAY_AGG",   "AVG",
-                                        "COUNT",       "COUNTIF",
-                                        "LOGICAL_AND", "LOGICAL_OR",
-                                        "MAX",         "MIN",
-                                        "STRING_AGG",  "SUM"};
-    size_t index = 0;
-    while (index < S2X_COUNT(names) && !s2x_text_is(name, names[index])) {
-        index++;
-    }
-    return index < S2X_COUNT(names);
-}
-
 static bool aggregates(const s2x_tree *tree, const s2x_node *node) {
     const s2x_node *path = node->kind == S2X_NODE_CALL ? s2x_node_child(node, S2X_NODE_PATH) : NULL;
-    if (path && is_aggregate(s2x_node_text(tree, path)) && !s2x_node_child(node, S2X_NODE_WINDOW)) {
+    if (path && builtin_is_aggregate(s2x_node_text(tree, path)) &&
+        !s2x_node_child(node, S2X_NODE_WINDOW)) {
         return true;
     }
     const s2x_node *child = node->kind == S2X_NODE_SUBQUERY ? NULL : node->children;
