@@ -10,7 +10,9 @@ typedef struct declared_field {
     s2x_field selected;
 } declared_field;
 
-s2x_field_list field_list_keep(s2x_context *context, const field_array *fields) {
+typedef S2X_ARRAY(const s2x_field *) field_array;
+
+static s2x_field_list field_list_keep(s2x_context *context, const field_array *fields) {
     if (!fields->count) {
         return (s2x_field_list){0};
     }
@@ -43,39 +45,24 @@ const s2x_field *field_selected(const s2x_field *column) {
                                               : column;
 }
 
+/* The usual name of a type, as INT64 is of INTEGER; "" for a word that names none. */
 static const char *base_type_of(s2x_text word) {
-    /* Each name that BigQuery accepts, and the usual one if that is another. */
-    static const char *const names[][2] = {
-        {"STRING"},
-        {"INT64"},
-        {"FLOAT64"},
-        {"BOOL"},
-        {"DATE"},
-        {"TIMESTAMP"},
-        {"DATETIME"},
-        {"TIME"},
-        {"NUMERIC"},
-        {"BIGNUMERIC"},
-        {"BYTES"},
-        {"ARRAY"},
-        {"STRUCT"},
-        {"JSON"},
-        {"GEOGRAPHY"},
-        {"INTERVAL"},
-        {"RANGE"},
-        {"BOOLEAN", "BOOL"},
-        {"INT", "INT64"},
-        {"INTEGER", "INT64"},
-        {"SMALLINT", "INT64"},
-        {"BIGINT", "INT64"},
-        {"TINYINT", "INT64"},
-        {"BYTEINT", "INT64"},
-        {"DECIMAL", "NUMERIC"},
-        {"BIGDECIMAL", "BIGNUMERIC"},
-    };
-    for (size_t index = 0; index < S2X_COUNT(names); index++) {
-        if (s2x_text_is(word, names[index][0])) {
-            return names[index][names[index][1] != NULL];
+    static const char *const usual[] = {"STRING",    "INT64",    "FLOAT64", "BOOL",    "DATE",
+                                        "TIMESTAMP", "DATETIME", "TIME",    "NUMERIC", "BIGNUMERIC",
+                                        "BYTES",     "ARRAY",    "STRUCT",  "JSON",    "GEOGRAPHY",
+                                        "INTERVAL",  "RANGE"};
+    static const char *const aliases[][2] = {
+        {"BOOLEAN", "BOOL"},   {"INT", "INT64"},       {"INTEGER", "INT64"},
+        {"SMALLINT", "INT64"}, {"BIGINT", "INT64"},    {"TINYINT", "INT64"},
+        {"BYTEINT", "INT64"},  {"DECIMAL", "NUMERIC"}, {"BIGDECIMAL", "BIGNUMERIC"}};
+    for (size_t index = 0; index < S2X_COUNT(usual); index++) {
+        if (s2x_text_is(word, usual[index])) {
+            return usual[index];
+        }
+    }
+    for (size_t index = 0; index < S2X_COUNT(aliases); index++) {
+        if (s2x_text_is(word, aliases[index][0])) {
+            return aliases[index][1];
         }
     }
     return "";

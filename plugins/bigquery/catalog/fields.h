@@ -10,9 +10,6 @@ typedef struct ddl_reader {
     const s2x_statement *statement;
 } ddl_reader;
 
-/* A list that is being built, in scratch memory. */
-typedef S2X_ARRAY(const s2x_field *) field_array;
-
 /* ---- fields.c ---- */
 
 /* It stands for columns that are not known. */
@@ -21,8 +18,6 @@ extern const s2x_field unknown_columns;
 static inline bool field_stands_for_rest(const s2x_field *column) {
     return column->flags & S2X_FIELD_REST;
 }
-
-s2x_field_list field_list_keep(s2x_context *context, const field_array *fields);
 
 /* Gives a table its columns, and with them its flag S2X_TABLE_COMPLETE. */
 void table_set_columns(s2x_table *table, s2x_field_list columns);

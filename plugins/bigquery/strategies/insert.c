@@ -80,15 +80,6 @@ insert_plan plan_insert(cursor at) {
     return plan;
 }
 
-static const char *find_misfit(const insert_plan *plan) {
-    for (uint32_t index = 0; index < plan->columns.count; index++) {
-        if (s2x_text_is(plan->columns.items[index], "_PARTITIONTIME")) {
-            return "an incremental does not write _PARTITIONTIME";
-        }
-    }
-    return NULL;
-}
-
 static s2x_status decline(s2x_context *context, const s2x_action *action, const char *code,
                           const char *reason) {
     s2x_warn(context, code, s2x_at(action->file, s2x_main_statement(action)->span.start),
@@ -105,9 +96,11 @@ static s2x_status claim(s2x_context *context, const s2x_action *draft) {
     if (plan.reason) {
         return decline(context, draft, "FALLBACK_SELECT_ALIAS", plan.reason);
     }
-    const char *misfit = find_misfit(&plan);
-    if (misfit) {
-        return decline(context, draft, "INSERT_FALLBACK", misfit);
+    for (uint32_t index = 0; index < plan.columns.count; index++) {
+        if (s2x_text_is(plan.columns.items[index], "_PARTITIONTIME")) {
+            return decline(context, draft, "INSERT_FALLBACK",
+                           "an incremental does not write _PARTITIONTIME");
+        }
     }
     s2x_action *trial = context->host->begin_trial(context, draft, draft);
     s2x_use_query_as_body(trial);

@@ -88,24 +88,24 @@ static const char *condition_is_equal_keys(prover *state) {
                                : "ON is not only equalities of columns of the same name, with AND";
 }
 
-/* The only WHEN that sees those sides, if it has no condition and does `verb`. */
-static const s2x_node *find_sole_when(const prover *state, bool matched, uint32_t verb) {
+const s2x_node *merge_find_when(const s2x_node *merge, uint16_t flags, uint32_t verb) {
     const s2x_node *found = NULL;
-    for (const s2x_node *when = state->statement->children; when; when = when->next) {
-        if (when->kind == S2X_NODE_WHEN && (when->flags == 0) == matched) {
-            if (found || when->keyword != verb || when->flags == S2X_NODE_TARGET_ONLY ||
-                s2x_node_child(when, S2X_NODE_EXPRESSION)) {
-                return NULL;
-            }
-            found = when;
+    for (const s2x_node *when = merge->children; when; when = when->next) {
+        if (when->kind != S2X_NODE_WHEN || (when->flags == 0) != (flags == 0)) {
+            continue;
         }
+        if (found || when->flags != flags || when->keyword != verb ||
+            s2x_node_child(when, S2X_NODE_EXPRESSION)) {
+            return NULL;
+        }
+        found = when;
     }
     return found;
 }
 
 static const char *match_updates_from_source(prover *state) {
     s2x_context *context = state->at.context;
-    const s2x_node *when = find_sole_when(state, true, KEYWORD_UPDATE);
+    const s2x_node *when = merge_find_when(state->statement, 0, KEYWORD_UPDATE);
     if (!when) {
         return "there is not exactly one WHEN MATCHED THEN UPDATE, without a condition";
     }
@@ -132,7 +132,7 @@ static const char *match_updates_from_source(prover *state) {
 }
 
 static const char *no_match_inserts_the_same(prover *state) {
-    const s2x_node *when = find_sole_when(state, false, KEYWORD_INSERT);
+    const s2x_node *when = merge_find_when(state->statement, S2X_NODE_SOURCE_ONLY, KEYWORD_INSERT);
     const s2x_node *columns = when ? s2x_node_child(when, S2X_NODE_COLUMNS) : NULL;
     if (!columns) {
         return "there is not exactly one WHEN NOT MATCHED THEN INSERT, with a column list and "

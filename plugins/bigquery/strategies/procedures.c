@@ -25,7 +25,6 @@ typedef struct plain_procedure {
     uint32_t uses;   /* how often its name stands in the input */
     bool has_state;  /* variables or temporary objects, which end with the call */
     saved_file *caller;
-    s2x_span call;                  /* with its `;` */
     struct plain_procedure *holder; /* whose body has the call, or NULL */
     bool is_inlined;
 } plain_procedure;
@@ -246,7 +245,6 @@ static void match_calls(const call_inliner *inliner, saved_file *file) {
             mean_the_same(file->task, called->file->task) &&
             (called->file != file || call->holder || called->end <= call->span.start)) {
             called->caller = file;
-            called->call = call->span;
             called->holder = call->holder;
         }
     }

@@ -8,15 +8,9 @@ s2x_status strategy_start(s2x_context *context, const char *option, const char *
     options->pre_operations = s2x_option_on(context, "pre-operations");
     options->drop_create = s2x_option_on(context, "drop-create");
     options->protect = s2x_option_on(context, "protected");
-    options->memos.lifetime = S2X_LIFETIME_RUN;
+    options->changes.lifetime = S2X_LIFETIME_RUN;
     context->state = options;
     return S2X_OK;
-}
-
-void **strategy_memo(s2x_context *context, const s2x_object *table) {
-    strategy_options *options = context->state;
-    s2x_text key = {(const char *)&table->index, sizeof table->index};
-    return s2x_map_slot(context, &options->memos, key);
 }
 
 bool strategy_understands(const s2x_action *draft) {
@@ -34,7 +28,8 @@ bool strategy_may_rebuild(const s2x_context *context, const s2x_action *draft) {
 }
 
 const table_changes *strategy_find_changes(s2x_context *context, const s2x_object *table) {
-    void **slot = strategy_memo(context, table);
+    strategy_options *options = context->state;
+    void **slot = s2x_map_slot(context, &options->changes, S2X_KEY(table->index));
     if (*slot) {
         return *slot;
     }

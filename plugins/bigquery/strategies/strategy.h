@@ -9,15 +9,11 @@ typedef struct strategy_options {
     bool pre_operations;
     bool drop_create;
     bool protect;
-    s2x_map memos;
+    s2x_map changes; /* by object: what strategy_find_changes has found */
 } strategy_options;
 
 /* The `start` of a strategy that runs when `option` has `value`; with NULL, always. */
 s2x_status strategy_start(s2x_context *context, const char *option, const char *value);
-
-/* Where a `confirm` keeps what it has worked out about a table, since any number of statements
- * may ask about one. It is NULL at first. */
-void **strategy_memo(s2x_context *context, const s2x_object *table);
 
 /* Whether a draft is a live operation whose main statement is understood and has a plain target. */
 bool strategy_understands(const s2x_action *draft);
@@ -25,12 +21,13 @@ bool strategy_understands(const s2x_action *draft);
 /* The same, with nothing before that statement or, if pre-operations are on, only setup. */
 bool strategy_may_rebuild(const s2x_context *context, const s2x_action *draft);
 
-/* The first statements that change a table. It takes the memo. */
+/* The first statements that change a table. */
 typedef struct table_changes {
     const s2x_mention *definitions[2]; /* each creates or drops it */
     const s2x_mention *write;
 } table_changes;
 
+/* For a `confirm`. Each table is searched once, however many statements ask about it. */
 const table_changes *strategy_find_changes(s2x_context *context, const s2x_object *table);
 
 /* drop_create.c: whether `drop` is DROP ... IF EXISTS of just what `create` then builds anew. */
@@ -66,5 +63,9 @@ typedef struct merge_shape {
 } merge_shape;
 
 merge_shape read_merge_shape(cursor statement);
+
+/* With no flags, the MERGE's only WHEN MATCHED; with S2X_NODE_SOURCE_ONLY, its only WHEN NOT
+ * MATCHED. NULL if it has several, or if that one has a condition or does not do `verb`. */
+const s2x_node *merge_find_when(const s2x_node *merge, uint16_t flags, uint32_t verb);
 
 #endif

@@ -64,21 +64,24 @@ static s2x_action *standing_action(s2x_action *action) {
     return action->absorbed_by ? action->absorbed_by : action;
 }
 
-/* Its comments go to the next statement of the file that does something, or else to the last. */
+/* The setup of a script that was split is no action of its own. Its comments go to the next
+ * statement that is no setup or, at the end of the file, to the last one. */
 static void absorb_setup(s2x_context *context, const s2x_file *file) {
-    s2x_action *waiting = NULL;
+    s2x_action *setup = NULL; /* the first that is not absorbed yet */
     s2x_action *worker = NULL;
     for (s2x_action *action = file->actions; action; action = action->next) {
-        bool lends = action->flags & S2X_ACTION_LENDS;
-        waiting = lends && !waiting ? action : waiting;
-        worker = lends ? worker : action;
-        if (!waiting || !worker || (lends && action->next)) {
+        if (action->flags & S2X_ACTION_LENDS) {
+            setup = setup ? setup : action;
             continue;
         }
-        for (; waiting != (lends ? NULL : action); waiting = waiting->next) {
-            context->host->absorb(context, waiting, standing_action(worker));
+        worker = action;
+        for (; setup && setup != worker; setup = setup->next) {
+            context->host->absorb(context, setup, standing_action(worker));
         }
-        waiting = NULL;
+        setup = NULL;
+    }
+    for (; setup && worker; setup = setup->next) {
+        context->host->absorb(context, setup, standing_action(worker));
     }
 }
 
@@ -101,10 +104,6 @@ static s2x_status absorb(s2x_context *context) {
     return S2X_OK;
 }
 
-static s2x_status start(s2x_context *context) {
-    return native_is_on(context) ? S2X_OK : S2X_DECLINED;
-}
-
 const s2x_stage absorb_stage = {
     .name = "bigquery.absorb",
     .summary = "Leaves out the statements that only prepared a table for its action",
@@ -113,6 +112,6 @@ const s2x_stage absorb_stage = {
     .needs = "followers tables owners",
     .provides = "absorbed",
     .precedes = "edges",
-    .start = start,
+    .start = start_if_native,
     .run = absorb,
 };

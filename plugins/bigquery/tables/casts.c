@@ -56,20 +56,27 @@ bool value_needs_cast(cursor at, const s2x_node *expression, const s2x_field *kn
            s2x_string_is_one_of(column->base_type, coerced);
 }
 
+s2x_text spell_column_name(s2x_context *context, s2x_text name) {
+    const char *quote = name_is_plain(name) ? "" : "`";
+    return s2x_text_from(s2x_format(context, "%s%.*s%s", quote, S2X_TEXT_ARGUMENTS(name), quote));
+}
+
 s2x_text spell_select_item(s2x_context *context, s2x_text value, bool cast,
                            const s2x_field *column) {
-    s2x_buffer name = {.context = context};
-    append_column_name(&name, column->name);
+    s2x_text name = spell_column_name(context, column->name);
     const char *type = cast ? schema_spell_type(context, column) : "";
     if (*type) {
         return s2x_text_from(s2x_format(context, "CAST(%.*s AS %s) AS %s",
-                                        S2X_TEXT_ARGUMENTS(value), type,
-                                        s2x_buffer_text(&name).data));
+                                        S2X_TEXT_ARGUMENTS(value), type, name.data));
     }
-    return s2x_text_equal(value, s2x_buffer_text(&name))
-               ? value
-               : s2x_text_from(s2x_format(context, "%.*s AS %s", S2X_TEXT_ARGUMENTS(value),
-                                          s2x_buffer_text(&name).data));
+    if (s2x_text_equal(value, name)) {
+        return value;
+    }
+    return s2x_text_from(s2x_format(context, "%.*s AS %s", S2X_TEXT_ARGUMENTS(value), name.data));
+}
+
+s2x_text spell_null_item(s2x_context *context, const s2x_field *column) {
+    return spell_select_item(context, s2x_text_from("NULL"), true, column);
 }
 
 const char *spell_select_list(s2x_context *context, const output_name_list *items) {

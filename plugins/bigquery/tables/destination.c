@@ -130,9 +130,7 @@ static void warn_of_other_columns(s2x_context *context, const s2x_action *action
 static const char *fit_added_rows(s2x_context *context, s2x_action *action, const s2x_table *table,
                                   row_source source) {
     const char *reason = find_column_left_out(context, action, table);
-    row_source_list sources = {0};
-    S2X_PUSH(context, sources) = source;
-    reason = reason ? reason : shape_body(context, action, table, &sources);
+    reason = reason ? reason : shape_body(context, action, table, &source, 1);
     if (!reason) {
         warn_of_loss(context, action, table);
     }

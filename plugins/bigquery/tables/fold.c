@@ -6,6 +6,8 @@
  *     all but those that a DELETE takes                     an incremental that deletes first */
 #include "tables/tables.h"
 
+typedef S2X_ARRAY(row_source) row_source_list;
+
 typedef struct table_fold {
     s2x_context *context;
     const fold_options *options;
@@ -208,14 +210,14 @@ static const char *fold_inserts(const table_fold *fold) {
             reason = add_sources(fold, statement, &sources);
         }
     }
-    return reason ? reason : shape_body(fold->context, fold->action, fold->table, &sources);
+    return reason
+               ? reason
+               : shape_body(fold->context, fold->action, fold->table, sources.items, sources.count);
 }
 
 static void add_assertion(const table_fold *fold, const char *kind, s2x_text column) {
-    s2x_buffer spelled = {.context = fold->context};
-    append_column_name(&spelled, column);
     s2x_add_setting(fold->context, fold->action, S2X_SETTING_ASSERTION, S2X_FORM_SQL,
-                    s2x_text_from(kind), s2x_buffer_text(&spelled));
+                    s2x_text_from(kind), spell_column_name(fold->context, column));
 }
 
 static void assert_constraints(const table_fold *fold) {
@@ -263,14 +265,13 @@ static void finish(const table_fold *fold) {
 
 const char *fold_table(s2x_context *context, const fold_options *options,
                        const table_history *history) {
-    table_fold fold = {context,
-                       options,
-                       history,
-                       history_filler(history),
-                       history->changes.items[history->preparations],
-                       history->preparations,
-                       history_find_start(history),
-                       NULL};
+    table_fold fold = {.context = context,
+                       .options = options,
+                       .history = history,
+                       .action = history_filler(history),
+                       .first_write = history->changes.items[history->preparations],
+                       .later = history->preparations,
+                       .start = history_find_start(history)};
     while (fold.later < history->changes.count &&
            history->changes.items[fold.later]->statement->action == fold.action) {
         fold.later++;

@@ -70,9 +70,7 @@ static const char *fit_to_table(s2x_context *context, s2x_action *action, const 
             shape_find_places(cursor_for_node(context, tree, tree->root),
                               s2x_node_child(tree->root, S2X_NODE_COLUMNS), table, &source.places);
     }
-    row_source_list sources = {0};
-    S2X_PUSH(context, sources) = source;
-    reason = reason ? reason : shape_body(context, action, table, &sources);
+    reason = reason ? reason : shape_body(context, action, table, &source, 1);
     if (!reason) {
         schema_carry(context, action, table);
         schema_note_primary_key(context, action, table);

@@ -18,16 +18,6 @@ static const s2x_code codes[] = {
     {0},
 };
 
-bool native_is_on(s2x_context *context) {
-    static const char *const switches[] = {"typed-create", "rebuilds",   "appends",      "periods",
-                                           "upserts",      "absorb-ddl", "split-scripts"};
-    size_t index = 0;
-    while (index < S2X_COUNT(switches) && !s2x_option_on(context, switches[index])) {
-        index++;
-    }
-    return index < S2X_COUNT(switches);
-}
-
 /* `reasons` holds those of the scripts so far, by action, since one script may build many tables.
  */
 static const char *explain_script(s2x_context *context, const s2x_action *script,
@@ -102,7 +92,8 @@ static const s2x_mention *find_obstacle(const table_history *history, bool *is_c
 static s2x_status report_progress(s2x_context *context) {
     const s2x_run *run = context->run;
     const char **script_reasons = S2X_SCRATCH(context, const char *, run->action_count);
-    uint64_t counts[2] = {0};
+    uint64_t native_count = 0;
+    uint64_t other_count = 0;
     for (uint32_t index = 0; index < run->object_count; index++) {
         s2x_object *table = run->objects[index];
         if (table->kind != S2X_OBJECT_TABLE || !(table->flags & S2X_OBJECT_CHANGED)) {
@@ -111,10 +102,14 @@ static s2x_status report_progress(s2x_context *context) {
         table_history history = history_read(context, table);
         bool is_counted = false;
         const s2x_mention *change = find_obstacle(&history, &is_counted);
-        counts[change != NULL] += is_counted;
-        if (!is_counted || !change) {
+        if (!is_counted) {
             continue;
         }
+        if (!change) {
+            native_count++;
+            continue;
+        }
+        other_count++;
         const s2x_statement *statement = change->statement;
         bool is_extra = is_built_by_owner(table) && statement->action != table->owner;
         s2x_warn(context, "TABLE_NOT_NATIVE",
@@ -124,14 +119,11 @@ static s2x_status report_progress(s2x_context *context) {
                                        statement_in_words(context, statement))
                           : explain(context, statement, script_reasons));
     }
-    context->host->add_figure(context, "tables_native", "tables that one action builds", counts[0]);
+    context->host->add_figure(context, "tables_native", "tables that one action builds",
+                              native_count);
     context->host->add_figure(context, "tables_with_operations", "tables that take an operation",
-                              counts[1]);
+                              other_count);
     return S2X_OK;
-}
-
-static s2x_status start(s2x_context *context) {
-    return native_is_on(context) ? S2X_OK : S2X_DECLINED;
 }
 
 const s2x_stage progress_stage = {
@@ -140,6 +132,6 @@ const s2x_stage progress_stage = {
     .kind = S2X_STAGE_PASS,
     .codes = codes,
     .needs = "owners absorbed",
-    .start = start,
+    .start = start_if_native,
     .run = report_progress,
 };

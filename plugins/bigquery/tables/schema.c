@@ -20,7 +20,7 @@ static bool append_type(s2x_buffer *out, const s2x_field *field) {
         for (uint32_t index = 0; known && index < field->fields.count; index++) {
             const s2x_field *inner = field->fields.items[index];
             s2x_append(out, index ? ", " : "");
-            append_column_name(out, inner->name);
+            s2x_append_text(out, spell_column_name(out->context, inner->name));
             s2x_append_byte(out, ' ');
             known = inner->name.size && append_type(out, inner);
         }

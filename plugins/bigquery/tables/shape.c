@@ -51,12 +51,6 @@ static void insert_at(s2x_context *context, edit_list *edits, uint32_t offset, c
     }
 }
 
-static s2x_text quoted(s2x_context *context, s2x_text name) {
-    s2x_buffer out = {.context = context};
-    append_column_name(&out, name);
-    return s2x_buffer_text(&out);
-}
-
 /* ---- Reading a source ----------------------------------------------------------------------- */
 
 static s2x_map index_columns(s2x_context *context, const s2x_table *table) {
@@ -253,8 +247,9 @@ static void edit_output(query_shaper *shaper, const source_output *output, bool 
     if (!name.size || (s2x_text_equal(output->name, name) && (has_alias || !cast))) {
         return;
     }
-    pending_edit rename = outputs_spell_rename(
-        &shaper->at, output->item ? output->item : output->expression, quoted(context, name));
+    pending_edit rename =
+        outputs_spell_rename(&shaper->at, output->item ? output->item : output->expression,
+                             spell_column_name(context, name));
     S2X_PUSH(context, shaper->inner) = rename;
 }
 
@@ -296,8 +291,7 @@ static bool shape_in_place(query_shaper *shaper) {
     for (uint32_t index = shaper->places.count; fits && index < shaper->table->columns.count;
          index++) {
         const source_output *last = &shaper->outputs.items[shaper->outputs.count - 1];
-        s2x_text item = spell_select_item(context, s2x_text_from("NULL"), true,
-                                          shaper->table->columns.items[index]);
+        s2x_text item = spell_null_item(context, shaper->table->columns.items[index]);
         insert_at(
             context, &shaper->inner,
             cursor_span(&shaper->at, (last->item ? last->item : last->expression)->tokens).end,
@@ -315,8 +309,7 @@ static const char *spell_outer_list(const query_shaper *shaper, const output_nam
     output_name_list outer = {S2X_SCRATCH(context, s2x_text, columns.count), columns.count,
                               columns.count};
     for (uint32_t index = 0; index < columns.count; index++) {
-        outer.items[index] =
-            spell_select_item(context, s2x_text_from("NULL"), true, columns.items[index]);
+        outer.items[index] = spell_null_item(context, columns.items[index]);
     }
     for (uint32_t index = 0; index < items->count; index++) {
         outer.items[shaper->places.items[index]] = items->items[index];
@@ -376,7 +369,7 @@ static const char *shape_wrapped(query_shaper *shaper) {
             return NULL;
         }
         edit_output(shaper, output, is_literal && output->needs_cast, name);
-        s2x_text item = spell_select_item(context, quoted(context, name),
+        s2x_text item = spell_select_item(context, spell_column_name(context, name),
                                           output->needs_cast && !is_literal, output->column);
         S2X_PUSH(context, items) = item;
     }
@@ -395,9 +388,9 @@ static const char *shape_headed(const query_shaper *shaper) {
         if (!*schema_spell_type(context, column)) {
             return NULL;
         }
-        s2x_text null = spell_select_item(context, s2x_text_from("NULL"), true, column);
+        s2x_text null = spell_null_item(context, column);
         S2X_PUSH(context, nulls) = null;
-        s2x_text name = quoted(context, column->name);
+        s2x_text name = spell_column_name(context, column->name);
         S2X_PUSH(context, names) = name;
     }
     return s2x_format(context, "%s(%sLIMIT 0)\nUNION ALL\n",
@@ -517,19 +510,19 @@ static void join_sources(query_shaper *shaper, const s2x_file *file, s2x_span ga
 }
 
 const char *shape_body(s2x_context *context, s2x_action *action, const s2x_table *table,
-                       const row_source_list *sources) {
-    if (sources->count > MOST_SOURCES) {
+                       const row_source *sources, uint32_t source_count) {
+    if (source_count > MOST_SOURCES) {
         return s2x_format(context, "its query would have more than %d parts", MOST_SOURCES);
     }
     query_shaper shaper = {0};
     s2x_span body = {0};
-    for (uint32_t index = 0; index < sources->count; index++) {
-        const row_source *source = &sources->items[index];
+    for (uint32_t index = 0; index < source_count; index++) {
+        const row_source *source = &sources[index];
         s2x_span span = s2x_node_span(source->tree, source->node);
         shaper = (query_shaper){context,
                                 table,
                                 shaper.edits,
-                                .is_union = sources->count > 1,
+                                .is_union = source_count > 1,
                                 .source = source,
                                 .is_first = index == 0,
                                 .at = cursor_for_node(context, source->tree, source->node)};

@@ -72,6 +72,17 @@ static const s2x_code codes[] = {
     {0},
 };
 
+s2x_status start_if_native(s2x_context *context) {
+    static const char *const switches[] = {"typed-create", "rebuilds",   "appends",      "periods",
+                                           "upserts",      "absorb-ddl", "split-scripts"};
+    for (size_t index = 0; index < S2X_COUNT(switches); index++) {
+        if (s2x_option_on(context, switches[index])) {
+            return S2X_OK;
+        }
+    }
+    return S2X_DECLINED;
+}
+
 static void complete_alone(s2x_context *context, s2x_action *action) {
     const char *reason = complete_incremental(context, action);
     if (reason) {

@@ -116,8 +116,3 @@ static s2x_text spell_variables(s2x_context *context, const s2x_mention *mention
 bool mentions_always_agree(s2x_context *context, const s2x_mention *one, const s2x_mention *other) {
     return s2x_text_equal(spell_variables(context, one), spell_variables(context, other));
 }
-
-void append_column_name(s2x_buffer *out, s2x_text name) {
-    const char *quote = name_is_plain(name) ? "" : "`";
-    s2x_append_format(out, "%s%.*s%s", quote, S2X_TEXT_ARGUMENTS(name), quote);
-}

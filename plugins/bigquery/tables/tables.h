@@ -28,8 +28,8 @@ typedef struct fold_options {
     bool assert_primary_keys;
 } fold_options;
 
-/* progress.c: whether any switch is on that folds or splits statements. */
-bool native_is_on(s2x_context *context);
+/* stage.c: the `start` of a stage that runs only if some switch folds or splits statements. */
+s2x_status start_if_native(s2x_context *context);
 
 /* ---- statements.c ---- */
 
@@ -62,9 +62,6 @@ bool edits_cut_variable(const s2x_file *file, const edit_list *edits);
 
 /* Whether two mentions of one object name the same object for any values of the variables. */
 bool mentions_always_agree(s2x_context *context, const s2x_mention *one, const s2x_mention *other);
-
-/* Appends a column's name, in backticks if it needs them. */
-void append_column_name(s2x_buffer *out, s2x_text name);
 
 /* ---- history.c ---- */
 
@@ -126,12 +123,10 @@ typedef struct row_source {
     index_list places;
 } row_source;
 
-typedef S2X_ARRAY(row_source) row_source_list;
-
 /* Makes one query of the sources, with the names, the order and the types of the table's columns.
  * That query becomes the action's body. If there is a reason, the action is left as it was. */
 const char *shape_body(s2x_context *context, s2x_action *action, const s2x_table *table,
-                       const row_source_list *sources);
+                       const row_source *sources, uint32_t source_count);
 
 /* The columns that an INSERT fills, by its list of names or, with NULL, by position. */
 const char *shape_find_places(cursor at, const s2x_node *names, const s2x_table *table,
@@ -148,12 +143,18 @@ bool value_is_literal(cursor at, const s2x_node *expression);
 bool value_needs_cast(cursor at, const s2x_node *expression, const s2x_field *known,
                       const s2x_field *column);
 
+/* A column's name, in backticks if it needs them; scratch. */
+s2x_text spell_column_name(s2x_context *context, s2x_text name);
+
 /* "SELECT a, b", on one line or several, and the white space that leads to a FROM; scratch. */
 const char *spell_select_list(s2x_context *context, const output_name_list *items);
 
 /* One item of such a list: the value, cast if that is asked for, under the column's name. */
 s2x_text spell_select_item(s2x_context *context, s2x_text value, bool cast,
                            const s2x_field *column);
+
+/* CAST(NULL AS INT64) AS id */
+s2x_text spell_null_item(s2x_context *context, const s2x_field *column);
 
 /* ---- One file for each way in which an action arises ---- */
 

@@ -7,6 +7,7 @@
  *
  * It then equals an incremental with that key and the query
  * `SELECT s.sku, s.day, s.n AS qty FROM raw.counts s`. */
+#include "strategies/strategy.h"
 #include "syntax/parser.h"
 #include "tables/tables.h"
 
@@ -129,22 +130,6 @@ static const char *read_source(upsert_reader *reader) {
     return NULL;
 }
 
-/* The only WHEN with these flags, if it does `verb` without a condition. */
-static const s2x_node *find_when(const upsert_reader *reader, uint16_t flags, uint32_t verb) {
-    const s2x_node *found = NULL;
-    for (const s2x_node *when = reader->tree->root->children; when; when = when->next) {
-        if (when->kind != S2X_NODE_WHEN || (when->flags == 0) != (flags == 0)) {
-            continue;
-        }
-        if (found || when->flags != flags || when->keyword != verb ||
-            s2x_node_child(when, S2X_NODE_EXPRESSION)) {
-            return NULL;
-        }
-        found = when;
-    }
-    return found;
-}
-
 static const char *read_value(upsert_reader *reader, column_value *value,
                               const s2x_node *expression) {
     s2x_span span = s2x_node_span(reader->tree, expression);
@@ -160,15 +145,15 @@ static const char *read_value(upsert_reader *reader, column_value *value,
 }
 
 static void take_source_column(upsert_reader *reader, column_value *value, s2x_text name) {
-    s2x_buffer sql = {.context = reader->context};
     s2x_buffer canonical = {.context = reader->context};
-    append_column_name(&sql, name);
     s2x_append_folded(&canonical, name);
-    *value = (column_value){.sql = s2x_buffer_text(&sql), .canonical = s2x_buffer_text(&canonical)};
+    *value = (column_value){.sql = spell_column_name(reader->context, name),
+                            .canonical = s2x_buffer_text(&canonical)};
 }
 
 static const char *read_insert(upsert_reader *reader) {
-    const s2x_node *when = find_when(reader, S2X_NODE_SOURCE_ONLY, KEYWORD_INSERT);
+    const s2x_node *when =
+        merge_find_when(reader->tree->root, S2X_NODE_SOURCE_ONLY, KEYWORD_INSERT);
     if (!when) {
         return "it does more with the rows that don't match than insert every new one";
     }
@@ -196,7 +181,7 @@ static const char *read_insert(upsert_reader *reader) {
 }
 
 static const char *read_update(upsert_reader *reader) {
-    const s2x_node *when = find_when(reader, 0, KEYWORD_UPDATE);
+    const s2x_node *when = merge_find_when(reader->tree->root, 0, KEYWORD_UPDATE);
     if (!when) {
         return "it does not simply update every row that matches";
     }
@@ -388,9 +373,7 @@ static const char *give_body(const upsert_reader *reader, s2x_action *action) {
     const s2x_node *query = s2x_node_child(reader->source, S2X_NODE_QUERY);
     row_source source = {reader->statement, reader->tree, query, {0}};
     if (find_places(reader, &source.places)) {
-        row_source_list sources = {0};
-        S2X_PUSH(reader->context, sources) = source;
-        return shape_body(reader->context, action, reader->table, &sources);
+        return shape_body(reader->context, action, reader->table, &source, 1);
     }
     select_from_source(reader, action);
     return NULL;
