@@ -50,6 +50,8 @@ bool statement_empties_table(s2x_context *context, const s2x_statement *statemen
 /* Whether it only drops, creates or empties a plain table, and so leaves no row in it. */
 bool statement_prepares_table(s2x_context *context, const s2x_statement *statement);
 
+/* ---- variables.c ---- */
+
 /* Whether the value of a variable lies in a span, or reaches into it. */
 bool span_has_variable(const s2x_file *file, s2x_span span);
 
@@ -111,7 +113,7 @@ void schema_carry(s2x_context *context, s2x_action *action, const s2x_table *tab
 /* The type of a field as CAST takes it, or "" if it is not known; scratch. */
 const char *schema_spell_type(s2x_context *context, const s2x_field *field);
 
-/* ---- shape.c ---- */
+/* ---- shape.c and places.c ---- */
 
 /* One query, or one row of VALUES, that gives rows to a table. */
 typedef struct row_source {

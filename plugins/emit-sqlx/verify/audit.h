@@ -144,7 +144,7 @@ static inline s2x_text statement_key(const s2x_statement *statement) {
     return S2X_KEY(statement->span);
 }
 
-/* `faulty` has the statements in which a difference lay, by their keys. They are not counted. */
+/* `faulty` holds the statement_key of each statement that differs. Those are not counted. */
 void count_statements(graph_audit *audit, const s2x_action *action, const s2x_map *faulty);
 
 /* ---- statements.c */

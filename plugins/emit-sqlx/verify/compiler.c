@@ -1,6 +1,7 @@
 #include "verify/compiler.h"
 
 #include "sqlx/workflow.h"
+#include "verify/audit.h"
 #include "verify/files.h"
 #include "verify/script.h"
 
@@ -172,8 +173,7 @@ static s2x_status await_exit(const compile_job *job) {
                                        WTERMSIG(status), complaint));
     }
     compiler->graph = load_graph(job->graph_path);
-    const json_t *listed =
-        json_object_get(json_object_get(compiler->graph, "graphErrors"), "compilationErrors");
+    const json_t *listed = compile_errors(compiler->graph);
     if (compiler->graph && (WEXITSTATUS(status) == 0 || json_array_size(listed))) {
         return S2X_OK;
     }

@@ -1,6 +1,5 @@
 /* The settings of a probe go into the copy's settings file. The flag --vars of `dataform compile`
  * would not do: it can't give a value that holds a comma. */
-#include "verify/files.h"
 #include "verify/probe.h"
 
 #include <stdio.h>
