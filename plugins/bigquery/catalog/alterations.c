@@ -44,7 +44,8 @@ static void start_store(table_editor *editor) {
     move_items(editor, editor->table->columns.count + 1);
 }
 
-/* A new store is searched. One that has grown is likely to grow more, and gets a map. */
+/* A new store is searched item by item. One that has filled up is likely to grow more, so it gets a
+ * map. */
 static bool store_has(table_editor *editor, s2x_text name) {
     column_store *store = editor->store;
     if (store->count < store->capacity && !store->indexed) {

@@ -14,7 +14,8 @@ static s2x_text key_of(s2x_context *context, uint32_t kind, const s2x_name *name
                                     S2X_TEXT_ARGUMENTS(name->leaf)));
 }
 
-/* The one in `project`. If either name has no project, the one that there is. */
+/* Of the objects with one dataset and leaf, the one in `project`. If there is only one, a missing
+ * project on either side matches too. */
 static exported_object *find_in_project(exported_object *first, s2x_text project) {
     exported_object *found = first;
     while (found && !s2x_text_equal(found->project, project)) {

@@ -3,8 +3,9 @@
 
 const s2x_field unknown_columns = {.base_type = "", .flags = S2X_FIELD_REST};
 
-/* Each declared field has a twin without its constraints. Any number of views that select it share
- * that twin, which keeps thousands of `SELECT *` of a wide table small. */
+/* Each declared field is stored twice: as declared, and without the constraints that a query drops.
+ * All views that select it share the second, so thousands of `SELECT *` of a wide table stay small.
+ */
 typedef struct declared_field {
     s2x_field declared;
     s2x_field selected;
@@ -113,7 +114,8 @@ const s2x_field *field_of_definition(const ddl_reader *reader, const s2x_node *d
     return field_declare(reader->at->context, column);
 }
 
-/* With WITH PARTITION COLUMNS, the files decide what a list that is left out would hold. */
+/* A table WITH PARTITION COLUMNS has two lists of columns. If it leaves either out, BigQuery takes
+ * those columns from the files, and they are not known here. */
 s2x_field_list fields_of_statement(const ddl_reader *reader, const s2x_node *statement) {
     const s2x_node *partitions = node_property(statement, KEYWORD_COLUMNS);
     const s2x_node *lists[] = {s2x_node_child(statement, S2X_NODE_COLUMNS),

@@ -138,7 +138,8 @@ static void add_actions(planner *state, s2x_action *const *actions, uint32_t cou
     }
 }
 
-/* A CREATE in a block may not run, and the version before it then stays. */
+/* Whether the statement can be analysed only after the one that made its `before`. That holds even
+ * for a CREATE in a block, since it may not run and the version before it then stays. */
 static bool needs_version(const object_use *next) {
     uint8_t role = next->mention->role;
     return role == S2X_ROLE_READ || role == S2X_ROLE_WRITE ||
@@ -146,8 +147,9 @@ static bool needs_version(const object_use *next) {
            next->mention->statement->kind == S2X_STATEMENT_ALTER;
 }
 
-/* What is used before any statement has defined it takes the first version. Without a schedule, a
- * use in another file takes the last, if all are in one file. */
+/* A table that is read before any statement has defined it gets its first version. Without a
+ * schedule, a read in another file gets the last version, provided that all versions are in one
+ * file. */
 static void tie_other_uses(unit *owner, bool scheduled) {
     for (object_use *next = owner->uses; next->mention; next++) {
         const object_history *history = next->history;

@@ -28,9 +28,9 @@ typedef struct object_history {
     object_version *last;
     object_version *exported;      /* from an export of the warehouse */
     bool dropped;                  /* while the plan is made */
-    const s2x_file *defining_file; /* the last to state one, whether or not that takes force */
-    bool disputed;  /* several files state one, or something else may change its columns */
-    bool scattered; /* they are in more than one file */
+    const s2x_file *defining_file; /* the last with a CREATE or an ALTER of it */
+    bool disputed;                 /* several files define it, or a LOAD DATA may add columns */
+    bool scattered;                /* the versions that take force are in more than one file */
 } object_history;
 
 /* What one mention has to do with the versions of its object. */

@@ -1,7 +1,7 @@
 /* What a table or variable holds when that depends on which statements ran. */
-#include "lineage/session.h"
+#include "lineage/script.h"
 
-/* Each further branch copies the columns gathered so far. */
+/* Each branch copies the columns of all before it, so their number is limited. */
 #define GATHERED_COLUMN_LIMIT 256
 
 static origin *origin_either(origin_store *work, origin *one, origin *other) {
@@ -49,7 +49,8 @@ static shape *shape_either(origin_store *work, shape *one, shape *other) {
     return made;
 }
 
-/* Branches meet between statements, so this has a budget of its own. */
+/* Branches meet between two statements, so this work is charged to neither: it has its own budget.
+ */
 static origin *row_either(origin_store *work, origin *one, origin *other) {
     static const char reason[] = "the branches give the table too many different columns";
     int64_t budget = work->budget;
@@ -72,7 +73,8 @@ static origin *row_either(origin_store *work, origin *one, origin *other) {
 }
 
 relation relation_either(origin_store *work, relation one, relation other) {
-    one.row = (one.value_table ? origin_either : row_either)(work, one.row, other.row);
+    one.row = one.value_table ? origin_either(work, one.row, other.row)
+                              : row_either(work, one.row, other.row);
     one.filters = origin_either(work, one.filters, other.filters);
     return one;
 }

@@ -5,16 +5,16 @@
 #include "catalog/plan.h"
 #include "lineage/mentions.h"
 #include "lineage/origins.h"
-#include "lineage/session.h"
+#include "lineage/script.h"
 #include "resolver/resolver.h"
 
 /* The names that an expression can use. */
 typedef struct scope scope;
 struct scope {
     const scope *outer;
-    shape *ranges;      /* aliases of FROM items; parameters of a lambda. May be NULL, like the next
-                           three */
-    shape *leaves;      /* `t` of `p.d.t` in one pair of backticks, whose alias is the whole path */
+    /* Each shape may be NULL. */
+    shape *ranges;      /* the aliases of FROM items, or the parameters of a lambda */
+    shape *leaves;      /* the `t` of FROM `p.d.t`, whose real alias is the whole path */
     shape *aliases;     /* of the select list, for the clauses that see them */
     shape *last_resort; /* the same, where they count only if no column has the name */
     shape *windows;
@@ -23,21 +23,17 @@ struct scope {
     s2x_text selected; /* `a`, if the select list is like `a` or `MAX(a) + 1` */
     origin *only_row;  /* of the FROM item, while there is just one */
     bool only_value;   /* and that item is a value table */
-    bool owns_columns;
+    bool owns_columns; /* `columns` is a copy that this scope may add to */
 };
 
 /* A parameter, or a temporary table that a procedure expects its caller to have. */
 typedef struct routine_parameter {
-    const struct routine_parameter *next; /* among the latter */
+    const struct routine_parameter *next; /* in the list of such temporary tables */
     s2x_text name;
     const sink *sinks;
     bool gives_back; /* OUT or INOUT */
     bool is_table;
 } routine_parameter;
-
-/* It keeps many calls of one procedure linear. Its other temporary tables are only marked unknown.
- */
-enum { MOST_PASSED_TABLES = 64 };
 
 typedef struct left_table left_table;
 
@@ -45,10 +41,10 @@ typedef struct left_table left_table;
 typedef struct routine_summary {
     routine_parameter *parameters;
     uint32_t parameter_count;
-    const routine_parameter *borrowed;
-    const left_table *left;  /* the temporary tables that it leaves for its caller */
-    const outcomes *effects; /* the same as scratch, so only its own unit may look */
-    bool spares_temporaries; /* it cannot write the temporary tables of its caller */
+    const routine_parameter *borrowed; /* the temporary tables that it expects of its caller */
+    const left_table *left;            /* the temporary tables that it leaves for its caller */
+    const block_outcomes *effects; /* what its body assigns; scratch, so only for its own unit */
+    bool spares_temporaries;       /* it cannot write the temporary tables of its caller */
 } routine_summary;
 
 /* A name that nothing has. */
@@ -62,11 +58,11 @@ typedef enum noise_kind { NOISE_NONE, NOISE_TIME_OF_DAY, NOISE_CHANCE } noise_ki
 
 /* What an analysis is for. It always fills the versions that the unit defines. */
 typedef struct analysis_goal {
-    const struct table_catalog *catalog; /* that wants types, properties and facts; or NULL */
+    const struct table_catalog *catalog; /* to fill with types, properties and facts; or NULL */
     bool flows;                          /* add flows, and warn where they can't be traced */
     bool tables_only;                    /* keep one flow from each table, and count the others */
     bool checks;                         /* warn of columns that don't exist */
-    noise_kind noise;                    /* that the flows also follow; they then give no warning */
+    noise_kind noise;                    /* also trace this kind of noise, and give no warning */
 } analysis_goal;
 
 /* One unit of the plan. Only one thread uses it. */
@@ -90,7 +86,7 @@ typedef struct analysis {
     struct statement_facts *facts; /* for the catalogue; NULL in lineage */
     s2x_map uses;                  /* by `mention_key` */
     const s2x_node *select;        /* whose FROM is being traced, or NULL */
-    int64_t tokens_to_search;      /* for uses of aliases; it keeps the work linear */
+    int64_t tokens_to_search;      /* how many more tokens scopes.c may search for an alias */
     s2x_map table_parameters;      /* their relations, by name */
     S2X_ARRAY(missing_name) missing;
     s2x_map ctes;   /* by the bytes of a pointer to their node */
@@ -271,8 +267,10 @@ void store_function(analysis *state, const object_use *function, origin *body);
 
 /* What the body of the function at `path` reads, if that is a persistent one. */
 origin *trace_stored_function(analysis *state, const s2x_node *path);
-/* The origin whose leaves `origin_sources` gave. */
+
+/* The reverse of `origin_sources`: an origin with these sources as its leaves. */
 origin *origin_of_sources(analysis *state, const s2x_flow *sources);
+
 void analyse_call(analysis *state);
 
 /* ---- passed_tables.c ---- */
@@ -318,7 +316,7 @@ void analyse_unit(s2x_context *context, const unit *work_unit, analysis_goal goa
 
 const s2x_field *type_of_node(analysis *state, const s2x_node *type);
 
-/* NULL if it is not plain. `first_argument` may be NULL. */
+/* NULL if the type is in any doubt. `first_argument` may be NULL. */
 const s2x_field *type_of_call(analysis *state, s2x_text name, const s2x_node *call,
                               const origin *first_argument);
 
@@ -326,8 +324,8 @@ const s2x_field *type_of_call(analysis *state, s2x_text name, const s2x_node *ca
 origin *origin_with_type(analysis *state, origin *value, const s2x_field *type);
 origin *trace_constant(analysis *state, const s2x_node *constant);
 
-/* Keep for the catalogue what a COLUMN or an array's PATH means, and what the statement's query
- * gives. */
+/* These record for the catalogue the type of a COLUMN or of an array's PATH, and the columns of the
+ * statement's query. */
 void note_column(analysis *state, const s2x_node *column, const origin *value);
 void note_query(analysis *state, const shape *columns);
 

@@ -26,7 +26,8 @@ static origin *unknown_sources(analysis *state, const object_use *first, const o
     return sources->inputs ? sources : origin_unknown(work, all_columns(), reason);
 }
 
-/* It keeps its columns, each in doubt, unless the script cannot afford another copy of them. */
+/* A statement that was not understood has written a temporary table. Any of `sources` may now be in
+ * any column. If the budget does not allow a copy of the columns, they become unknown. */
 static void doubt_temporary(analysis *state, s2x_text name, relation earlier, origin *sources,
                             const char *reason) {
     origin_store *work = &state->work;
@@ -36,7 +37,7 @@ static void doubt_temporary(analysis *state, s2x_text name, relation earlier, or
         earlier.row = origin_wrap(work, ORIGIN_COMPUTED, sources);
         origin_add_doubt(work, earlier.row, origin_unknown(work, all_columns(), reason), reason);
     }
-    session_store_table(&state->script, name, earlier);
+    script_store_table(&state->script, name, earlier);
 }
 
 static void store_unknown(analysis *state, const object_use *target, origin *sources,
@@ -53,7 +54,7 @@ static void store_unknown(analysis *state, const object_use *target, origin *sou
         return;
     }
     relation earlier =
-        target->history ? (relation){0} : session_table(&state->script, mention->name.leaf).rows;
+        target->history ? (relation){0} : script_table(&state->script, mention->name.leaf).rows;
     if (earlier.row && !creates) {
         doubt_temporary(state, mention->name.leaf, earlier, sources, reason);
     } else if (!alters) {
@@ -62,7 +63,8 @@ static void store_unknown(analysis *state, const object_use *target, origin *sou
     }
 }
 
-/* Anything that it reads may flow into any column or variable that it writes. */
+/* For a statement that can't be analysed: anything that it reads may flow into any column or
+ * variable that it writes. */
 static void give_up(analysis *state, const object_use *first, const object_use *end,
                     const char *reason) {
     uint32_t kind = state->tree->detail;

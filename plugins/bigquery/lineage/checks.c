@@ -6,7 +6,7 @@
 #include "lineage/analysis.h"
 #include "stages.h"
 
-/* Names that the parser takes for columns, and that the functions which use them know better. */
+/* The parser takes the MONTH of `f(day, MONTH)` for a column, but it is no missing one. */
 static bool is_date_part(s2x_text name) {
     static const char *const parts[] = {
         "NANOSECOND", "MICROSECOND", "MILLISECOND", "SECOND", "MINUTE",  "HOUR",

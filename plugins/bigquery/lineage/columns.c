@@ -17,8 +17,8 @@ static void publish_columns(s2x_context *context, s2x_object *object, s2x_field_
     }
 }
 
-/* `FROM d.s, payload.items` reads no table `payload.items` if d.s has the column `payload`. The
- * mention may have given an edge by now, so it stays as a precaution. */
+/* `FROM d.s, payload.items` reads no table `payload.items` if d.s has the column `payload`. An
+ * action may already wait for that table, so the mention is kept, but no longer as a read. */
 static void correct_array_paths(const unit *analysed) {
     for (const object_use *use = analysed->uses; use->mention; use++) {
         if (use->is_array) {

@@ -7,40 +7,41 @@
 /* BigQuery allows 50 levels. */
 #define BLOCK_DEPTH_LIMIT 64
 
-/* With the base budget, what all passes through loops may cost. It keeps the work linear. */
+/* All passes through the loops of a unit may cost BASE_BUDGET, and this much for each of its
+ * tokens. That keeps the work linear. */
 #define PASSES_PER_TOKEN 64
 
 /* What `next_word` gives at a statement that opens and divides no block. */
 enum { PLAIN_STATEMENT = CODE_NONE };
 
-typedef struct place {
+typedef struct script_place {
     cursor at;
     s2x_statement *statement; /* the next one */
     const object_use *uses;   /* its first */
-} place;
+} script_place;
 
-typedef struct walk {
+typedef struct script_walk {
     analysis *state;
-    place now;
+    script_place now;
     const s2x_statement *end;
-    int64_t allowance;
+    int64_t allowance; /* the work that further passes through loops may still do */
     uint32_t depth;
     uint32_t jump_count;
-} walk;
+} script_walk;
 
-static void run_block(walk *script, uint32_t opener);
+static void run_block(script_walk *script, uint32_t opener);
 
 /* ---- Steps ---------------------------------------------------------------------------------- */
 
-static void pass_statement(place *now) {
+static void pass_statement(script_place *now) {
     while (now->uses->mention && now->uses->mention->statement == now->statement) {
         now->uses++;
     }
     now->statement = now->statement->next;
 }
 
-static bool at_statement(walk *script) {
-    place *now = &script->now;
+static bool at_statement(script_walk *script) {
+    script_place *now = &script->now;
     while (now->statement != script->end && now->statement->kind == S2X_STATEMENT_BLOCK) {
         pass_statement(now);
     }
@@ -60,7 +61,7 @@ static bool is_divider(uint32_t word) {
 }
 
 /* Steps to the next statement, or word that opens, divides or ends a block. */
-static uint32_t next_word(walk *script) {
+static uint32_t next_word(script_walk *script) {
     cursor *at = &script->now.at;
     for (; !at_statement(script); advance(at, 1)) {
         uint32_t word = peek_at(at, 1) == ':' ? CODE_NONE : peek(at);
@@ -76,8 +77,9 @@ static bool holds_statements(const s2x_statement *statement) {
     return statement->next && statement->next->span.start < statement->span.end;
 }
 
-/* Of a procedure, only the head. `obstacle` is NULL, or why it is not to be traced. */
-static void run_statement(walk *script, const char *obstacle) {
+/* Analyses the next statement and steps over it; of a procedure, only the head. `obstacle` is NULL,
+ * or why it is not to be traced. */
+static void run_statement(script_walk *script, const char *obstacle) {
     analysis *state = script->state;
     cursor *at = &script->now.at;
     s2x_statement *statement = script->now.statement;
@@ -95,7 +97,7 @@ static void run_statement(walk *script, const char *obstacle) {
 }
 
 /* Takes what `next_word` found. END comes with the rest of END LOOP label. */
-static void take_word(walk *script, const char *obstacle) {
+static void take_word(script_walk *script, const char *obstacle) {
     cursor *at = &script->now.at;
     if (at_statement(script)) {
         run_statement(script, obstacle);
@@ -110,8 +112,8 @@ static void take_word(walk *script, const char *obstacle) {
 
 /* ---- Blocks --------------------------------------------------------------------------------- */
 
-/* The rest of a block, whatever it holds, without recursion. */
-static void run_untraced(walk *script, const char *obstacle) {
+/* Goes through the rest of a block without recursion, and gives each statement unknown flows. */
+static void run_untraced(script_walk *script, const char *obstacle) {
     uint32_t word = next_word(script);
     for (uint32_t depth = 1; word != CODE_END; word = next_word(script)) {
         depth += is_opener(word) - (word == KEYWORD_END);
@@ -122,12 +124,13 @@ static void run_untraced(walk *script, const char *obstacle) {
     }
 }
 
-/* Its body sees no variable of the script, and changes nothing until it is called. */
-static void run_procedure(walk *script) {
+/* CREATE PROCEDURE. Its body sees no variable of the script, and changes nothing until it is
+ * called. */
+static void run_procedure(script_walk *script) {
     script_state *kept = &script->state->script;
     const script_state outside = *kept;
-    outcomes *effects = S2X_SCRATCH(kept->work->context, outcomes, 1);
-    effects->start = session_checkpoint(kept);
+    block_outcomes *effects = S2X_SCRATCH(kept->work->context, block_outcomes, 1);
+    effects->start = script_checkpoint(kept);
     bool has_body = holds_statements(script->now.statement);
     kept->variables = (s2x_map){.folded = true};
     script->state->routine = NULL;
@@ -136,7 +139,7 @@ static void run_procedure(walk *script) {
     if (has_body && next_word(script) == KEYWORD_BEGIN) {
         run_block(script, KEYWORD_BEGIN);
     }
-    session_end_branch(kept, effects);
+    script_end_branch(kept, effects);
     kept->history.count = effects->start.history;
     if (defined) {
         defined->effects = effects;
@@ -147,7 +150,7 @@ static void run_procedure(walk *script) {
 }
 
 /* Returns the word that ends the branch. */
-static uint32_t run_branch(walk *script) {
+static uint32_t run_branch(script_walk *script) {
     uint32_t word = next_word(script);
     for (; word != CODE_END && word != KEYWORD_END && !is_divider(word); word = next_word(script)) {
         if (is_opener(word)) {
@@ -181,13 +184,13 @@ static void doubt_definitions(analysis *state, const object_use *first, const ob
 typedef struct block_rules {
     bool may_skip;  /* none of its branches need run */
     bool may_leave; /* BREAK and its kin can end it anywhere */
-    bool certain;   /* its first branch runs */
+    bool certain;   /* its first branch always runs, as that of BEGIN does */
 } block_rules;
 
 /* branch {divider branch} END */
-static void run_branches(walk *script, block_rules rules) {
+static void run_branches(script_walk *script, block_rules rules) {
     script_state *kept = &script->state->script;
-    outcomes block = {.start = session_checkpoint(kept)};
+    block_outcomes block = {.start = script_checkpoint(kept)};
     uint32_t jump_count = script->jump_count;
     for (bool more = true; more;) {
         const object_use *first = script->now.uses;
@@ -197,26 +200,26 @@ static void run_branches(walk *script, block_rules rules) {
         if (!rules.certain) {
             doubt_definitions(script->state, first, script->now.uses);
         }
-        session_end_branch(kept, &block);
+        script_end_branch(kept, &block);
         if (word == KEYWORD_EXCEPTION) {
-            session_admit_history(kept, block.start);
+            script_admit_history(kept, block.start);
         }
         rules.may_skip &= word != KEYWORD_ELSE;
         take_word(script, NULL);
     }
     if (rules.may_leave && script->jump_count != jump_count) {
-        session_admit_history(kept, block.start);
-        session_end_branch(kept, &block);
+        script_admit_history(kept, block.start);
+        script_end_branch(kept, &block);
     }
     block.branch_count += rules.may_skip;
-    session_merge(kept, &block);
+    script_merge(kept, &block);
 }
 
 /* Goes through a loop's body, adding no flows. True if another pass could find more. */
-static bool rehearse(walk *script) {
+static bool rehearse(script_walk *script) {
     analysis *state = script->state;
-    place body = script->now;
-    checkpoint start = session_checkpoint(&state->script);
+    script_place body = script->now;
+    checkpoint start = script_checkpoint(&state->script);
     int64_t credit = state->work.credit; /* passes are paid from the allowance */
     state->rehearsals++;
     run_branches(script, (block_rules){.may_skip = true, .may_leave = true});
@@ -224,13 +227,13 @@ static bool rehearse(walk *script) {
     script->allowance -= script->now.at.index - body.at.index;
     script->now = body;
     state->work.budget = script->allowance;
-    bool grown = session_has_grown(&state->script, start);
+    bool grown = script_has_grown(&state->script, start);
     script->allowance = state->work.budget;
     state->work.credit = credit;
     return grown;
 }
 
-static void run_loop(walk *script, bool may_skip) {
+static void run_loop(script_walk *script, bool may_skip) {
     uint32_t unseen_writes = script->state->script.unseen_writes;
     bool again = script->allowance >= 0 && rehearse(script);
     again |= script->state->script.unseen_writes != unseen_writes;
@@ -244,10 +247,10 @@ static void run_loop(walk *script, bool may_skip) {
     }
 }
 
-static void run_block(walk *script, uint32_t opener) {
+static void run_block(script_walk *script, uint32_t opener) {
     const cursor *at = &script->now.at;
     bool labelled = at->index && at->tokens[at->index - 1].code == ':';
-    checkpoint start = session_checkpoint(&script->state->script);
+    checkpoint start = script_checkpoint(&script->state->script);
     take_word(script, NULL);
     if (opener == KEYWORD_CASE && next_word(script) == KEYWORD_WHEN) {
         take_word(script, NULL);
@@ -262,7 +265,7 @@ static void run_block(walk *script, uint32_t opener) {
         run_loop(script, opener == KEYWORD_WHILE || opener == KEYWORD_FOR);
     }
     script->depth--;
-    session_end_variables(&script->state->script, start);
+    script_end_variables(&script->state->script, start);
 }
 
 void analyse_unit(s2x_context *context, const unit *work_unit, analysis_goal goal) {
@@ -278,10 +281,10 @@ void analyse_unit(s2x_context *context, const unit *work_unit, analysis_goal goa
                       .script = {.work = &state.work, .variables = no_names, .tables = no_names},
                       .temporary_functions = no_names};
     state.work.constant = origin_new(&state.work, ORIGIN_COMPUTED);
-    walk script = {.state = &state,
-                   .now = {state.at, work_unit->first, work_unit->uses},
-                   .end = work_unit->last->next,
-                   .allowance = BASE_BUDGET + (int64_t)PASSES_PER_TOKEN * state.at.end};
+    script_walk script = {.state = &state,
+                          .now = {state.at, work_unit->first, work_unit->uses},
+                          .end = work_unit->last->next,
+                          .allowance = BASE_BUDGET + (int64_t)PASSES_PER_TOKEN * state.at.end};
     while (run_branch(&script) != CODE_END) {
         take_word(&script, NULL); /* a word that belongs to no block */
     }

@@ -25,7 +25,7 @@ typedef struct source_group {
 typedef struct flow_maker {
     origin_store *work;
     flow_target target;
-    s2x_map groups; /* by key; and by column alone, the first of that column */
+    s2x_map groups; /* by key; a column alone finds the first group of that column */
     uint32_t field_flow_count;
 } flow_maker;
 
@@ -49,7 +49,7 @@ static void describe_leaf(s2x_flow *flow, const input *reached) {
 }
 
 const s2x_flow *origin_sources(origin_store *work, origin *value) {
-    /* In a chain of functions, each has the sources of all before it. */
+    /* In a chain of functions each has the sources of all before it, so there must be a limit. */
     enum { MOST_SOURCES = 256 };
     s2x_flow *first = NULL;
     s2x_flow **link = &first;
@@ -89,8 +89,11 @@ static bool is_omitted(const flow_maker *maker, const input *reached) {
         *slot = maker->target.statement;
         return false;
     }
-    ++*(flow_kind_of(reached) == S2X_FLOW_UNKNOWN ? &lineage->omitted_unknown
-                                                  : &lineage->omitted_known);
+    if (flow_kind_of(reached) == S2X_FLOW_UNKNOWN) {
+        lineage->omitted_unknown++;
+    } else {
+        lineage->omitted_known++;
+    }
     return true;
 }
 
@@ -108,7 +111,8 @@ static void add_flow(const flow_maker *maker, s2x_text path, const input *reache
     }
 }
 
-/* With `make`, a group that is not there is made. Without, any of the same column will do. */
+/* The group of a leaf. If there is none yet, `make` makes it; otherwise any other group of the same
+ * column is returned, or NULL. */
 static source_group *group_of(flow_maker *maker, const input *reached, bool make) {
     s2x_context *context = maker->work->context;
     const origin *leaf = reached->from;
@@ -158,8 +162,8 @@ static void gather_fields(flow_maker *maker, origin *value, s2x_text path, uint3
     }
 }
 
-/* Tracing a struct as a whole says which columns it comes from, and in what way. Tracing its fields
- * only says which of them each of those columns reaches. */
+/* `whole` has the sources of the struct as a whole, and decides the kind of each flow. The fields
+ * are traced only to learn which of them each source reaches. */
 static void add_struct_flows(flow_maker *maker, origin *value, input_list whole) {
     for (uint32_t index = 0; index < whole.count; index++) {
         group_of(maker, &whole.items[index], true);

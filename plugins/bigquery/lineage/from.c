@@ -89,7 +89,7 @@ relation trace_path(analysis *state, const scope *names, const s2x_node *path) {
         return (relation){row_of_use(state, table), state->work.constant, false};
     }
     s2x_text name = s2x_name_parse(last_segment(state, path)).leaf;
-    relation temporary = session_table(&state->script, name).rows;
+    relation temporary = script_table(&state->script, name).rows;
     if (!temporary.row && state->routine && (state->statement->flags & S2X_STATEMENT_DEFERRED)) {
         return borrow_table(state, name);
     }

@@ -24,8 +24,8 @@ static void push_direct(origin_store *work, const input *reached, origin *from) 
     push(work, reached, &(input){.from = from});
 }
 
-/* Valid SQL has no ambiguous name. So if another name proves that one candidate exists, it is
- * the one. */
+/* A name could belong to several tables, but valid SQL has no ambiguous name. So if `t.a` is
+ * written elsewhere in the statement, a bare `a` is that column too. */
 static void push_candidates(origin_store *work, const input *reached) {
     origin *proven = NULL;
     uint32_t count = 0;

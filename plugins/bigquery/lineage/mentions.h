@@ -5,7 +5,8 @@
 
 #include "syntax/parser.h"
 
-/* A precaution, which only orders the statement, may well be a path into an array. */
+/* A mention with S2X_ROLE_REQUIRE only orders its statement. It may be no table at all, but a path
+ * into an array. */
 static inline bool mention_has_path(const s2x_mention *mention) {
     return mention->role != S2X_ROLE_NONE && mention->role != S2X_ROLE_REQUIRE &&
            !s2x_span_empty(mention->span);

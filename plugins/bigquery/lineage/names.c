@@ -183,7 +183,7 @@ origin *scope_resolve(analysis *state, const scope *names, s2x_text name) {
             return resolve_known(state, names, level, name, found);
         }
     }
-    origin *variable = session_variable(&state->script, name);
+    origin *variable = script_variable(&state->script, name);
     origin *found = variable ? resolve_variable(state, names, name, variable)
                              : resolve_among_unknown(state, names, name);
     return found ? found : resolve_absent(state, names, name);

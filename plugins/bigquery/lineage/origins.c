@@ -178,8 +178,8 @@ static input *inputs_in_order(origin_store *work, const origin *whole) {
     return reversed;
 }
 
-/* Adds to `member` what one input of its struct gives it. A doubtful input may have any field in
- * that position, so its namesake would be a guess. */
+/* Adds to `member` what one input of its struct gives it. A doubtful input is added whole, since
+ * any of its fields may stand in that position. */
 static void carry_member(origin_store *work, origin *member, const input *part, s2x_text name) {
     if (part->kind == S2X_FLOW_DIRECT) {
         origin_add(work, member, origin_member(work, part->from, name), part->kind);

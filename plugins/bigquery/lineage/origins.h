@@ -2,7 +2,11 @@
  *
  * An origin is a node of a graph whose leaves are columns of tables. Nodes are shared and never
  * copied, so a value costs the same however many CTEs it passes through. An array has the origin
- * of its elements. All of it is scratch. */
+ * of its elements.
+ *
+ * A shape is a list of columns or fields. `SELECT a, * FROM undefined_table` has the column `a` and
+ * then a "rest", which stands for any number of columns that are not known. All of it is scratch.
+ */
 #ifndef BIGQUERY_LINEAGE_ORIGINS_H
 #define BIGQUERY_LINEAGE_ORIGINS_H
 
@@ -39,6 +43,7 @@ struct sink {
     uint8_t clauses;
 };
 
+/* An edge of the graph: one origin that another is made from. */
 typedef struct input input;
 struct input {
     input *next;
@@ -60,11 +65,11 @@ struct origin {
     const char *reason;         /* of ORIGIN_UNKNOWN */
     const shape *sought_among;  /* see `origin_missing` */
     const origin *sought_in;    /* the table or the struct that lacks it; or NULL */
-    const sink **sinks;         /* of a leaf that is, or is in, a parameter: it takes the flows */
+    const sink **sinks;         /* of a routine's parameter, or a part of one: where it flows */
     shape *fields;              /* use `origin_fields`, which fills it */
     const s2x_field *defined;   /* the column or field of the catalogue that it is; or NULL */
     const s2x_field *typed;     /* one that has its type; or NULL */
-    origin *rest;    /* of a table's row: what has any column that the definition lacks */
+    origin *rest;    /* of a table's row: the source of any column that its definition lacks */
     s2x_map members; /* the fields that were asked for without being known */
     uint32_t visit;
     uint8_t visited[4]; /* by kind of flow; see leaves.c */
@@ -75,7 +80,7 @@ struct origin {
     bool closed; /* of a table or a column: it has no columns or fields but the known ones */
     bool summarized;
     bool tangled; /* it has too many leaves to be summarized */
-    bool proven;  /* some name could only mean this, so it exists */
+    bool proven;  /* a name such as `t.a` could mean nothing else, so this column exists */
 };
 
 /* What a field of a shape stands for. */
@@ -190,7 +195,7 @@ origin *origin_of_table(origin_store *work, const s2x_object *table, s2x_field_l
 /* The same, where `rest` is the ORIGIN_TABLE that stands for the table. */
 origin *origin_of_rest(origin_store *work, origin *rest, s2x_field_list columns);
 
-/* What later statements need to know of a shape. */
+/* A shape as columns of the catalogue, for later statements. They last for the run. */
 s2x_field_list fields_of_shape(origin_store *work, const shape *columns);
 
 /* ---- shapes.c ---- */

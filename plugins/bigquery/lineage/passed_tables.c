@@ -76,7 +76,7 @@ origin *feed_sink(analysis *state, const sink *fed, relation given) {
 void lend_tables(analysis *state, const routine_summary *called) {
     for (const routine_parameter *borrowed = called->borrowed; borrowed && adds_flows(state);
          borrowed = borrowed->next) {
-        relation table = session_table(&state->script, borrowed->name).rows;
+        relation table = script_table(&state->script, borrowed->name).rows;
         for (const sink *fed = borrowed->sinks; fed && table.row && budget_spend(&state->work, 1);
              fed = fed->next) {
             add_flows(&state->work, (flow_target){state->statement, fed->table, fed->column},
@@ -109,7 +109,7 @@ void keep_left_tables(analysis *state, routine_summary *defined) {
     for (uint32_t index = 0; index < defined->effects->changed.count && index < MOST_PASSED_TABLES;
          index++) {
         s2x_text name;
-        relation rows = session_outcome_table(defined->effects, index, &name);
+        relation rows = script_outcome_table(defined->effects, index, &name);
         if (rows.row) {
             defined->left = keep_table(state, name, rows, defined->left);
         }
@@ -130,10 +130,10 @@ static relation restore_table(analysis *state, const left_table *table) {
 void take_left_tables(analysis *state, const routine_summary *called) {
     for (const left_table *table = called->left; table; table = table->next) {
         relation left = restore_table(state, table);
-        relation before = session_table(&state->script, table->name).rows;
+        relation before = script_table(&state->script, table->name).rows;
         if (state->work.budget >= 0) {
-            session_store_table(&state->script, table->name,
-                                before.row ? relation_either(&state->work, before, left) : left);
+            script_store_table(&state->script, table->name,
+                               before.row ? relation_either(&state->work, before, left) : left);
         }
     }
 }

@@ -24,7 +24,8 @@ static routine_summary *new_summary(analysis *state, const s2x_node *parameters)
     return made;
 }
 
-/* A scalar argument of a function is traced where it is called. That of a procedure has sinks. */
+/* What flows into a scalar parameter of a function is traced at each call. A procedure's parameter
+ * collects sinks: the columns that its value is written to. */
 static void declare_parameter(analysis *state, const s2x_node *declared,
                               routine_parameter *record) {
     const s2x_node *type = s2x_node_child(declared, S2X_NODE_TYPE);
@@ -46,7 +47,7 @@ static void declare_parameter(analysis *state, const s2x_node *declared,
         value->reason = "it is a parameter that one procedure passes to another";
         value->sinks = &record->sinks;
     }
-    session_declare(&state->script, name, value);
+    script_declare(&state->script, name, value);
 }
 
 void declare_parameters(analysis *state, const object_use *routine) {
@@ -127,14 +128,14 @@ static void pass_argument(analysis *state, const routine_parameter *receiver, or
 static void doubt_argument(analysis *state, const s2x_node *argument) {
     origin_store *work = &state->work;
     bool is_name = argument->tokens.end == argument->tokens.first + 1 && argument->children;
-    origin *before = is_name ? session_variable(&state->script, name_of(state, argument)) : NULL;
+    origin *before = is_name ? script_variable(&state->script, name_of(state, argument)) : NULL;
     if (before) {
         static const char reason[] = "a procedure may have set the variable";
         origin *after = origin_new(work, ORIGIN_COMPUTED);
         origin_add_doubt(work, after, before, reason);
         origin_add_doubt(work, after, origin_unknown(work, name_of(state, argument), reason),
                          reason);
-        session_set(&state->script, name_of(state, argument), after);
+        script_set(&state->script, name_of(state, argument), after);
     }
 }
 
@@ -159,7 +160,7 @@ void analyse_call(analysis *state) {
     }
     /* The body was traced with the tables as they were at its definition, so doubt remains. */
     if (called && called->effects && defined->maker == state->plan) {
-        session_admit(&state->script, called->effects);
+        script_admit(&state->script, called->effects);
     }
     state->script.unseen_writes += !called || !called->spares_temporaries;
     if (called && defined->maker != state->plan) {

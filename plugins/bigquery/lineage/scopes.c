@@ -98,9 +98,8 @@ static bool is_used_whole(analysis *state, s2x_text alias) {
     return used;
 }
 
-/* A value table has the fields of its value as columns or, if that has none, the value itself.
- * Where that is not known, the rest bears the alias: past a `*`, that name can only be the value.
- */
+/* `*` of `UNNEST(x) AS e` gives the fields of `e` if that is a struct, and otherwise `e` itself. If
+ * its type is not known, it gives a rest that is named `e`. */
 static shape *value_columns(analysis *state, origin *value, s2x_text alias) {
     shape *columns = origin_fields(&state->work, value);
     if (!columns) {

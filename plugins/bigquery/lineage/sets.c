@@ -74,7 +74,8 @@ static shape *combine_by_name(analysis *state, shape *left, shape *right,
     return kept;
 }
 
-/* The right side has a say in which columns there are, but its values only take rows away. */
+/* EXCEPT ... BY NAME. The right side decides which columns there are, but its values only take rows
+ * away. */
 static void subtract_by_name(analysis *state, set_operation *left, shape *right,
                              const s2x_node *operation) {
     origin_store *work = &state->work;

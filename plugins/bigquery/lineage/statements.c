@@ -90,7 +90,7 @@ static void analyse_change(analysis *state, const object_use *target) {
 static void alter_table(analysis *state, object_version *altered, const object_version *before) {
     state->work.unsure |= before->unsure;
     altered->table = before->table;
-    /* Two spellings of a name may share an exported version, and their threads must not share this.
+    /* `d.t` and `p.d.t` may share an exported version, and two threads must not add to its store.
      */
     altered->store = before->maker && !before->maker->exported ? before->store : NULL;
     int64_t cost = table_alter(&state->reader, &altered->table, &altered->store, state->tree,
@@ -152,7 +152,7 @@ static void analyse_upkeep(analysis *state, const object_use *target, const s2x_
     } else if (kind == S2X_STATEMENT_TRUNCATE && temporary) {
         empty_temporary(state, name);
     } else if (kind == S2X_STATEMENT_DROP && temporary) {
-        session_store_table(&state->script, name, (relation){0});
+        script_store_table(&state->script, name, (relation){0});
     }
 }
 
@@ -160,7 +160,7 @@ static void analyse_function(analysis *state, const object_use *target) {
     const s2x_node *query = s2x_node_child(state->tree, S2X_NODE_QUERY);
     const s2x_node *body = s2x_node_child(state->tree, S2X_NODE_EXPRESSION);
     const s2x_node *operand = body ? s2x_node_sole_operand(body) : NULL;
-    checkpoint start = session_checkpoint(&state->script);
+    checkpoint start = script_checkpoint(&state->script);
     declare_parameters(state, target);
     if (state->tree->variety == S2X_VARIETY_TABLE_FUNCTION && target->history) {
         bool enclosed = operand && operand->kind == S2X_NODE_SUBQUERY;
@@ -168,7 +168,7 @@ static void analyse_function(analysis *state, const object_use *target) {
     } else if (body) {
         store_function(state, target, trace_expression(state, NULL, body));
     }
-    session_end_variables(&state->script, start);
+    script_end_variables(&state->script, start);
 }
 
 static void analyse_with_target(analysis *state, const object_use *target) {

@@ -1,5 +1,4 @@
-/* What table functions give: those of the input, and the built-in ones that read a table's history.
- */
+/* What table functions give: those that the input defines, and APPENDS and CHANGES. */
 #include "lineage/analysis.h"
 
 static const char argument_reason[] = "it is an argument of a table function";
@@ -41,7 +40,8 @@ static relation with_change_columns(analysis *state, relation table, bool has_up
     return relation_of(state, columns, table.filters);
 }
 
-/* The function's own column, where its body may also read the table that this call gives. */
+/* Feeds a table argument into the columns of the result that the function fills from that
+ * parameter. */
 static void pass_table(analysis *state, table_call *call, const routine_parameter *parameter,
                        relation given) {
     origin_store *work = &state->work;

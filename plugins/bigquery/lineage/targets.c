@@ -21,8 +21,10 @@ void store_change(analysis *state, const object_use *target, change made, bool c
     if (state->work.budget < 0 || state->too_deep) {
         return;
     }
-    if (!target->history) {
-        (creates ? create_temporary : change_temporary)(state, mention->name.leaf, made);
+    if (!target->history && creates) {
+        create_temporary(state, mention->name.leaf, made);
+    } else if (!target->history) {
+        change_temporary(state, mention->name.leaf, made);
     } else if (adds_flows(state)) {
         add_change(state, mention->object, made);
     }

@@ -3,19 +3,19 @@
 
 static void store(analysis *state, s2x_text name, shape *columns, origin *filters) {
     if (state->work.budget >= 0) {
-        session_store_table(&state->script, name, relation_of(state, columns, filters));
+        script_store_table(&state->script, name, relation_of(state, columns, filters));
     }
 }
 
 void create_temporary(analysis *state, s2x_text name, change made) {
     bool guarded = state->statement->flags & S2X_STATEMENT_GUARDED;
-    contents earlier = guarded ? session_table(&state->script, name) : (contents){0};
+    slot_contents earlier = guarded ? script_table(&state->script, name) : (slot_contents){0};
     if (!earlier.rows.row) {
         store(state, name, made.columns, made.filters);
     } else if (earlier.maybe_absent) {
         relation created = relation_of(state, made.columns, made.filters);
-        session_store_table(&state->script, name,
-                            relation_either(&state->work, earlier.rows, created));
+        script_store_table(&state->script, name,
+                           relation_either(&state->work, earlier.rows, created));
     }
 }
 
@@ -38,7 +38,7 @@ static void add_to_column(origin_store *work, shape *columns, shape_field added)
 
 void change_temporary(analysis *state, s2x_text name, change made) {
     origin_store *work = &state->work;
-    relation table = session_table(&state->script, name).rows;
+    relation table = script_table(&state->script, name).rows;
     if (!table.row) {
         table = (relation){origin_unknown(work, name, "nothing is known about this table"),
                            work->constant, false};
@@ -54,7 +54,7 @@ void change_temporary(analysis *state, s2x_text name, change made) {
 
 void empty_temporary(analysis *state, s2x_text name) {
     origin_store *work = &state->work;
-    relation table = session_table(&state->script, name).rows;
+    relation table = script_table(&state->script, name).rows;
     if (!table.row) {
         return;
     }
@@ -98,7 +98,7 @@ static shape *with_action(analysis *state, shape *columns, const s2x_node *actio
 }
 
 void alter_temporary(analysis *state, s2x_text name) {
-    relation table = session_table(&state->script, name).rows;
+    relation table = script_table(&state->script, name).rows;
     if (!table.row) {
         return;
     }

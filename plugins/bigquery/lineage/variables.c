@@ -2,8 +2,11 @@
 #include "lineage/analysis.h"
 
 static void assign(analysis *state, const s2x_node *name, origin *value) {
-    (state->tree->detail == S2X_STATEMENT_SET ? session_set : session_declare)(
-        &state->script, name_of(state, name), value);
+    if (state->tree->detail == S2X_STATEMENT_SET) {
+        script_set(&state->script, name_of(state, name), value);
+    } else {
+        script_declare(&state->script, name_of(state, name), value);
+    }
 }
 
 /* EXECUTE IMMEDIATE ... INTO name {"," name} */
@@ -13,7 +16,7 @@ static void assign_after_into(analysis *state, origin *value) {
         skip_balanced(&at);
     }
     for (bool more = true; more && at_name(&at); more = take(&at, ',')) {
-        session_set(&state->script, cursor_name(&at, at.index), value);
+        script_set(&state->script, cursor_name(&at, at.index), value);
         advance(&at, 1);
     }
 }

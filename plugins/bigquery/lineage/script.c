@@ -1,9 +1,9 @@
 /* Variables and temporary tables, as branches assign them and blocks end them. */
-#include "lineage/session.h"
+#include "lineage/script.h"
 
-struct outcome {
+struct slot_outcome {
     script_slot *target;
-    contents value;
+    slot_contents value;
     uint32_t branch_count; /* of those that assigned it */
     uint32_t last_branch;
 };
@@ -16,7 +16,7 @@ static void summarize(origin_store *work, relation rows) {
     origin_summarize(work, rows.value_table ? rows.row : rows.filters);
 }
 
-static void overwrite(script_state *script, script_slot *target, contents value) {
+static void overwrite(script_state *script, script_slot *target, slot_contents value) {
     S2X_PUSH(script->work->context, script->overwritten) = (slot_value){target, target->held};
     target->held = value;
 }
@@ -29,38 +29,38 @@ static void assign(script_state *script, s2x_map *names, s2x_text name, relation
     if (rows.row) {
         summarize(script->work, rows);
     }
-    contents value = {rows, script->unseen_writes, false};
+    slot_contents value = {rows, script->unseen_writes, false};
     overwrite(script, *slot, value);
     S2X_PUSH(context, script->history) = (slot_value){*slot, value};
 }
 
-void session_set(script_state *script, s2x_text name, origin *value) {
+void script_set(script_state *script, s2x_text name, origin *value) {
     origin *held = origin_wrap(script->work, ORIGIN_CARRIED, value);
     assign(script, &script->variables, name, (relation){held, script->work->constant, true});
 }
 
-void session_declare(script_state *script, s2x_text name, origin *value) {
+void script_declare(script_state *script, s2x_text name, origin *value) {
     s2x_context *context = script->work->context;
     void **slot = s2x_map_slot(context, &script->variables, name);
     script_slot *declared = S2X_SCRATCH(context, script_slot, 1);
     S2X_PUSH(context, script->declarations) = (declaration){name, declared, *slot};
     *slot = declared;
-    session_set(script, name, value);
+    script_set(script, name, value);
 }
 
-origin *session_variable(const script_state *script, s2x_text name) {
+origin *script_variable(const script_state *script, s2x_text name) {
     const script_slot *variable = s2x_map_get(&script->variables, name);
     return variable ? variable->held.rows.row : NULL;
 }
 
-void session_store_table(script_state *script, s2x_text name, relation rows) {
+void script_store_table(script_state *script, s2x_text name, relation rows) {
     assign(script, &script->tables, name, rows);
 }
 
-contents session_table(script_state *script, s2x_text name) {
+slot_contents script_table(script_state *script, s2x_text name) {
     static const char reason[] = "dynamic SQL or a procedure may have written the temporary table";
     const script_slot *table = s2x_map_get(&script->tables, name);
-    contents held = table ? table->held : (contents){0};
+    slot_contents held = table ? table->held : (slot_contents){0};
     if (held.rows.row && held.unseen_writes < script->unseen_writes) {
         held.rows = relation_in_doubt(script->work, held.rows,
                                       origin_unknown(script->work, all_columns(), reason), reason);
@@ -68,12 +68,12 @@ contents session_table(script_state *script, s2x_text name) {
     return held;
 }
 
-checkpoint session_checkpoint(const script_state *script) {
+checkpoint script_checkpoint(const script_state *script) {
     return (checkpoint){script->declarations.count, script->overwritten.count,
                         script->history.count};
 }
 
-void session_end_variables(script_state *script, checkpoint start) {
+void script_end_variables(script_state *script, checkpoint start) {
     while (script->declarations.count > start.declarations) {
         declaration last = script->declarations.items[--script->declarations.count];
         last.declared->ended = true;
@@ -81,9 +81,9 @@ void session_end_variables(script_state *script, checkpoint start) {
     }
 }
 
-static contents either(origin_store *work, contents one, contents other) {
+static slot_contents either(origin_store *work, slot_contents one, slot_contents other) {
     if (!one.rows.row || !other.rows.row) {
-        contents present = one.rows.row ? one : other;
+        slot_contents present = one.rows.row ? one : other;
         present.maybe_absent = true;
         return present;
     }
@@ -95,10 +95,10 @@ static contents either(origin_store *work, contents one, contents other) {
     return one;
 }
 
-static outcome *outcome_of(s2x_context *context, outcomes *block, script_slot *target) {
-    outcome *found = s2x_map_get(&block->by_slot, S2X_KEY(target));
+static slot_outcome *outcome_of(s2x_context *context, block_outcomes *block, script_slot *target) {
+    slot_outcome *found = s2x_map_get(&block->by_slot, S2X_KEY(target));
     if (!found) {
-        found = S2X_SCRATCH(context, outcome, 1);
+        found = S2X_SCRATCH(context, slot_outcome, 1);
         found->target = target;
         *s2x_map_slot(context, &block->by_slot, S2X_KEY(found->target)) = found;
         S2X_PUSH(context, block->changed) = found;
@@ -106,12 +106,13 @@ static outcome *outcome_of(s2x_context *context, outcomes *block, script_slot *t
     return found;
 }
 
-void session_end_branch(script_state *script, outcomes *block) {
-    session_end_variables(script, block->start);
+void script_end_branch(script_state *script, block_outcomes *block) {
+    script_end_variables(script, block->start);
     block->branch_count++;
     for (uint32_t index = block->start.overwritten; index < script->overwritten.count; index++) {
         script_slot *target = script->overwritten.items[index].target;
-        outcome *result = target->ended ? NULL : outcome_of(script->work->context, block, target);
+        slot_outcome *result =
+            target->ended ? NULL : outcome_of(script->work->context, block, target);
         if (result && result->last_branch != block->branch_count) {
             result->last_branch = block->branch_count;
             result->value = result->branch_count++
@@ -125,15 +126,15 @@ void session_end_branch(script_state *script, outcomes *block) {
     }
 }
 
-relation session_outcome_table(const outcomes *block, uint32_t index, s2x_text *name) {
-    const outcome *result = block->changed.items[index];
+relation script_outcome_table(const block_outcomes *block, uint32_t index, s2x_text *name) {
+    const slot_outcome *result = block->changed.items[index];
     *name = result->target->name;
     return result->value.rows.value_table ? (relation){0} : result->value.rows;
 }
 
-void session_merge(script_state *script, const outcomes *block) {
+void script_merge(script_state *script, const block_outcomes *block) {
     for (uint32_t index = 0; index < block->changed.count; index++) {
-        const outcome *result = block->changed.items[index];
+        const slot_outcome *result = block->changed.items[index];
         overwrite(script, result->target,
                   result->branch_count == block->branch_count
                       ? result->value
@@ -141,17 +142,15 @@ void session_merge(script_state *script, const outcomes *block) {
     }
 }
 
-void session_admit(script_state *script, const outcomes *block) {
-    /* It keeps many calls of one procedure linear. The other tables are only marked unknown. */
-    enum { MOST_ADMITTED = 64 };
-    for (uint32_t index = 0; index < block->changed.count && index < MOST_ADMITTED; index++) {
-        const outcome *result = block->changed.items[index];
+void script_admit(script_state *script, const block_outcomes *block) {
+    for (uint32_t index = 0; index < block->changed.count && index < MOST_PASSED_TABLES; index++) {
+        const slot_outcome *result = block->changed.items[index];
         overwrite(script, result->target,
                   either(script->work, result->target->held, result->value));
     }
 }
 
-void session_admit_history(script_state *script, checkpoint start) {
+void script_admit_history(script_state *script, checkpoint start) {
     for (uint32_t index = start.history; index < script->history.count; index++) {
         slot_value past = script->history.items[index];
         if (!past.target->ended) {
@@ -164,7 +163,7 @@ static uint64_t weight_of(origin_store *work, relation rows) {
     return rows.row ? origin_weight(work, rows.row) + origin_weight(work, rows.filters) : 0;
 }
 
-bool session_has_grown(script_state *script, checkpoint start) {
+bool script_has_grown(script_state *script, checkpoint start) {
     for (uint32_t index = start.overwritten; index < script->overwritten.count; index++) {
         slot_value old = script->overwritten.items[index];
         if (weight_of(script->work, old.target->held.rows) >
