@@ -150,6 +150,11 @@ def test_logic_sees_types_and_printing_keeps_spellings(convert):
     assert selected(result.compile()["v0"]) == "010, 11, false, 01, 1.50, 0, 1, 1, 0"
 
 
+def test_a_value_of_only_a_space_is_text(convert):
+    result = convert(views(["{{ 1 if gap == ' ' else 0 }}"]), "--templates", "jinja", "--var", "gap= ")
+    assert selected(result.compile()["v0"]) == "1"
+
+
 def test_a_missing_value_is_never_false(convert):
     templates = [
         "{% if lacking %}1{% endif %}",

@@ -3,17 +3,6 @@
 
 #define DIGITS "0123456789"
 
-/* Whether `text` is one of some words, each of which has a space on both sides. */
-static bool is_among(const char *text, const char *words) {
-    size_t size = strlen(text);
-    for (const char *word = words; size && (word = strstr(word, text)); word++) {
-        if (word[-1] == ' ' && word[size] == ' ' && !strchr(text, ' ')) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool is_made_of(const char *text, const char *letters) {
     return *text && !text[strspn(text, letters)];
 }
@@ -33,10 +22,10 @@ static bool is_decimal(const char *text) {
 
 uint32_t scalar_type(const char *text) {
     const char *unsigned_part = text + (*text == '+' || *text == '-');
-    if (!*text || is_among(text, " ~ null Null NULL ")) {
+    if (!*text || s2x_string_is_one_of(text, S2X_WORDS("~", "null", "Null", "NULL"))) {
         return S2X_SCALAR_NULL;
     }
-    if (is_among(text, " true True TRUE false False FALSE ")) {
+    if (s2x_string_is_one_of(text, S2X_WORDS("true", "True", "TRUE", "false", "False", "FALSE"))) {
         return S2X_SCALAR_BOOLEAN;
     }
     if (is_made_of(unsigned_part, DIGITS) ||
@@ -44,8 +33,9 @@ uint32_t scalar_type(const char *text) {
         (!strncmp(text, "0x", 2) && is_made_of(text + 2, DIGITS "abcdefABCDEF"))) {
         return S2X_SCALAR_INTEGER;
     }
-    return is_decimal(unsigned_part) || is_among(unsigned_part, " .inf .Inf .INF ") ||
-                   is_among(text, " .nan .NaN .NAN ")
+    return is_decimal(unsigned_part) ||
+                   s2x_string_is_one_of(unsigned_part, S2X_WORDS(".inf", ".Inf", ".INF")) ||
+                   s2x_string_is_one_of(text, S2X_WORDS(".nan", ".NaN", ".NAN"))
                ? S2X_SCALAR_FLOAT
                : S2X_SCALAR_TEXT;
 }
