@@ -147,6 +147,7 @@ def test_the_help_names_every_flag(sql2sqlx):
         ("sql", "--overw", "--overwrite"),
         ("--layout", "f", "flat"),
         ("sql", "--no-an", "--no-annotate"),
+        ("--pipeline", "", "convert migrate native dbt lineage"),
     ],
 )
 def test_bash_completes_flags_and_values(sql2sqlx, before, word, offered):

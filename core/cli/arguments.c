@@ -9,8 +9,8 @@
 const s2x_option command_options[COMMAND_OPTIONS] = {
     [PIPELINE] = {"pipeline", S2X_OPTION_LIST, .fallback = "convert", .value_name = "NAME|FILE",
                   .group = GROUP,
-                  .help =
-                      "convert, migrate, lineage, or a pipeline file. Repeat it to add layers."},
+                  .help = "convert, migrate, native, dbt, lineage, or a pipeline file. Repeat it "
+                          "to add layers."},
     [LIST_PLUGINS] = {"list-plugins", S2X_OPTION_SWITCH, .group = GROUP,
                       .help = "List the pipeline's plugins and their stages."},
     [PRINT_PIPELINE] = {"print-pipeline", S2X_OPTION_SWITCH, .group = GROUP,

@@ -70,7 +70,7 @@ static void print_bash(const s2x_session *session, const s2x_option *const *rows
             printf("' ;;\n");
         }
     }
-    printf("    --pipeline) words='convert migrate lineage' ;;\n"
+    printf("    --pipeline) words='convert migrate native dbt lineage' ;;\n"
            "    *) [[ $2 == -* ]] && words='");
     for (size_t index = 0; index < count; index++) {
         if (rows[index]->type != S2X_OPTION_TREE) {
