@@ -126,7 +126,7 @@ static void print_code(const s2x_code *code) {
     }
 }
 
-/* No stage raises it, so no session lists it; but a SARIF report has it among its rules. */
+/* No stage raises this code, so no session lists it. But reports show it, so --explain knows it. */
 static const s2x_code failed_file = {
     .name = "FILE_FAILED",
     .severity = S2X_SEVERITY_ERROR,

@@ -117,7 +117,7 @@ static s2x_status build_document(s2x_context *context, void *data) {
     return out->failed ? S2X_FAILED : S2X_OK;
 }
 
-/* Grows the text without a jump, which would leak what libyaml holds. */
+/* An s2x_buffer would leave libyaml by a long jump when memory runs out, and leak what it holds. */
 static int append_output(void *data, unsigned char *bytes, size_t size) {
     writer *out = data;
     size_t old_size = out->text.size;

@@ -37,7 +37,8 @@ static s2x_status fail_here(reader *in, const char *message) {
     return fail_at(in->context, &place, "%s", message);
 }
 
-/* libyaml's words for what comes of pasting from a web page don't name the cause. */
+/* YAML that was pasted from a web page may hold tabs, a Markdown fence or no-break spaces.
+ * libyaml's messages name none of those. */
 static const char *guess_cause(reader *in) {
     if (in->parser.error == YAML_SCANNER_ERROR && *in->parser.buffer.pointer == '\t') {
         return "; indent with spaces, not tabs";
@@ -76,6 +77,7 @@ static s2x_status next_event(reader *in) {
                    guess_cause(in));
 }
 
+/* Counts a value against the limits on size and depth. */
 static s2x_status weigh(reader *in, size_t weight, uint32_t depth) {
     in->weight += weight;
     in->deepest = depth > in->deepest ? depth : in->deepest;
@@ -202,6 +204,29 @@ static s2x_status read_alias(reader *in, uint32_t depth, s2x_value *value) {
     return weigh(in, found->weight, depth + found->height);
 }
 
+static s2x_status read_content(reader *in, uint32_t depth, s2x_value *value) {
+    switch (in->event.type) {
+    case YAML_SCALAR_EVENT:
+        return read_scalar(in, depth, value);
+    case YAML_SEQUENCE_START_EVENT:
+        return read_list(in, depth, value);
+    default:
+        return read_map(in, depth, value);
+    }
+}
+
+/* The name after the `&` of a value, or NULL. */
+static const yaml_char_t *anchor_of(const yaml_event_t *event) {
+    switch (event->type) {
+    case YAML_SCALAR_EVENT:
+        return event->data.scalar.anchor;
+    case YAML_SEQUENCE_START_EVENT:
+        return event->data.sequence_start.anchor;
+    default:
+        return event->data.mapping_start.anchor;
+    }
+}
+
 /* Reads the value that starts with the current event. */
 static s2x_status read_value(reader *in, uint32_t depth, s2x_value *value) {
     const yaml_event_t *event = &in->event;
@@ -209,18 +234,12 @@ static s2x_status read_value(reader *in, uint32_t depth, s2x_value *value) {
     if (event->type == YAML_ALIAS_EVENT) {
         return read_alias(in, depth, value);
     }
-    bool scalar = event->type == YAML_SCALAR_EVENT;
-    bool list = event->type == YAML_SEQUENCE_START_EVENT;
-    const yaml_char_t *given = scalar ? event->data.scalar.anchor
-                               : list ? event->data.sequence_start.anchor
-                                      : event->data.mapping_start.anchor;
+    const yaml_char_t *given = anchor_of(event);
     const char *name = given ? s2x_format(in->context, "%s", given) : NULL;
     size_t weight = in->weight;
     uint32_t deepest = in->deepest;
     in->deepest = depth;
-    if (weigh(in, sizeof *value, depth) || (scalar ? read_scalar
-                                            : list ? read_list
-                                                   : read_map)(in, depth, value)) {
+    if (weigh(in, sizeof *value, depth) || read_content(in, depth, value)) {
         return S2X_FAILED;
     }
     if (name) {

@@ -236,9 +236,9 @@ static void add_flag_items(s2x_context *context, known_option *option, s2x_value
     }
 }
 
-/* The stage of an option that the pipeline lacks, if the run would then pass for something that it
- * is not: verified, or writing nothing. Other such options are shared by pipelines, and harmless.
- */
+/* An option whose stage is not in the pipeline is mostly harmless, since pipelines share files. But
+ * with --verify or --suggest, people would believe that the run was checked or wrote nothing. For
+ * such an option this returns the missing stage, and otherwise NULL. */
 static const s2x_stage *find_missed_stage(const s2x_session *session, const known_option *option) {
     const s2x_option *row = option->info.option;
     bool decisive = row->flags & (S2X_OPTION_READ_ONLY | S2X_OPTION_SOLE_OUTPUT);
@@ -281,6 +281,10 @@ s2x_status options_set_from_flag(s2x_context *context, const char *name, const c
         return fail(context, "--%s needs the stage %s, which is not in the pipeline", name,
                     missed->name);
     }
-    (row->type == S2X_OPTION_LIST ? add_flag_items : store)(context, option, value);
+    if (row->type == S2X_OPTION_LIST) {
+        add_flag_items(context, option, value);
+    } else {
+        store(context, option, value);
+    }
     return S2X_OK;
 }

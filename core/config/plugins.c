@@ -10,30 +10,39 @@ static const char *builtin_folder(s2x_context *context) {
     return path_join(context, session_of(context)->home, "plugins");
 }
 
+/* Where a plugin's name is looked for. Built-in plugins come first, so none can be shadowed. */
+static name_list search_folders(s2x_context *context) {
+    const s2x_session *session = session_of(context);
+    name_list folders = {0};
+    const char *builtin = builtin_folder(context);
+    S2X_PUSH(context, folders) = builtin;
+    for (uint32_t index = 0; index < session->plugin_folders.count; index++) {
+        S2X_PUSH(context, folders) = session->plugin_folders.items[index];
+    }
+    return folders;
+}
+
 static bool is_file(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-static s2x_status refuse_unknown(s2x_context *context, const s2x_value *library) {
-    const s2x_session *session = session_of(context);
-    s2x_buffer folders = {.context = context};
+static s2x_status refuse_unknown(s2x_context *context, const s2x_value *library,
+                                 name_list folders) {
+    s2x_buffer searched = {.context = context};
     name_list names = {0};
-    for (uint32_t index = 0; index <= session->plugin_folders.count; index++) {
-        const char *folder =
-            index ? session->plugin_folders.items[index - 1] : builtin_folder(context);
-        s2x_append_format(&folders, "%s%s", index ? ", " : "", folder);
-        file_list_stems(context, folder, ".so", &names);
+    for (uint32_t index = 0; index < folders.count; index++) {
+        s2x_append_format(&searched, "%s%s", index ? ", " : "", folders.items[index]);
+        file_list_stems(context, folders.items[index], ".so", &names);
     }
     const char *hint = suggestion(context, library->text, names.items, names.count);
     return fail_at(context, library, "there is no plugin '%s' in %s%s", library->text,
-                   s2x_buffer_text(&folders).data,
+                   s2x_buffer_text(&searched).data,
                    *hint ? hint : "; give its path, or its folder with --plugin-path");
 }
 
-/* The file that `library` names. Built-in plugins come first, so none can be shadowed. */
+/* The file that `library` names, by its path or by its name. */
 static const char *find_library(s2x_context *context, const s2x_value *library) {
-    const s2x_session *session = session_of(context);
     if (strchr(library->text, '/') || path_ends_with(library->text, ".so")) {
         const char *path = path_join(context, path_folder(context, library->source), library->text);
         if (is_file(path)) {
@@ -42,18 +51,18 @@ static const char *find_library(s2x_context *context, const s2x_value *library) 
         fail_at(context, library, "there is no plugin file %s", path);
         return NULL;
     }
-    for (uint32_t index = 0; index <= session->plugin_folders.count; index++) {
-        const char *folder =
-            index ? session->plugin_folders.items[index - 1] : builtin_folder(context);
-        const char *path = s2x_format(context, "%s/%s.so", folder, library->text);
+    name_list folders = search_folders(context);
+    for (uint32_t index = 0; index < folders.count; index++) {
+        const char *path = s2x_format(context, "%s/%s.so", folders.items[index], library->text);
         if (is_file(path)) {
             return path;
         }
     }
-    refuse_unknown(context, library);
+    refuse_unknown(context, library, folders);
     return NULL;
 }
 
+/* Asks a library that was just opened to describe itself, and adds its stages to the session. */
 static s2x_status adopt(s2x_context *context, loaded_plugin *plugin, const s2x_value *origin) {
     const char *path = plugin->info.path;
     const s2x_plugin *(*describe)(void) = NULL;

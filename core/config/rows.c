@@ -75,16 +75,15 @@ const s2x_code host_codes[] = {
      .option = NULL},
     {"NOT_READY", S2X_SEVERITY_NOTE, "project that is not ready to run",
      "This is the verdict of `--verify`, or of any run whose `--fail-on` names it. A project is "
-     "not "
-     "ready while a file has failed or is disabled, a variable has no value, a query's result is "
+     "not ready while a file has failed or is disabled, a variable has no value, a query's result "
+     "is "
      "thrown away, or any other error stands.",
      "-- with --verify\nSELECT * FROM sales.orders;",
      "Deal with each cause that the message lists. `--fail-on NOT_READY` makes this exit 3.",
      .option = NULL},
     {"OUTPUT_BACKED_UP", S2X_SEVERITY_WARNING, "replaced file that held your work",
      "The run replaced or removed a file that was edited or written by hand. A copy of it lies "
-     "beside "
-     "it, under a name that ends in .bak.",
+     "beside it, under a name that ends in .bak.",
      "echo '-- reviewed' >> definitions/a.sqlx && sql2sqlx sql -o definitions --overwrite",
      "Take from the copy what you still need, and delete it. `--update` keeps edits where they "
      "are.",
@@ -103,8 +102,7 @@ const s2x_code host_codes[] = {
      "update takes the deletion for an edit, and keeps it.",
      "rm definitions/a.sqlx && sql2sqlx sql -o definitions --update",
      "Leave the source out with `--exclude`. To get the file back, remove its line from the list "
-     "at "
-     "the top of .sql2sqlx-manifest, and update again.",
+     "at the top of .sql2sqlx-manifest, and update again.",
      .option = NULL},
     {"UPDATE_SETTING_KEPT", S2X_SEVERITY_WARNING, "edited setting that the run would change too",
      "A value in the project's settings was edited by hand, and this run has a new value for it as "

@@ -19,6 +19,7 @@ const char *s2x_severity_name(uint32_t severity) {
                                               : "error";
 }
 
+/* Runs `work` on a session that has not failed, with memory guarded, and frees its scratch. */
 static s2x_status change(s2x_session *session, s2x_status (*work)(s2x_context *, void *),
                          void *data) {
     if (s2x_session_error(session)) {
@@ -50,7 +51,7 @@ static void add_plugin_folder(s2x_context *context, s2x_text folder) {
 }
 
 typedef struct opening {
-    const char *const *names; /* ends with NULL; or NULL, and then */
+    const char *const *names; /* of pipelines; it ends with NULL, and may be NULL */
     const s2x_layer *layers;
     size_t layer_count;
     const char *const *plugin_folders;

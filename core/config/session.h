@@ -7,7 +7,7 @@
 #include <sql2sqlx/sql2sqlx.h>
 
 typedef struct loaded_plugin {
-    s2x_plugin_info info; /* first, so that it leads here */
+    s2x_plugin_info info; /* first, so that a pointer to it is one to the plugin */
     void *handle;
     bool builtin;
 } loaded_plugin;

@@ -137,7 +137,7 @@ void stages_withdraw(s2x_session *session, const char *pipeline_path) {
     }
 }
 
-/* Puts a stage at `index`, unless a pipeline file has had its say about it. */
+/* Puts a stage at `index`, unless a pipeline file has itself used or removed that stage. */
 static s2x_status bring(s2x_context *context, s2x_text name, uint32_t index) {
     s2x_value *origin = S2X_NEW(context, s2x_value, 1);
     origin->text = s2x_keep(context, name).data;

@@ -207,8 +207,9 @@ static known_warning *first_unused(const s2x_map *queues, s2x_text key) {
     return queue && queue->first ? queue->first->warning : NULL;
 }
 
-/* The earliest unused warning that shares a name with the message, or where one of the two has no
- * names. If the baseline knows this wording, nothing was reworded, and the warning is new. */
+/* The earliest unused warning that shares a name with the message; a message without names matches
+ * any. But if the baseline has this very wording, the release did not reword it, and the warning is
+ * new. */
 static known_warning *find_reworded(s2x_context *context, const baseline *known,
                                     const message_parts *parts) {
     if (s2x_map_get(&known->wordings, parts->wording)) {
@@ -226,7 +227,7 @@ static known_warning *find_reworded(s2x_context *context, const baseline *known,
     return earliest;
 }
 
-static bool use(known_warning *warning) {
+static bool mark_used(known_warning *warning) {
     if (warning) {
         warning->used = true;
     }
@@ -245,12 +246,12 @@ const bool *baseline_match(s2x_context *context, baseline *known) {
     for (uint32_t index = 0; index < count; index++) {
         message_parts parts = parts_of(context, &warnings[index]);
         matched[index] =
-            use(first_unused(&known->by_message, key_of(context, &parts, parts.message)));
+            mark_used(first_unused(&known->by_message, key_of(context, &parts, parts.message)));
     }
     for (uint32_t index = 0; known->other_release && index < count; index++) {
         if (!matched[index]) {
             message_parts parts = parts_of(context, &warnings[index]);
-            matched[index] = use(find_reworded(context, known, &parts));
+            matched[index] = mark_used(find_reworded(context, known, &parts));
         }
     }
     return matched;

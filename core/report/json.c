@@ -143,6 +143,7 @@ static json_t *describe_verdict(const s2x_verdict *verdict) {
                      "reasons", reasons);
 }
 
+/* The keys that the report of the Python tool does not have. */
 static void add_additions(s2x_buffer *out, const s2x_result *result) {
     add_count(out, "format_version", REPORT_FORMAT_VERSION);
     add_value(out, "version", json_string(result->run.version));

@@ -93,17 +93,15 @@ static bool is_gated(s2x_context *context) {
     return false;
 }
 
-/* The warnings are gathered already. One about the whole run goes ahead of those about files. */
+/* The warnings are gathered and sorted already. This one is about the whole run, so it goes first.
+ */
 static void add_note(s2x_context *context, const char *message) {
     s2x_result *result = result_of(context);
-    s2x_warning *warnings = S2X_NEW(context, s2x_warning, result->warnings.count + 1);
+    LASTING_PUSH(context, result->warnings) = (s2x_warning){0};
+    s2x_warning *warnings = result->warnings.items;
+    memmove(warnings + 1, warnings, (result->warnings.count - 1) * sizeof *warnings);
     warnings[0] = (s2x_warning){
         .code = catalog_code(result->session, NOT_READY), .message = message, .path = ""};
-    for (uint32_t index = 0; index < result->warnings.count; index++) {
-        warnings[index + 1] = result->warnings.items[index];
-    }
-    result->warnings.items = warnings;
-    result->warnings.count++;
     result->causes.count = 0;
     totals_find_causes(context);
 }

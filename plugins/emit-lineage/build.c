@@ -62,8 +62,8 @@ static void add_table(graph *lineage, const s2x_mention *mention) {
     (*slot)->written |= s2x_mention_writes(mention);
 }
 
-/* They come before any arc, since a flow may name a table that only a later statement mentions:
- * through a loop, a function or a procedure. */
+/* All vertices are made before any arc. Through a loop, a function or a procedure, a flow may name
+ * a table that only a later statement mentions. */
 static void add_tables(graph *lineage, const s2x_file *file) {
     for (const s2x_statement *next = file->statements; next; next = next->next) {
         for (const s2x_mention *mention = next->mentions; mention; mention = mention->next) {

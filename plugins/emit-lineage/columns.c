@@ -54,7 +54,8 @@ static void add_flow_arc(graph *lineage, uint32_t index) {
     vertex *source_table = graph_vertex(lineage, flow->source_table);
     vertex *target = graph_column(lineage, graph_vertex(lineage, flow->table),
                                   column_path(context, flow->column, flow->field));
-    /* All that leads to a `*` may pick rows, but for another `*` that was not expanded. */
+    /* Any flow into a `*` may pick rows, unless it only copies the unknown columns of another `*`.
+     */
     target->table->filtered |=
         is_star(target) && (flow_picks_rows(flow) || !s2x_text_is(flow->source_column, "*"));
     if (!source_table) {

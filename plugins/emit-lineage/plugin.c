@@ -2,8 +2,6 @@
 #include "formats/formats.h"
 #include "selection.h"
 
-#include <sql2sqlx/plugin.h>
-
 #include <time.h>
 
 typedef struct format {
@@ -26,8 +24,7 @@ static const format formats[] = {
 static const s2x_code codes[] = {
     {"DIAGRAM_TOO_LARGE", S2X_SEVERITY_WARNING, "diagram that Mermaid will not draw",
      "Unless it is configured otherwise, Mermaid refuses a diagram of more than 500 edges or "
-     "50,000 "
-     "characters. The file is written whole all the same.",
+     "50,000 characters. The file is written whole all the same.",
      "sql2sqlx sql/ --pipeline lineage --format mermaid",
      "Draw a part with `--select`, as in `--select 2+mart.sales`, or use `--format html` or "
      "`--format dot`.",
@@ -105,29 +102,31 @@ static s2x_status start(s2x_context *context) {
 
 static void add_figures(const graph *lineage) {
     uint64_t tables = 0;
-    uint64_t flows[2] = {0};
+    uint64_t known = 0;
+    uint64_t unknown = 0;
     for (uint32_t index = 0; index < lineage->tables.vertices.count; index++) {
         const vertex *table = lineage->tables.vertices.items[index];
         tables += table->selected && table->kind == S2X_OBJECT_TABLE;
     }
     for (uint32_t index = 0; index < lineage->flows.count; index++) {
         const column_flow *entry = &lineage->flows.items[index];
-        flows[entry->flow->kind == S2X_FLOW_UNKNOWN] += entry->selected;
+        known += entry->selected && entry->flow->kind != S2X_FLOW_UNKNOWN;
+        unknown += entry->selected && entry->flow->kind == S2X_FLOW_UNKNOWN;
     }
     uint64_t bare_queries = 0;
     for (uint32_t index = 0; index < lineage->steps.count; index++) {
         const lineage_step *current = &lineage->steps.items[index];
         const s2x_lineage *traced = current->statement->lineage;
-        flows[0] += traced ? traced->omitted_known : 0;
-        flows[1] += traced ? traced->omitted_unknown : 0;
+        known += traced ? traced->omitted_known : 0;
+        unknown += traced ? traced->omitted_unknown : 0;
         bare_queries += current->selected && current->statement->kind == S2X_STATEMENT_QUERY &&
                         !current->statement->outer && !current->writes.count;
     }
     s2x_context *context = lineage->context;
     context->host->add_figure(context, "lineage_tables", "tables in the lineage", tables);
-    context->host->add_figure(context, "lineage_column_edges", "column edges", flows[0]);
+    context->host->add_figure(context, "lineage_column_edges", "column edges", known);
     context->host->add_figure(context, "lineage_unknown_columns", "unknown column sources",
-                              flows[1]);
+                              unknown);
     context->host->add_figure(context, "lineage_bare_queries", "queries with no destination",
                               bare_queries);
 }

@@ -3,11 +3,11 @@
 #define FEW_SOURCES 32
 
 static void **temporary_slot(temporaries *all, const s2x_mention *mention) {
-    s2x_map *names = &all->names[mention->kind != S2X_OBJECT_TABLE];
+    s2x_map *names = &all->tables;
     s2x_map *deferred = &all->procedure_tables;
     s2x_text name = mention->name.leaf;
     if (mention->kind != S2X_OBJECT_TABLE) {
-        return s2x_map_slot(all->context, names, name);
+        return s2x_map_slot(all->context, &all->functions, name);
     }
     /* A procedure that makes a table of its own leaves the script's table of that name alone. */
     bool in_procedure = mention->statement->flags & S2X_STATEMENT_DEFERRED;
@@ -60,7 +60,7 @@ void temporaries_write(temporaries *all, const s2x_mention *mention) {
 }
 
 void temporaries_begin_file(temporaries *all) {
-    all->names[0] = all->names[1] = all->procedure_tables = (s2x_map){.folded = true};
+    all->tables = all->functions = all->procedure_tables = (s2x_map){.folded = true};
 }
 
 void temporaries_read(temporaries *all, const s2x_statement *statement, const vertex_list *tables) {

@@ -15,7 +15,8 @@ struct temporary {
 
 typedef struct temporaries {
     s2x_context *context;
-    s2x_map names[2];         /* tables, then all else */
+    s2x_map tables;
+    s2x_map functions;
     s2x_map procedure_tables; /* those that the file's procedures create */
     temporary reading;        /* what the current statement reads */
     S2X_ARRAY(temporary *) pending;

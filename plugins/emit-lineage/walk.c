@@ -76,9 +76,9 @@ static bool has_own_sources(const graph *lineage, const vertex *table, const ver
     return column && column->has_sources;
 }
 
-/* A column may be among those of a `*` that could not be expanded. It then goes wherever that `*`
- * goes, as into TO_JSON_STRING(s). With no sources of its own, it comes from those of that `*`.
- * From one `*` to another it keeps its name. */
+/* After `CREATE TABLE t AS SELECT * FROM s` with the columns of `s` unknown, the only arc is from
+ * s.* to t.*. A walk from s.a crosses it to t.a, and back again if t.a has no sources of its own.
+ * Where the `*` goes into one column, as with TO_JSON_STRING(s), so does s.a. */
 static void cross_stars(walker *walk, const vertex *column) {
     direction way = walk->plan.way;
     vertex *star = graph_find_column(walk->lineage, column->table, s2x_text_from("*"));

@@ -85,7 +85,8 @@ static uint32_t saved_offset(const finding *raised) {
                : position_original_offset(file, raised->place.offset);
 }
 
-/* A preprocessor may warn and then rewrite the text, which its offset then no longer fits. */
+/* Whether a preprocessor raised the warning and then rewrote the text, so that the warning's offset
+ * is not one in the final text. */
 static bool is_before_rewriting(const finding *raised) {
     spot now = position_spot(raised->place.file, raised->place.offset);
     return now.document != raised->written.document || now.offset != raised->written.offset ||
@@ -116,6 +117,7 @@ static action_part_list list_parts(s2x_context *context) {
     return parts;
 }
 
+/* Whether an action starts at or before the place of a warning. */
 static bool starts_by(const s2x_action *action, const finding *raised) {
     const s2x_file *file = raised->place.file;
     if (action->file != file) {

@@ -114,7 +114,8 @@ static s2x_span take_line(s2x_text text, s2x_span *rest) {
     return line;
 }
 
-/* What the two lines start and end with alike was copied. */
+/* Marks only the middle of a line as escaped: its start and its end were copied as far as they are
+ * the same in the output. */
 static void add_escaped_line(const mapper *map, s2x_span taken, s2x_span written) {
     s2x_text before = s2x_file_slice(map->file, taken);
     s2x_text after = s2x_text_slice(map->written, written);

@@ -27,6 +27,7 @@ static bool opens_load(s2x_context *context, const s2x_statement *statement) {
             !statement_empties_table(context, statement));
 }
 
+/* Whether a draft may still become part of a load. */
 static bool is_open(const s2x_action *draft) {
     return !(draft->flags & S2X_ACTION_DISABLED) && !draft->fallback &&
            (draft->type == S2X_ACTION_OPERATION || draft->type == S2X_ACTION_TABLE);

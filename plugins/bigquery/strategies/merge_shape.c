@@ -174,7 +174,7 @@ static const char *source_yields_those_columns(prover *state) {
     return same ? NULL : "the source does not yield exactly the inserted columns, in their order";
 }
 
-/* What runs an incremental writes its own MERGE, and may leave these names without quotes. */
+/* Dataform and dbt write their own MERGE for an incremental, and may not quote the names in it. */
 static const char *names_are_plain(prover *state) {
     for (uint32_t index = 0; index < state->shape.columns.count; index++) {
         s2x_text name = state->shape.columns.items[index];

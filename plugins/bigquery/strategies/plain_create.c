@@ -47,7 +47,9 @@ static s2x_status claim(s2x_context *context, const s2x_action *draft) {
     return S2X_OK;
 }
 
-/* OR REPLACE is how a script empties a table, and without it the rows of each run would pile up. */
+/* A statement that shows that the table is not managed elsewhere, or NULL: another CREATE or DROP
+ * of it, or a write after OR REPLACE. That CREATE empties the table, and without it the rows of
+ * each run would pile up. */
 static const s2x_mention *find_objection(s2x_context *context, const s2x_mention *target) {
     const table_changes *changes = strategy_find_changes(context, target->object);
     const s2x_mention *other = changes->definitions[changes->definitions[0] == target];

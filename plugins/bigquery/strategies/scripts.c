@@ -13,8 +13,7 @@
 #include "syntax/parser.h"
 #include "tables/tables.h"
 
-/* Each draft repeats the setup that it needs, so the output could grow as the square of the input.
- */
+/* Each draft repeats the setup that it needs, so without a limit the output could be quadratic. */
 enum { MOST_SETUP_STATEMENTS = 500 };
 
 typedef struct setup_step setup_step;
@@ -54,7 +53,8 @@ static bool varies_by_itself(s2x_text name) {
     return s2x_text_is_one_of(name, names);
 }
 
-/* Any name counts, although it may mean a column: to borrow too much does no harm. */
+/* The setup that a statement names. Any name counts, although it may mean a column: to borrow too
+ * much does no harm. */
 static setup_step read_names(const script_reader *reader, const s2x_statement *statement,
                              cursor at) {
     setup_step read = {.statement = statement};
@@ -113,7 +113,9 @@ static int compare_statements(const void *left, const void *right) {
     return S2X_COMPARE(one->span.start, other->span.start);
 }
 
-/* Only the first statement would still see such a variable as it was at the start. */
+/* Lists the setup that a statement needs. A variable such as `DECLARE t DEFAULT
+ * CURRENT_TIMESTAMP()` would get a new value in each copy, so only the first statement may use one.
+ */
 static const char *borrow(script_reader *reader, const s2x_statement *statement, cursor at,
                           statement_list *borrowed) {
     step_list pending = read_names(reader, statement, at).needs;
@@ -167,7 +169,7 @@ static const char *find_tie(const s2x_statement *statement, cursor at, bool *has
     return at_end(&at) ? NULL : "a system variable";
 }
 
-/* What is stored outlives the script, so a name in it is never one of the script's. */
+/* A view, a function or a procedure outlives its script, so it can't use the script's variables. */
 static bool can_see_setup(const s2x_statement *statement) {
     return statement->kind != S2X_STATEMENT_CREATE_VIEW &&
            statement->kind != S2X_STATEMENT_CREATE_FUNCTION &&

@@ -13,7 +13,8 @@ static const s2x_option options[] = {
     {0},
 };
 
-/* A plain CREATE TABLE AS qualifies too: it replaces whatever came before. */
+/* Whether the table's owner makes the preparations needless. A folded action does, and so does a
+ * plain CREATE TABLE AS, which replaces whatever came before. */
 static bool replaces_preparations(s2x_context *context, const table_history *history) {
     const s2x_action *filler = history_filler(history);
     if (filler != history->table->owner) {
@@ -51,7 +52,8 @@ static void absorb_preparations(s2x_context *context, s2x_object *table) {
     table->owner->target->role = S2X_ROLE_CREATE;
 }
 
-/* The edits between the parts of a union have taken the table's name out of the SQL. */
+/* Several INSERTs became one union, whose edits removed all but the first name of the table. So the
+ * other mentions no longer count. */
 static void withdraw_other_targets(const s2x_action *action) {
     for (s2x_mention *mention = NULL; (mention = s2x_next_mention(action, mention));) {
         if (mention != action->target && mention->object == action->target->object) {

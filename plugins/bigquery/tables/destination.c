@@ -78,7 +78,8 @@ static const s2x_table *find_definition(s2x_context *context, const s2x_action *
     return is_defined(table) ? table : NULL;
 }
 
-/* NULL is wrong for a column with a default, and in a row that is updated. */
+/* An incremental writes NULL to a column that its query lacks. That is wrong if the column has a
+ * default, or if rows are updated by a key. */
 static const char *find_column_left_out(s2x_context *context, const s2x_action *action,
                                         const s2x_table *table) {
     const s2x_table *query = context->host->describe_query(context, s2x_main_statement(action));

@@ -40,8 +40,10 @@ static const char *find_definition(table_fold *fold) {
                : "its columns and partitioning are not known; add its DDL, or give --catalog";
 }
 
-/* A replacement can't change a table's partitioning. And a table that is not made anew on each run
- * is the one that some statement made, on some earlier run. */
+/* Whether another CREATE of the table disagrees with the one that is folded. If each run makes the
+ * table anew, only a later CREATE matters, and only its partitioning and clustering: BigQuery
+ * refuses a replacement that changes those. Otherwise any CREATE may be the one that made the table
+ * on an earlier run, so the columns must agree too. */
 static bool defines_another_table(const table_fold *fold, const s2x_mention *create,
                                   bool is_later) {
     s2x_context *context = fold->context;
@@ -136,7 +138,8 @@ static bool is_lasting_materialized_view(s2x_context *context, const s2x_stateme
                S2X_VARIETY_MATERIALIZED_VIEW;
 }
 
-/* TRUNCATE kept the table itself, where its action would put another in its place. */
+/* TRUNCATE empties a table and keeps all else, but a table action replaces it. This finds what the
+ * replacement would lose. */
 static const char *check_replacement(const table_fold *fold) {
     s2x_context *context = fold->context;
     if (!fold->start.is_empty || fold->start.is_new) {
@@ -161,7 +164,7 @@ static const char *check_replacement(const table_fold *fold) {
     return NULL;
 }
 
-/* The switch for this idiom, if that is off. */
+/* The reason to give if the option for this way of filling a table is off; or NULL. */
 static const char *find_switch_that_is_off(const table_fold *fold) {
     const fold_options *options = fold->options;
     uint16_t kind = s2x_main_statement(fold->action)->kind;

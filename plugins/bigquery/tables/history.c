@@ -30,7 +30,8 @@ s2x_action *history_filler(const table_history *history) {
                : NULL;
 }
 
-/* A check ahead of a statement keeps it from running, but not the filler in another file. */
+/* Whether an ASSERT stands ahead of a statement in its file. If that failed, the statement did not
+ * run, while an action from another file would. */
 static bool follows_check(const s2x_statement *statement) {
     const s2x_statement *earlier = statement->action->file->statements;
     while (earlier != statement && !(earlier->flags & S2X_STATEMENT_CHECKS)) {

@@ -25,7 +25,7 @@ static s2x_text find_expression(s2x_context *context, const s2x_action *action) 
     if (given) {
         return given->value;
     }
-    /* The catalogue's table is there when the query runs. DDL may also come later. */
+    /* First the table as it is when the query runs, and then as any later DDL defines it. */
     const s2x_table *before = context->host->describe_mention(context, action->target);
     const s2x_table *last = context->host->describe_table(context, action->target->object);
     const s2x_property *said = s2x_find_property(before->properties, S2X_PROPERTY_PARTITION_BY);

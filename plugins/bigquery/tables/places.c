@@ -81,8 +81,8 @@ void shaper_read_outputs(query_shaper *shaper) {
     }
 }
 
-/* If the query's columns are not known, it must have all the table's. One that has no name has the
- * name that a query job gives it. */
+/* A query job matches its outputs to the table by name, and calls those without a name f0_, f1_ and
+ * so on. If the outputs are not known, they are taken to be all the table's columns. */
 static const char *place_outputs_by_name(query_shaper *shaper) {
     s2x_context *context = shaper->context;
     const s2x_field_list columns = shaper->table->columns;

@@ -18,8 +18,7 @@ static const s2x_code codes[] = {
     {0},
 };
 
-/* `reasons` holds those of the scripts so far, by action, since one script may build many tables.
- */
+/* One script may build many tables, so `reasons` remembers each answer, by action. */
 static const char *explain_script(s2x_context *context, const s2x_action *script,
                                   const char **reasons) {
     if (!reasons[script->index]) {
@@ -69,8 +68,9 @@ static bool is_built_by_owner(const s2x_object *table) {
     return table->owner && table->owner->type != S2X_ACTION_OPERATION;
 }
 
-/* The first change by an operation that gives or changes rows, or else any but a grant or a policy.
- * A table that is only ever dropped is none of the input's. */
+/* The change that keeps one action from building the table, or NULL. It is one that an operation or
+ * a disabled action makes: the filler's, if that is such, or else the first. Grants and policies
+ * don't count. `is_counted` stays false for a table that the input only drops. */
 static const s2x_mention *find_obstacle(const table_history *history, bool *is_counted) {
     const s2x_mention *found = NULL;
     for (uint32_t index = 0; index < history->changes.count; index++) {

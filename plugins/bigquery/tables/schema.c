@@ -242,7 +242,18 @@ static void add_property(s2x_context *context, s2x_action *action, uint32_t key,
     s2x_add_phrase_setting(context, action, key, S2X_FORM_SQL, name, s2x_phrase_of_walk(&walk));
 }
 
-/* BigQuery refuses to replace a table by one that is arranged in another way, so the DDL wins. */
+static void remove_settings(s2x_context *context, s2x_action *action, uint32_t key) {
+    const s2x_setting *old = action->settings;
+    action->settings = NULL;
+    for (; old; old = old->next) {
+        if (old->key != key) {
+            s2x_copy_setting(context, action, old);
+        }
+    }
+}
+
+/* Gives the action the table's partitioning, or its clustering. BigQuery refuses to replace a table
+ * by one that differs in those, so the DDL wins over what a destination says. */
 static void carry_arrangement(s2x_context *context, s2x_action *action, const s2x_table *table,
                               uint32_t property_key, uint32_t key) {
     s2x_text defined = spell_properties(context, table, property_key);
@@ -257,12 +268,8 @@ static void carry_arrangement(s2x_context *context, s2x_action *action, const s2
                  statement_place(context, table->source),
                  defined.size ? "the table's is used" : "BigQuery may refuse it");
     }
-    const s2x_setting *old = given.size && defined.size ? action->settings : NULL;
-    action->settings = old ? NULL : action->settings;
-    for (; old; old = old->next) {
-        if (old->key != key) {
-            s2x_copy_setting(context, action, old);
-        }
+    if (given.size && defined.size) {
+        remove_settings(context, action, key);
     }
     for (const s2x_property *property = table->properties;
          (property = s2x_find_property(property, property_key)); property = property->next) {

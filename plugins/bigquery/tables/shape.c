@@ -64,7 +64,8 @@ static bool must_lose_its_order(const query_shaper *shaper) {
 
 /* ---- Editing one output --------------------------------------------------------------------- */
 
-/* GROUP BY or ORDER BY would see the value after the cast. */
+/* Whether a CAST can go into the select list. It can't if DISTINCT, GROUP BY or ORDER BY uses the
+ * output, since they would then see the converted value. */
 static bool may_cast(const query_shaper *shaper, const source_output *output, uint32_t index) {
     if (!output->item) {
         return output->expression != NULL;
@@ -133,7 +134,7 @@ static bool may_add_columns(const query_shaper *shaper) {
 
 static bool shape_in_place(query_shaper *shaper) {
     s2x_context *context = shaper->context;
-    /* By name, a query whose columns are only assumed may have them in any order. */
+    /* Outputs that were only assumed, with no expression and no type, may come in any order. */
     bool fits = shaper->outputs.count &&
                 (shaper->outputs.items[0].expression || shaper->outputs.items[0].known) &&
                 is_in_order(shaper) && may_add_columns(shaper) && !must_lose_its_order(shaper);
@@ -272,7 +273,7 @@ static const char *choose_frame(query_shaper *shaper, source_frame *frame) {
     if (!hides_literal && shape_in_place(shaper)) {
         return NULL;
     }
-    /* Its place in the union gives it names and types. */
+    /* A later part of a union takes its names and types from the first. */
     if (!shaper->is_first && fills_table_in_order(shaper)) {
         return NULL;
     }

@@ -67,7 +67,8 @@ bool mentions_always_agree(s2x_context *context, const s2x_mention *one, const s
 
 /* ---- history.c ---- */
 
-/* All that the input does to one table. */
+/* All that the input does to one table. The DROP, CREATE and TRUNCATE at its start are its
+ * "preparations", and the first action after those, which gives it rows, is its "filler". */
 typedef struct table_history {
     s2x_object *table;
     mention_list changes;  /* in the order in which they run */
@@ -84,9 +85,9 @@ const char *history_check_preparations(s2x_context *context, const table_history
 
 /* What the preparations leave for the filler. */
 typedef struct table_start {
-    bool is_empty; /* the rows of the last run are gone */
-    bool is_new;   /* and so are its options, policies and indexes */
-    bool is_missing;
+    bool is_empty;   /* the rows of the last run are gone */
+    bool is_new;     /* and so are its options, policies and indexes */
+    bool is_missing; /* it was dropped, and not created again */
 } table_start;
 
 table_start history_find_start(const table_history *history);

@@ -8,7 +8,7 @@ typedef struct gap_search {
     const s2x_action **marks;    /* by action: the last that was seen to wait for it */
     s2x_action_list awaited;
     s2x_action_list tested;
-    s2x_map left_bare; /* marks */
+    s2x_map left_bare; /* the objects that an action has been warned of, as for s2x_mark_object */
 } gap_search;
 
 void collect_awaited(s2x_context *context, const s2x_action *action, s2x_action_list *list) {

@@ -92,8 +92,8 @@ static void write_body(dbt_page *page) {
 
 /* ---- Models and tests. */
 
-/* dbt finds a ref() only by rendering the model once, so one in a header, in a hook or under a
- * condition may escape it. */
+/* Whether dbt is sure to see the ref() of this mention. It finds them by rendering the model once,
+ * so it may miss one in a header, in a hook or under a condition. */
 static bool is_plain_ref(const s2x_action *action, const s2x_mention *mention) {
     return mention->binding == S2X_BINDING_REFERENCE && !mention->coinciding_parts &&
            s2x_span_holds(action->body, mention->span) &&

@@ -51,7 +51,11 @@ static uint32_t line_at(const excerpt *shown, uint32_t offset) {
     uint32_t low = 0;
     for (uint32_t high = shown->line_starts.count; low + 1 < high;) {
         uint32_t middle = low + (high - low) / 2;
-        *(shown->line_starts.items[middle] <= offset ? &low : &high) = middle;
+        if (shown->line_starts.items[middle] <= offset) {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     return low;
 }

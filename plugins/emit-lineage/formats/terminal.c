@@ -75,7 +75,8 @@ static bool is_root(const tree *drawing, const vertex *candidate) {
     return !link;
 }
 
-/* A column that an unexpanded `*` may carry has no arc of its own, and the `*` stands for it. */
+/* A column that only an unexpanded `*` may carry has no arc of its own. Once anything is drawn, the
+ * tree of that `*` stands for it. */
 static bool is_worth_a_tree(const tree *drawing, const vertex *candidate) {
     return candidate->selected &&
            (!candidate->table || !drawing->out->size ||

@@ -88,7 +88,8 @@ static void add_writer(writer_search *search, const s2x_statement *statement) {
     }
 }
 
-/* The writers of a table wait for each other, so the last one stands for all but the procedures. */
+/* The writers of a table wait for each other, so the last one is enough. A write in a procedure is
+ * outside that order, and adds each action that calls it. */
 static void find_last_writers(s2x_context *context, table_comparison *plan) {
     writer_search search = {.context = context, .plan = plan};
     const s2x_mention *last = NULL;
@@ -110,8 +111,8 @@ static void find_last_writers(s2x_context *context, table_comparison *plan) {
     }
 }
 
-/* An incremental, a CREATE TABLE IF NOT EXISTS that nothing drops, or a table that is read before
- * it is rebuilt. */
+/* Whether what a table holds depends on earlier runs: an incremental, a CREATE TABLE IF NOT EXISTS
+ * that nothing drops, or a table that is read before it is rebuilt. */
 static bool keeps_rows(const s2x_run *run, const s2x_object *table) {
     const s2x_action *owner = table->owner;
     bool guarded = owner->type == S2X_ACTION_OPERATION &&
@@ -127,7 +128,8 @@ static bool keeps_rows(const s2x_run *run, const s2x_object *table) {
         guarded &= mention->role != S2X_ROLE_DROP;
         written |= mention->role == S2X_ROLE_WRITE;
     }
-    /* A guarded CREATE with a query keeps what its first run found, written to or not. */
+    /* CREATE TABLE IF NOT EXISTS ... AS keeps the rows of its first run, even with no later write.
+     */
     return owner->type == S2X_ACTION_INCREMENTAL ||
            (guarded && (written || !s2x_span_empty(owner->target->statement->query)));
 }

@@ -135,7 +135,7 @@ static void read_written(query_part *part, const s2x_tree *tree, const s2x_node 
     }
 }
 
-/* The place among the statement's outputs of each column, plus one. */
+/* By the name of a column, its item in `written`. */
 static s2x_map index_written(const query_part *part) {
     s2x_map places = {.folded = true};
     for (uint32_t index = 0; index < part->written.count; index++) {

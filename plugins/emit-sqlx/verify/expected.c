@@ -112,7 +112,7 @@ static int compare_edits(const void *left_item, const void *right_item) {
     return order ? order : S2X_COMPARE(left->arrival, right->arrival);
 }
 
-/* Edits never overlap, so their midpoints order them. */
+/* Edits never overlap, so their midpoints order them. Insertions at one place keep their order. */
 ordered_edits list_edits(s2x_context *context, const s2x_action *action, s2x_span span) {
     ordered_edits edits = {0};
     uint32_t arrival = 0;

@@ -36,7 +36,8 @@ static const char *spell_tokens(s2x_context *context, s2x_text sql) {
 
 /* ---- The query ------------------------------------------------------------------------------ */
 
-/* Names, casts and unions change no row. An edit with variables is a date that became SQL. */
+/* A rebuild may add names, casts and unions, which change no row, but no clause that could. An edit
+ * with variables is a run date that became SQL, and is not checked here. */
 static void check_edits(const rebuilt_check *check) {
     static const char *const words[] = {" where ", " join ",   " group ",     " having ",
                                         " limit ", " except ", " intersect ", " qualify "};
@@ -83,7 +84,8 @@ static bool removes_rows(const s2x_action *action, const s2x_statement *statemen
             statement->kind == S2X_STATEMENT_TRUNCATE);
 }
 
-/* A table needs a statement that left it without rows, and an incremental must have lost none. */
+/* A table is right only if a statement of the source removed the old rows, and an incremental only
+ * if none did. */
 static void check_type(const rebuilt_check *check) {
     const s2x_action *action = check->action;
     const s2x_statement *remover = NULL;

@@ -65,7 +65,8 @@ static s2x_status compare(s2x_context *context, verifier *state, compile_probe *
     return audit.totals.differences ? S2X_GATE_FAILED : S2X_OK;
 }
 
-/* Each round holds at least one more variable, and nearly always the second is the last. */
+/* Compiles with other values. If guards refuse some, those variables get their own values back and
+ * it compiles again; nearly always the second round is the last. */
 static s2x_status probe_variables(s2x_context *context, verifier *state, compile_probe *probe) {
     while (state->guarded_count < probe->variables.count) {
         s2x_status status = compile(context, state, probe);
@@ -118,8 +119,8 @@ static void add_figures(s2x_context *context, const verifier *state) {
     host->add_figure(context, "differences", "differences from the source", totals->differences);
 }
 
-/* A difference would be found again in each later compile, so the first one that has any is the
- * last. */
+/* Compiles the project as it is, then with other values, then with a suffix. It stops at the first
+ * that has a difference, since the later ones would only report it again. */
 static s2x_status verify_copy(s2x_context *context, verifier *state) {
     const char *failure = copy_create(context, state->compiler.command_line_tool, &state->copy);
     if (failure) {

@@ -1,8 +1,8 @@
 /* A query reads `fx.rates_{{ year }}`, and `year` is 2024. With 2025 it would read `fx.rates_2025`,
  * which the project also builds, and would not wait for it. So a guard keeps the two names apart.
- *
- * Spellings are sorted by their stem, the text of the leaf before its first variable or `*`. Those
- * that a spelling can meet then follow it directly. */
+ * Two names "meet" if some values make them equal. Spellings are sorted by their stem, the text of
+ * the leaf before its first variable or `*`, such as `rates_`. All that a spelling can meet then
+ * follow it directly. */
 #include "variables/collisions.h"
 
 /* Enough for 7,000 tables whose names all start with a variable. */
@@ -75,7 +75,7 @@ static bool is_within_reach(const spelling *name, const spelling *later) {
            (reach_of(name) == MEETS_LONGER_STEMS || later_stem.count == stem.count);
 }
 
-/* A part that is not known may be any, so such names are ordered as one already. */
+/* A name without a project or a dataset may mean any, so it is ordered with the other already. */
 static bool parts_match_today(s2x_text one, s2x_text other) {
     return !one.size || !other.size || s2x_text_equal(one, other);
 }

@@ -10,9 +10,9 @@ typedef struct guard_search {
     spelling_list spellings; /* each that the run has, once */
     s2x_map known;           /* their keys */
     s2x_map with_dots;       /* the variables that have a guard on their dots */
+    s2x_map pinned;          /* the variables that have a guard on their value */
     s2x_map tied;            /* the spellings of projects that must be the default one */
     bool ties_projects;
-    s2x_map pinned; /* those that have one on their value */
 } guard_search;
 
 /* Adds a copy of `key` to a set, and returns whether it is new. */
@@ -31,6 +31,8 @@ static void pin(guard_search *search, const s2x_mention *mention, const s2x_piec
     }
 }
 
+/* `{{ home }}.t` with "acme.sales" takes its project and its dataset from one value, so another
+ * value must have as many dots. If a value is cut anywhere else, it can't change at all. */
 static void guard_piece(guard_search *search, const s2x_mention *mention, const s2x_piece *piece) {
     if (piece->kind != S2X_PIECE_VARIABLE) {
         pin(search, mention, piece, "a name takes a piece of it that no other value has");

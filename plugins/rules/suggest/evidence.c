@@ -25,7 +25,7 @@ const path_reading path_readings[READING_COUNT] = {
 /* A name that many datasets share says little, and following them all would be quadratic. */
 enum { MOST_DATASETS_PER_LEAF = 8 };
 
-/* So would following each query down a long chain of views. */
+/* Following each query down a long chain of views would be quadratic too. */
 enum { MOST_SOURCES_THROUGH_VIEWS = 4096 };
 
 typedef struct investigation {
@@ -251,7 +251,8 @@ static void try_reading(investigation *work, bare_query *query, uint32_t reading
     }
 }
 
-/* With only a leaf to go by, v2/report.sql reads v2/orders.sql sooner than v1/orders.sql. */
+/* If v1/orders.sql and v2/orders.sql could both build the `orders` that v2/report.sql reads, and
+ * their paths name no dataset, only the nearer one keeps the clue. */
 static void drop_distant_clues(bare_query *query) {
     uint32_t kept = 0;
     for (uint32_t index = 0; index < query->clues.count; index++) {

@@ -25,7 +25,8 @@ static bool follows_table_keyword(s2x_text text, s2x_tokens tokens, const s2x_to
     return s2x_text_is_one_of(word, S2X_WORDS("FROM", "JOIN", "INTO", "TABLE"));
 }
 
-/* xs[N], ARRAY<STRING> and '[ABC]' are SQL. But no path has such brackets. */
+/* xs[N], ARRAY<STRING> and '[ABC]' are SQL. So brackets count only in the name of a table, as in
+ * `FROM [DATASET].t`. */
 static bool is_placeholder(const own_syntax *syntax, s2x_text text, s2x_tokens tokens,
                            s2x_span match) {
     const s2x_token *token = token_at(tokens, match.start);

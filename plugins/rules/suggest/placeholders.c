@@ -25,8 +25,8 @@ static bool has_logic(const s2x_file *file, const bool *escapes) {
 
 static void count_uses(s2x_context *context, census *found, const s2x_file *file,
                        const bool *escapes) {
-    /* The names in logic that was not rendered are mostly those of its own loops. Those that it
-     * lacks come from its engine, and stand nowhere in the file. */
+    /* In logic that was not rendered, a name is often only a loop's own. So such a file counts only
+     * the variables that its engine found missing, which have no place in the file. */
     bool logic = has_logic(file, escapes);
     found->files_with_logic += logic;
     for (uint32_t index = 0; index < file->substitution_count; index++) {

@@ -100,7 +100,7 @@ static bool is_escape(const s2x_file *file, const s2x_substitution *use, format_
     if (weight == FORMAT_REFUTED || !is_braced_twice(file, use)) {
         return false;
     }
-    /* '{{ ds }}' is Jinja's habit, which a field that may be none does not outweigh. */
+    /* Spaces, as in '{{ ds }}', are a habit of Jinja's, so only a certain field outweighs them. */
     bool is_spaced = file->original.data[use->original.start + 2] == ' ';
     return weight == FORMAT_CERTAIN || (weight == FORMAT_POSSIBLE && !is_spaced) ||
            follows_pattern_escape(file->original, use->original.start);
