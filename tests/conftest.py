@@ -18,6 +18,7 @@ import yaml
 pytest.register_assert_rewrite("harness")
 
 from harness import BUILD, Conversion, build_setting, run_program, write_tree  # noqa: E402
+from harness.browser import Browser  # noqa: E402
 
 
 def pytest_runtest_setup(item):
@@ -83,6 +84,17 @@ def convert(estate):
 
 
 @pytest.fixture
+def native(convert):
+    """native(files, *flags, **options) converts with `native`, in the default project `p`."""
+
+    def run(files, *flags, beside=None, **options):
+        pipeline = {"extends": "native", "options": {"default-project": "p", **options}}
+        return convert(files, *flags, pipeline=pipeline, beside=beside)
+
+    return run
+
+
+@pytest.fixture
 def lineage(estate, sql2sqlx):
     """lineage(files, *flags) is the lineage of a new estate: parsed JSON, or text with `form`."""
 
@@ -92,3 +104,11 @@ def lineage(estate, sql2sqlx):
         return printed if form else json.loads(printed)
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    """One tab of headless Chromium."""
+    tab = Browser(tmp_path_factory.mktemp("browser"))
+    yield tab
+    tab.close()

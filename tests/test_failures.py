@@ -1,12 +1,9 @@
 """A file stopped at its first error, and the graph must stop the same statements."""
 
 import pytest
+from harness.statements import table
 
 CHECK = "SELECT IF(COUNT(*) = 0, ERROR('empty'), 1) AS ok FROM raw.e"
-
-
-def table(name, query="SELECT 1 AS x"):
-    return f"CREATE OR REPLACE TABLE {name} AS {query};\n"
 
 
 def export(uri):

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 from harness import REPOSITORY, read_tree
-from harness.browser import BROWSER_MARKS, Browser
+from harness.browser import BROWSER_MARKS
 from harness.lineage import HOSTILE, HOSTILE_NAMES, SHOP
 
 pytestmark = BROWSER_MARKS
@@ -25,13 +25,6 @@ FOREST = "".join(
     f"CREATE TABLE d{n // 100}.t{n} AS SELECT a.x FROM d{n // 200}.t{n // 2} a, d0.t0;\n"
     for n in range(1, 2500)
 )
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    tab = Browser(tmp_path_factory.mktemp("browser"))
-    yield tab
-    tab.close()
 
 
 @pytest.fixture

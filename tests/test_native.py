@@ -14,15 +14,6 @@ LOAD = "INSERT INTO d.t SELECT id, n FROM raw.s;"
 
 
 @pytest.fixture
-def native(convert):
-    def run(files, *flags, **options):
-        pipeline = {"extends": "native", "options": {"default-project": "p", **options}}
-        return convert(files, *flags, pipeline=pipeline)
-
-    return run
-
-
-@pytest.fixture
 def verified(native):
     return lambda files, **options: native(
         files, "--verify", "--dataform", dataform_cli(), **options

@@ -1,19 +1,6 @@
 """With `native`, the project reads as if a person had written it, and compiles to the same."""
 
-import pytest
-
-
-@pytest.fixture
-def native(convert):
-    def run(files, *flags, beside=None, **options):
-        pipeline = {"extends": "native", "options": {"default-project": "p", **options}}
-        return convert(files, *flags, pipeline=pipeline, beside=beside)
-
-    return run
-
-
-def table(name, query="SELECT 1 AS x"):
-    return f"CREATE OR REPLACE TABLE {name} AS {query};\n"
+from harness.statements import table
 
 
 def test_a_reference_has_only_what_tells_it_apart(native):

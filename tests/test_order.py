@@ -3,19 +3,7 @@
 import re
 
 import pytest
-
-
-def table(name, query="SELECT 1 AS x"):
-    return f"CREATE OR REPLACE TABLE {name} AS {query};\n"
-
-
-def view(name, query):
-    return f"CREATE OR REPLACE VIEW {name} AS {query};\n"
-
-
-def insert(name, query="SELECT 1"):
-    return f"INSERT {name} {query};\n"
-
+from harness.statements import insert, table, view
 
 PROCEDURE = "CREATE PROCEDURE d.p() BEGIN CALL d.q(); END; "
 PROCEDURE += "CREATE PROCEDURE d.q() BEGIN INSERT d.log FROM d.src; CALL d.p(); END"

@@ -3,19 +3,12 @@
 import csv
 
 import pytest
-from harness.browser import BROWSER_MARKS, Browser
+from harness.browser import BROWSER_MARKS
 from harness.dataform import dataform_cli
 from harness.lineage import HOSTILE
 from harness.review import OPTIONS, PROJECT
 
 pytestmark = BROWSER_MARKS
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    tab = Browser(tmp_path_factory.mktemp("browser"))
-    yield tab
-    tab.close()
 
 
 @pytest.fixture

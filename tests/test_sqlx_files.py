@@ -6,10 +6,7 @@ import re
 import pytest
 import yaml
 from harness import built_plugin, dataform_cli
-
-
-def table(name, query="SELECT 1 AS x"):
-    return f"CREATE OR REPLACE TABLE {name} AS {query};\n"
+from harness.statements import table
 
 
 def without_version(text):

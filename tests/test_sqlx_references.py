@@ -2,10 +2,7 @@
 
 import pytest
 from harness import dataform_cli
-
-
-def table(name, query="SELECT 1 AS x"):
-    return f"CREATE OR REPLACE TABLE {name} AS {query};\n"
+from harness.statements import table
 
 
 def reader(source):

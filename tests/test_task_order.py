@@ -1,14 +1,7 @@
 """What tasks say about their order, with `after` and `--order`, and about their own defaults."""
 
 import pytest
-
-
-def table(name, query="SELECT 1 AS x"):
-    return f"CREATE OR REPLACE TABLE {name} AS {query};\n"
-
-
-def insert(name):
-    return f"INSERT {name} SELECT 1;\n"
+from harness.statements import insert, table
 
 
 @pytest.fixture

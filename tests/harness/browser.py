@@ -1,6 +1,5 @@
 """Headless Chromium, driven through the DevTools protocol on a pipe: no port and no driver."""
 
-import base64
 import json
 import os
 import shutil
@@ -178,6 +177,3 @@ class Browser:
         for _ in range(times):
             self.call("Input.dispatchKeyEvent", type="keyDown", key=key, **code)
         self.settle()
-
-    def screenshot(self, path: Path) -> None:
-        path.write_bytes(base64.b64decode(self.call("Page.captureScreenshot")["data"]))
