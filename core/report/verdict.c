@@ -93,8 +93,7 @@ static bool is_gated(s2x_context *context) {
     return false;
 }
 
-/* The warnings are gathered and sorted already. This one is about the whole run, so it goes first.
- */
+/* The warnings are sorted already. This one is about the whole run, so it goes first. */
 static void add_note(s2x_context *context, const char *message) {
     s2x_result *result = result_of(context);
     LASTING_PUSH(context, result->warnings) = (s2x_warning){0};

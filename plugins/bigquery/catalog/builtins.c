@@ -67,8 +67,7 @@ static bool is_listed(s2x_text name, const char *words) {
     return false;
 }
 
-/* The functions that give one type whatever their arguments, and the words before typed literals.
- */
+/* Functions that give one type whatever their arguments, and the words before typed literals. */
 static const s2x_field *type_by_name(s2x_text name) {
     static const struct {
         const s2x_field *type;

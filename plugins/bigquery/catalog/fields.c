@@ -4,8 +4,7 @@
 const s2x_field unknown_columns = {.base_type = "", .flags = S2X_FIELD_REST};
 
 /* Each declared field is stored twice: as declared, and without the constraints that a query drops.
- * All views that select it share the second, so thousands of `SELECT *` of a wide table stay small.
- */
+ * Views share the second, so thousands of `SELECT *` of a wide table stay small. */
 typedef struct declared_field {
     s2x_field declared;
     s2x_field selected;

@@ -49,8 +49,7 @@ static shape *shape_either(origin_store *work, shape *one, shape *other) {
     return made;
 }
 
-/* Branches meet between two statements, so this work is charged to neither: it has its own budget.
- */
+/* Branches meet between two statements and belong to neither, so this has its own budget. */
 static origin *row_either(origin_store *work, origin *one, origin *other) {
     static const char reason[] = "the branches give the table too many different columns";
     int64_t budget = work->budget;

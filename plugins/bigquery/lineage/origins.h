@@ -5,8 +5,9 @@
  * of its elements.
  *
  * A shape is a list of columns or fields. `SELECT a, * FROM undefined_table` has the column `a` and
- * then a "rest", which stands for any number of columns that are not known. All of it is scratch.
- */
+ * then a "rest", which stands for any number of columns that are not known.
+ *
+ * All of it is scratch. */
 #ifndef BIGQUERY_LINEAGE_ORIGINS_H
 #define BIGQUERY_LINEAGE_ORIGINS_H
 

@@ -113,9 +113,8 @@ static int compare_statements(const void *left, const void *right) {
     return S2X_COMPARE(one->span.start, other->span.start);
 }
 
-/* Lists the setup that a statement needs. A variable such as `DECLARE t DEFAULT
- * CURRENT_TIMESTAMP()` would get a new value in each copy, so only the first statement may use one.
- */
+/* Lists the setup that a statement needs. `DECLARE t DEFAULT CURRENT_TIMESTAMP()` would give
+ * another value in each copy, so only the first statement may use such a variable. */
 static const char *borrow(script_reader *reader, const s2x_statement *statement, cursor at,
                           statement_list *borrowed) {
     step_list pending = read_names(reader, statement, at).needs;

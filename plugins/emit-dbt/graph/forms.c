@@ -106,8 +106,7 @@ static void settle_partition_type(s2x_context *context, s2x_action *action) {
     }
 }
 
-/* A strategy's claim and a destination have warning codes of their own; all else gets DBT_NO_FORM.
- */
+/* A strategy's claim and a destination have their own warning codes. All else is DBT_NO_FORM. */
 static void refuse(s2x_context *context, s2x_action *action, const char *reason) {
     if ((action->flags & S2X_ACTION_TENTATIVE) ||
         (action->target && (action->target->flags & S2X_MENTION_IMPLIED))) {

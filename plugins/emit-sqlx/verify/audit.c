@@ -23,8 +23,7 @@ static warned_places list_warned(s2x_context *context, const char *code) {
     return warned;
 }
 
-/* In a probe, errors in files that people wrote are ignored: those need not cope with its values.
- */
+/* A probe ignores errors in files that people wrote, which need not cope with its values. */
 static void report_compile_errors(graph_audit *audit) {
     s2x_context *context = audit->context;
     const json_t *errors = compile_errors(audit->graph);

@@ -1,6 +1,5 @@
-/* Pairs each piece of SQL that Dataform compiled for an action with the part of the source that it
- * must equal: the body, the statements ahead of it, and both again for an incremental's later runs.
- */
+/* Pairs each piece of an action's compiled SQL with the part of the source that it must equal: the
+ * body, the statements ahead of it, and both again for an incremental's later runs. */
 #include "verify/tokens.h"
 
 static void append_string(const graph_audit *audit, s2x_buffer *script, const json_t *string,
