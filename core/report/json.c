@@ -67,7 +67,7 @@ static void add_unresolved(s2x_buffer *out, const s2x_run *run) {
             S2X_PUSH(context, names) = name;
         }
     }
-    sort_items(names.items, names.count, sizeof *names.items, compare_strings);
+    S2X_SORT(names, compare_strings);
     group list = begin_group(out, "refs_unresolved", "[]");
     for (uint32_t index = 0; index < names.count; index++) {
         add_entry(&list, json_string(names.items[index]));
@@ -143,6 +143,7 @@ static json_t *describe_verdict(const s2x_verdict *verdict) {
                      "reasons", reasons);
 }
 
+/* The keys that the report of the Python tool does not have. */
 static void add_additions(s2x_buffer *out, const s2x_result *result) {
     add_count(out, "format_version", REPORT_FORMAT_VERSION);
     add_value(out, "version", json_string(result->run.version));

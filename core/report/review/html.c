@@ -85,7 +85,8 @@ static uint32_t saved_offset(const finding *raised) {
                : position_original_offset(file, raised->place.offset);
 }
 
-/* A preprocessor may warn and then rewrite the text, which its offset then no longer fits. */
+/* Whether a preprocessor raised the warning and then rewrote the text, so that the warning's offset
+ * is not one in the final text. */
 static bool is_before_rewriting(const finding *raised) {
     spot now = position_spot(raised->place.file, raised->place.offset);
     return now.document != raised->written.document || now.offset != raised->written.offset ||
@@ -95,8 +96,8 @@ static bool is_before_rewriting(const finding *raised) {
 static int compare_parts(const void *left, const void *right) {
     const s2x_action *one = ((const action_part *)left)->statements;
     const s2x_action *other = ((const action_part *)right)->statements;
-    int order = COMPARE(one->file->index, other->file->index);
-    return order ? order : COMPARE(one->first->extent.start, other->first->extent.start);
+    int order = S2X_COMPARE(one->file->index, other->file->index);
+    return order ? order : S2X_COMPARE(one->first->extent.start, other->first->extent.start);
 }
 
 /* In corpus order. */
@@ -112,10 +113,11 @@ static action_part_list list_parts(s2x_context *context) {
             S2X_PUSH(context, parts) = (action_part){other, index, number++};
         }
     }
-    sort_items(parts.items, parts.count, sizeof *parts.items, compare_parts);
+    S2X_SORT(parts, compare_parts);
     return parts;
 }
 
+/* Whether an action starts at or before the place of a warning. */
 static bool starts_by(const s2x_action *action, const finding *raised) {
     const s2x_file *file = raised->place.file;
     if (action->file != file) {

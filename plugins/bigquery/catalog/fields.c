@@ -3,14 +3,16 @@
 
 const s2x_field unknown_columns = {.base_type = "", .flags = S2X_FIELD_REST};
 
-/* Each declared field has a twin without its constraints. Any number of views that select it share
- * that twin, which keeps thousands of `SELECT *` of a wide table small. */
+/* Each declared field is stored twice: as declared, and without the constraints that a query drops.
+ * Views share the second, so thousands of `SELECT *` of a wide table stay small. */
 typedef struct declared_field {
     s2x_field declared;
     s2x_field selected;
 } declared_field;
 
-s2x_field_list field_list_keep(s2x_context *context, const field_array *fields) {
+typedef S2X_ARRAY(const s2x_field *) field_array;
+
+static s2x_field_list field_list_keep(s2x_context *context, const field_array *fields) {
     if (!fields->count) {
         return (s2x_field_list){0};
     }
@@ -43,39 +45,24 @@ const s2x_field *field_selected(const s2x_field *column) {
                                               : column;
 }
 
+/* The usual name of a type, as INT64 is of INTEGER; "" for a word that names none. */
 static const char *base_type_of(s2x_text word) {
-    /* Each name that BigQuery accepts, and the usual one if that is another. */
-    static const char *const names[][2] = {
-        {"STRING"},
-        {"INT64"},
-        {"FLOAT64"},
-        {"BOOL"},
-        {"DATE"},
-        {"TIMESTAMP"},
-        {"DATETIME"},
-        {"TIME"},
-        {"NUMERIC"},
-        {"BIGNUMERIC"},
-        {"BYTES"},
-        {"ARRAY"},
-        {"STRUCT"},
-        {"JSON"},
-        {"GEOGRAPHY"},
-        {"INTERVAL"},
-        {"RANGE"},
-        {"BOOLEAN", "BOOL"},
-        {"INT", "INT64"},
-        {"INTEGER", "INT64"},
-        {"SMALLINT", "INT64"},
-        {"BIGINT", "INT64"},
-        {"TINYINT", "INT64"},
-        {"BYTEINT", "INT64"},
-        {"DECIMAL", "NUMERIC"},
-        {"BIGDECIMAL", "BIGNUMERIC"},
-    };
-    for (size_t index = 0; index < S2X_COUNT(names); index++) {
-        if (s2x_text_is(word, names[index][0])) {
-            return names[index][names[index][1] != NULL];
+    static const char *const usual[] = {"STRING",    "INT64",    "FLOAT64", "BOOL",    "DATE",
+                                        "TIMESTAMP", "DATETIME", "TIME",    "NUMERIC", "BIGNUMERIC",
+                                        "BYTES",     "ARRAY",    "STRUCT",  "JSON",    "GEOGRAPHY",
+                                        "INTERVAL",  "RANGE"};
+    static const char *const aliases[][2] = {
+        {"BOOLEAN", "BOOL"},   {"INT", "INT64"},       {"INTEGER", "INT64"},
+        {"SMALLINT", "INT64"}, {"BIGINT", "INT64"},    {"TINYINT", "INT64"},
+        {"BYTEINT", "INT64"},  {"DECIMAL", "NUMERIC"}, {"BIGDECIMAL", "BIGNUMERIC"}};
+    for (size_t index = 0; index < S2X_COUNT(usual); index++) {
+        if (s2x_text_is(word, usual[index])) {
+            return usual[index];
+        }
+    }
+    for (size_t index = 0; index < S2X_COUNT(aliases); index++) {
+        if (s2x_text_is(word, aliases[index][0])) {
+            return aliases[index][1];
         }
     }
     return "";
@@ -126,7 +113,8 @@ const s2x_field *field_of_definition(const ddl_reader *reader, const s2x_node *d
     return field_declare(reader->at->context, column);
 }
 
-/* With WITH PARTITION COLUMNS, the files decide what a list that is left out would hold. */
+/* A table WITH PARTITION COLUMNS has two lists of columns. If it leaves either out, BigQuery takes
+ * those columns from the files, and they are not known here. */
 s2x_field_list fields_of_statement(const ddl_reader *reader, const s2x_node *statement) {
     const s2x_node *partitions = node_property(statement, KEYWORD_COLUMNS);
     const s2x_node *lists[] = {s2x_node_child(statement, S2X_NODE_COLUMNS),

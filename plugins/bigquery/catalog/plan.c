@@ -1,7 +1,5 @@
 #include "catalog/plan.h"
 
-#include <stdlib.h>
-
 typedef S2X_ARRAY(unit *) unit_list;
 
 typedef struct planner {
@@ -140,7 +138,8 @@ static void add_actions(planner *state, s2x_action *const *actions, uint32_t cou
     }
 }
 
-/* A CREATE in a block may not run, and the version before it then stays. */
+/* Whether the statement can be analysed only after the one that made its `before`. That holds even
+ * for a CREATE in a block, since it may not run and the version before it then stays. */
 static bool needs_version(const object_use *next) {
     uint8_t role = next->mention->role;
     return role == S2X_ROLE_READ || role == S2X_ROLE_WRITE ||
@@ -148,8 +147,9 @@ static bool needs_version(const object_use *next) {
            next->mention->statement->kind == S2X_STATEMENT_ALTER;
 }
 
-/* What is used before any statement has defined it takes the first version. Without a schedule, a
- * use in another file takes the last, if all are in one file. */
+/* A table that is read before any statement has defined it gets its first version. Without a
+ * schedule, a read in another file gets the last version, provided that all versions are in one
+ * file. */
 static void tie_other_uses(unit *owner, bool scheduled) {
     for (object_use *next = owner->uses; next->mention; next++) {
         const object_history *history = next->history;
@@ -237,8 +237,8 @@ static void add_due(s2x_context *context, unit_list *due, unit *next) {
 static int compare_units(const void *left, const void *right) {
     const unit *one = *(unit *const *)left;
     const unit *other = *(unit *const *)right;
-    return one->round != other->round ? (one->round > other->round) - (one->round < other->round)
-                                      : (one->index > other->index) - (one->index < other->index);
+    int order = S2X_COMPARE(one->round, other->round);
+    return order ? order : S2X_COMPARE(one->index, other->index);
 }
 
 s2x_status plan_analyse(s2x_context *context, unit *const *wanted, uint32_t count,
@@ -255,9 +255,7 @@ s2x_status plan_analyse(s2x_context *context, unit *const *wanted, uint32_t coun
             }
         }
     }
-    if (due.count) {
-        qsort(due.items, due.count, sizeof(unit *), compare_units);
-    }
+    S2X_SORT(due, compare_units);
     s2x_status status = S2X_OK;
     for (uint32_t start = 0, end = 0; start < due.count && status == S2X_OK; start = end) {
         while (end < due.count && due.items[end]->round == due.items[start]->round) {

@@ -25,7 +25,7 @@ typedef struct source_group {
 typedef struct flow_maker {
     origin_store *work;
     flow_target target;
-    s2x_map groups; /* by key; and by column alone, the first of that column */
+    s2x_map groups; /* by key; a column alone finds the first group of that column */
     uint32_t field_flow_count;
 } flow_maker;
 
@@ -49,7 +49,7 @@ static void describe_leaf(s2x_flow *flow, const input *reached) {
 }
 
 const s2x_flow *origin_sources(origin_store *work, origin *value) {
-    /* In a chain of functions, each has the sources of all before it. */
+    /* In a chain of functions each has the sources of all before it, so there must be a limit. */
     enum { MOST_SOURCES = 256 };
     s2x_flow *first = NULL;
     s2x_flow **link = &first;
@@ -84,14 +84,16 @@ static bool is_omitted(const flow_maker *maker, const input *reached) {
     origin_store *work = maker->work;
     s2x_lineage *lineage = maker->target.statement->lineage;
     const origin *leaf = reached->from;
-    s2x_text key = {(const char *)&leaf->table, sizeof(void *)};
-    void **slot = s2x_map_slot(work->context, &work->tables_with_flows, key);
+    void **slot = s2x_map_slot(work->context, &work->tables_with_flows, S2X_KEY(leaf->table));
     if (*slot != maker->target.statement) {
         *slot = maker->target.statement;
         return false;
     }
-    ++*(flow_kind_of(reached) == S2X_FLOW_UNKNOWN ? &lineage->omitted_unknown
-                                                  : &lineage->omitted_known);
+    if (flow_kind_of(reached) == S2X_FLOW_UNKNOWN) {
+        lineage->omitted_unknown++;
+    } else {
+        lineage->omitted_known++;
+    }
     return true;
 }
 
@@ -109,25 +111,21 @@ static void add_flow(const flow_maker *maker, s2x_text path, const input *reache
     }
 }
 
-/* With `make`, a group that is not there is made. Without, any of the same column will do. */
+/* The group of a leaf. If there is none yet, `make` makes it; otherwise any other group of the same
+ * column is returned, or NULL. */
 static source_group *group_of(flow_maker *maker, const input *reached, bool make) {
     s2x_context *context = maker->work->context;
     const origin *leaf = reached->from;
     source_group wanted = {
         .key = {leaf->whole_column ? leaf->whole_column : leaf, flow_kind_of(reached)}};
-    source_group *group =
-        s2x_map_get(&maker->groups, (s2x_text){(const char *)&wanted.key, sizeof wanted.key});
+    source_group *group = s2x_map_get(&maker->groups, S2X_KEY(wanted.key));
     if (group || !make) {
-        return group ? group
-                     : s2x_map_get(&maker->groups,
-                                   (s2x_text){(const char *)&wanted.key, sizeof(void *)});
+        return group ? group : s2x_map_get(&maker->groups, S2X_KEY(wanted.key.column));
     }
     group = S2X_SCRATCH(context, source_group, 1);
     *group = wanted;
-    *s2x_map_slot(context, &maker->groups,
-                  (s2x_text){(const char *)&group->key, sizeof group->key}) = group;
-    void **first = s2x_map_slot(context, &maker->groups,
-                                (s2x_text){(const char *)&group->key, sizeof(void *)});
+    *s2x_map_slot(context, &maker->groups, S2X_KEY(group->key)) = group;
+    void **first = s2x_map_slot(context, &maker->groups, S2X_KEY(group->key.column));
     *first = *first ? *first : group;
     return group;
 }
@@ -164,8 +162,8 @@ static void gather_fields(flow_maker *maker, origin *value, s2x_text path, uint3
     }
 }
 
-/* Tracing a struct as a whole says which columns it comes from, and in what way. Tracing its fields
- * only says which of them each of those columns reaches. */
+/* `whole` has the sources of the struct as a whole, and decides the kind of each flow. The fields
+ * are traced only to learn which of them each source reaches. */
 static void add_struct_flows(flow_maker *maker, origin *value, input_list whole) {
     for (uint32_t index = 0; index < whole.count; index++) {
         group_of(maker, &whole.items[index], true);

@@ -89,7 +89,7 @@ relation trace_path(analysis *state, const scope *names, const s2x_node *path) {
         return (relation){row_of_use(state, table), state->work.constant, false};
     }
     s2x_text name = s2x_name_parse(last_segment(state, path)).leaf;
-    relation temporary = session_table(&state->script, name).rows;
+    relation temporary = script_table(&state->script, name).rows;
     if (!temporary.row && state->routine && (state->statement->flags & S2X_STATEMENT_DEFERRED)) {
         return borrow_table(state, name);
     }
@@ -229,7 +229,7 @@ static bool is_condition(const s2x_node *part) {
 }
 
 static s2x_text join_key(const s2x_node *operation) {
-    return (s2x_text){(const char *)&operation->tokens.first, sizeof operation->tokens.first};
+    return S2X_KEY(operation->tokens.first);
 }
 
 /* Conditions pair with joins as brackets do. In `a JOIN b JOIN c ON x USING (y)` the USING is the

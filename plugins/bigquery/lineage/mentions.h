@@ -5,19 +5,19 @@
 
 #include "syntax/parser.h"
 
-/* A precaution, which only orders the statement, may well be a path into an array. */
+/* A mention with S2X_ROLE_REQUIRE only orders its statement. It may be no table at all, but a path
+ * into an array. */
 static inline bool mention_has_path(const s2x_mention *mention) {
     return mention->role != S2X_ROLE_NONE && mention->role != S2X_ROLE_REQUIRE &&
            !s2x_span_empty(mention->span);
 }
 
 static inline s2x_text mention_key(const s2x_mention *mention) {
-    return (s2x_text){(const char *)&mention->span.start, sizeof mention->span.start};
+    return S2X_KEY(mention->span.start);
 }
 
 static inline s2x_text path_key(const cursor *at, const s2x_node *path) {
-    const uint32_t *start = &at->tokens[path->tokens.first].start;
-    return (s2x_text){(const char *)start, sizeof *start};
+    return S2X_KEY(at->tokens[path->tokens.first].start);
 }
 
 #endif

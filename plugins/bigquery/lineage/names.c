@@ -127,8 +127,8 @@ static origin *resolve_variable(analysis *state, const scope *names, s2x_text na
 }
 
 static bool is_pseudocolumn(s2x_text name) {
-    return s2x_text_is(name, "_PARTITIONTIME") || s2x_text_is(name, "_PARTITIONDATE") ||
-           s2x_text_is(name, "_TABLE_SUFFIX") || s2x_text_is(name, "_FILE_NAME");
+    return s2x_text_is_one_of(
+        name, S2X_WORDS("_PARTITIONTIME", "_PARTITIONDATE", "_TABLE_SUFFIX", "_FILE_NAME"));
 }
 
 /* All columns in scope are known, and none has this name. */
@@ -183,7 +183,7 @@ origin *scope_resolve(analysis *state, const scope *names, s2x_text name) {
             return resolve_known(state, names, level, name, found);
         }
     }
-    origin *variable = session_variable(&state->script, name);
+    origin *variable = script_variable(&state->script, name);
     origin *found = variable ? resolve_variable(state, names, name, variable)
                              : resolve_among_unknown(state, names, name);
     return found ? found : resolve_absent(state, names, name);

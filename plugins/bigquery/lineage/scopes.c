@@ -67,9 +67,8 @@ static bool may_pass_struct(analysis *state, uint32_t index) {
                      (state->at.tokens[open - 2].code == '.' &&
                       !s2x_text_is(cursor_token_text(&state->at, open - 3), "SAFE")) ||
                      s2x_map_get(&state->temporary_functions, function);
-    return users_own || s2x_text_is(function, "TO_JSON") ||
-           s2x_text_is(function, "TO_JSON_STRING") || s2x_text_is(function, "FORMAT") ||
-           s2x_text_is(function, "ARRAY_AGG") || s2x_text_is(function, "ANY_VALUE");
+    return users_own || s2x_text_is_one_of(function, S2X_WORDS("TO_JSON", "TO_JSON_STRING",
+                                                               "FORMAT", "ARRAY_AGG", "ANY_VALUE"));
 }
 
 /* Whether the select list takes `alias` as a plain value, and no dot or `*` takes its fields. */
@@ -99,9 +98,8 @@ static bool is_used_whole(analysis *state, s2x_text alias) {
     return used;
 }
 
-/* A value table has the fields of its value as columns or, if that has none, the value itself.
- * Where that is not known, the rest bears the alias: past a `*`, that name can only be the value.
- */
+/* `*` of `UNNEST(x) AS e` gives the fields of `e` if that is a struct, and otherwise `e` itself. If
+ * its type is not known, it gives a rest that is named `e`. */
 static shape *value_columns(analysis *state, origin *value, s2x_text alias) {
     shape *columns = origin_fields(&state->work, value);
     if (!columns) {

@@ -13,10 +13,7 @@
 #include "syntax/parser.h"
 #include "tables/tables.h"
 
-#include <stdlib.h>
-
-/* Each draft repeats the setup that it needs, so the output could grow as the square of the input.
- */
+/* Each draft repeats the setup that it needs, so without a limit the output could be quadratic. */
 enum { MOST_SETUP_STATEMENTS = 500 };
 
 typedef struct setup_step setup_step;
@@ -46,16 +43,18 @@ static bool is_setup(const s2x_statement *statement) {
 }
 
 static bool varies_by_itself(s2x_text name) {
-    static const char *const names[] = {"CURRENT_DATE", "CURRENT_DATETIME",  "CURRENT_TIME",
-                                        "RAND",         "CURRENT_TIMESTAMP", "GENERATE_UUID"};
-    size_t index = 0;
-    while (index < S2X_COUNT(names) && !s2x_text_is(name, names[index])) {
-        index++;
-    }
-    return index < S2X_COUNT(names);
+    static const char *const names[] = {"CURRENT_DATE",
+                                        "CURRENT_DATETIME",
+                                        "CURRENT_TIME",
+                                        "RAND",
+                                        "CURRENT_TIMESTAMP",
+                                        "GENERATE_UUID",
+                                        NULL};
+    return s2x_text_is_one_of(name, names);
 }
 
-/* Any name counts, although it may mean a column: to borrow too much does no harm. */
+/* The setup that a statement names. Any name counts, although it may mean a column: to borrow too
+ * much does no harm. */
 static setup_step read_names(const script_reader *reader, const s2x_statement *statement,
                              cursor at) {
     setup_step read = {.statement = statement};
@@ -109,12 +108,13 @@ static const char *read_setup(script_reader *reader, const s2x_statement *statem
 }
 
 static int compare_statements(const void *left, const void *right) {
-    uint32_t one = (*(const s2x_statement *const *)left)->span.start;
-    uint32_t other = (*(const s2x_statement *const *)right)->span.start;
-    return (one > other) - (one < other);
+    const s2x_statement *one = *(const s2x_statement *const *)left;
+    const s2x_statement *other = *(const s2x_statement *const *)right;
+    return S2X_COMPARE(one->span.start, other->span.start);
 }
 
-/* Only the first statement would still see such a variable as it was at the start. */
+/* Lists the setup that a statement needs. `DECLARE t DEFAULT CURRENT_TIMESTAMP()` would give
+ * another value in each copy, so only the first statement may use such a variable. */
 static const char *borrow(script_reader *reader, const s2x_statement *statement, cursor at,
                           statement_list *borrowed) {
     step_list pending = read_names(reader, statement, at).needs;
@@ -134,9 +134,7 @@ static const char *borrow(script_reader *reader, const s2x_statement *statement,
             S2X_PUSH(reader->context, pending) = step->needs.items[index];
         }
     }
-    if (borrowed->count) {
-        qsort(borrowed->items, borrowed->count, sizeof(void *), compare_statements);
-    }
+    S2X_SORT(*borrowed, compare_statements);
     return NULL;
 }
 
@@ -170,7 +168,7 @@ static const char *find_tie(const s2x_statement *statement, cursor at, bool *has
     return at_end(&at) ? NULL : "a system variable";
 }
 
-/* What is stored outlives the script, so a name in it is never one of the script's. */
+/* A view, a function or a procedure outlives its script, so it can't use the script's variables. */
 static bool can_see_setup(const s2x_statement *statement) {
     return statement->kind != S2X_STATEMENT_CREATE_VIEW &&
            statement->kind != S2X_STATEMENT_CREATE_FUNCTION &&

@@ -3,16 +3,10 @@
  * A statement that ran gave each column a value of its type, or one that BigQuery coerces to it.
  * For most types only a literal is ever coerced, so `name` in a STRING column is a STRING already.
  * The exceptions are numbers that widen, a DATE in a DATETIME, and the field names of a struct. */
+#include "catalog/builtins.h"
 #include "tables/tables.h"
 
 enum { LONGEST_SELECT_LINE = 88 };
-
-static bool is_one_of(const char *type, const char *const *types) {
-    while (*types && strcmp(*types, type) != 0) {
-        types++;
-    }
-    return *types != NULL;
-}
 
 /* Moves to the one token that is left without parentheses and a sign, if there is just one. */
 static bool find_lone_token(cursor *at) {
@@ -25,22 +19,17 @@ static bool find_lone_token(cursor *at) {
     return at_end(&rest);
 }
 
-/* The type that a scalar literal has on its own, or NULL for any other expression. */
+/* The type that a number, a string or NULL has on its own; NULL for any other expression. TRUE and
+ * FALSE are left out, since nothing coerces them. */
 static const char *find_literal_type(cursor at) {
-    if (!find_lone_token(&at)) {
+    if (!find_lone_token(&at) || peek(&at) == KEYWORD_TRUE || peek(&at) == KEYWORD_FALSE) {
         return NULL;
     }
-    s2x_text text = cursor_token_text(&at, at.index);
-    if (peek_kind(&at) == S2X_TOKEN_STRING) {
-        return s2x_fold(text.data[strcspn(text.data, "bB'\"")]) == 'b' ? "BYTES" : "STRING";
+    if (peek(&at) == KEYWORD_NULL) {
+        return "INT64";
     }
-    if (peek_kind(&at) == S2X_TOKEN_NUMBER) {
-        bool is_hexadecimal = s2x_text_has(text, 'x') || s2x_text_has(text, 'X');
-        bool has_fraction =
-            s2x_text_has(text, '.') || s2x_text_has(text, 'e') || s2x_text_has(text, 'E');
-        return has_fraction && !is_hexadecimal ? "FLOAT64" : "INT64";
-    }
-    return peek(&at) == KEYWORD_NULL ? "INT64" : NULL;
+    const s2x_field *type = builtin_literal_type(&at);
+    return type ? type->base_type : NULL;
 }
 
 bool value_is_literal(cursor at, const s2x_node *expression) {
@@ -64,23 +53,30 @@ bool value_needs_cast(cursor at, const s2x_node *expression, const s2x_field *kn
         return false;
     }
     return (expression && value_is_literal(at, expression)) || column->fields.count ||
-           is_one_of(column->base_type, coerced);
+           s2x_string_is_one_of(column->base_type, coerced);
+}
+
+s2x_text spell_column_name(s2x_context *context, s2x_text name) {
+    const char *quote = name_is_plain(name) ? "" : "`";
+    return s2x_text_from(s2x_format(context, "%s%.*s%s", quote, S2X_TEXT_ARGUMENTS(name), quote));
 }
 
 s2x_text spell_select_item(s2x_context *context, s2x_text value, bool cast,
                            const s2x_field *column) {
-    s2x_buffer name = {.context = context};
-    append_column_name(&name, column->name);
+    s2x_text name = spell_column_name(context, column->name);
     const char *type = cast ? schema_spell_type(context, column) : "";
     if (*type) {
         return s2x_text_from(s2x_format(context, "CAST(%.*s AS %s) AS %s",
-                                        S2X_TEXT_ARGUMENTS(value), type,
-                                        s2x_buffer_text(&name).data));
+                                        S2X_TEXT_ARGUMENTS(value), type, name.data));
     }
-    return s2x_text_equal(value, s2x_buffer_text(&name))
-               ? value
-               : s2x_text_from(s2x_format(context, "%.*s AS %s", S2X_TEXT_ARGUMENTS(value),
-                                          s2x_buffer_text(&name).data));
+    if (s2x_text_equal(value, name)) {
+        return value;
+    }
+    return s2x_text_from(s2x_format(context, "%.*s AS %s", S2X_TEXT_ARGUMENTS(value), name.data));
+}
+
+s2x_text spell_null_item(s2x_context *context, const s2x_field *column) {
+    return spell_select_item(context, s2x_text_from("NULL"), true, column);
 }
 
 const char *spell_select_list(s2x_context *context, const output_name_list *items) {

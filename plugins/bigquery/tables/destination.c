@@ -1,6 +1,7 @@
 /* A scheduler ran a bare query as a job with a destination table. A job differs from CREATE TABLE
  * AS: it names the columns that have no name, keeps the partitioning of a table that exists, and
  * when it appends, fills the columns that the query lacks with NULL. */
+#include "catalog/builtins.h"
 #include "syntax/parser.h"
 #include "tables/tables.h"
 
@@ -29,23 +30,10 @@ static void name_outputs(s2x_context *context, s2x_action *action, const s2x_tre
 
 /* ---- Assertions ----------------------------------------------------------------------------- */
 
-static bool is_aggregate(s2x_text name) {
-    static const char *const names[] = {"ANY_VALUE",   "APPROX_COUNT_DISTINCT",
-                                        "ARRAY_AGG",   "AVG",
-                                        "COUNT",       "COUNTIF",
-                                        "LOGICAL_AND", "LOGICAL_OR",
-                                        "MAX",         "MIN",
-                                        "STRING_AGG",  "SUM"};
-    size_t index = 0;
-    while (index < S2X_COUNT(names) && !s2x_text_is(name, names[index])) {
-        index++;
-    }
-    return index < S2X_COUNT(names);
-}
-
 static bool aggregates(const s2x_tree *tree, const s2x_node *node) {
     const s2x_node *path = node->kind == S2X_NODE_CALL ? s2x_node_child(node, S2X_NODE_PATH) : NULL;
-    if (path && is_aggregate(s2x_node_text(tree, path)) && !s2x_node_child(node, S2X_NODE_WINDOW)) {
+    if (path && builtin_is_aggregate(s2x_node_text(tree, path)) &&
+        !s2x_node_child(node, S2X_NODE_WINDOW)) {
         return true;
     }
     const s2x_node *child = node->kind == S2X_NODE_SUBQUERY ? NULL : node->children;
@@ -90,13 +78,14 @@ static const s2x_table *find_definition(s2x_context *context, const s2x_action *
     return is_defined(table) ? table : NULL;
 }
 
-/* NULL is wrong for a column with a default, and in a row that is updated. */
+/* An incremental writes NULL to a column that its query lacks. That is wrong if the column has a
+ * default, or if rows are updated by a key. */
 static const char *find_column_left_out(s2x_context *context, const s2x_action *action,
                                         const s2x_table *table) {
     const s2x_table *query = context->host->describe_query(context, s2x_main_statement(action));
     s2x_map given = {.folded = true};
     for (uint32_t index = 0; index < query->columns.count; index++) {
-        *s2x_map_slot(context, &given, query->columns.items[index]->name) = context;
+        s2x_map_add(context, &given, query->columns.items[index]->name);
     }
     for (uint32_t index = 0; (query->flags & S2X_TABLE_COMPLETE) && index < table->columns.count;
          index++) {
@@ -142,9 +131,7 @@ static void warn_of_other_columns(s2x_context *context, const s2x_action *action
 static const char *fit_added_rows(s2x_context *context, s2x_action *action, const s2x_table *table,
                                   row_source source) {
     const char *reason = find_column_left_out(context, action, table);
-    row_source_list sources = {0};
-    S2X_PUSH(context, sources) = source;
-    reason = reason ? reason : shape_body(context, action, table, &sources);
+    reason = reason ? reason : shape_body(context, action, table, &source, 1);
     if (!reason) {
         warn_of_loss(context, action, table);
     }

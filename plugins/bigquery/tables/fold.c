@@ -6,6 +6,8 @@
  *     all but those that a DELETE takes                     an incremental that deletes first */
 #include "tables/tables.h"
 
+typedef S2X_ARRAY(row_source) row_source_list;
+
 typedef struct table_fold {
     s2x_context *context;
     const fold_options *options;
@@ -38,8 +40,10 @@ static const char *find_definition(table_fold *fold) {
                : "its columns and partitioning are not known; add its DDL, or give --catalog";
 }
 
-/* A replacement can't change a table's partitioning. And a table that is not made anew on each run
- * is the one that some statement made, on some earlier run. */
+/* Whether another CREATE of the table disagrees with the one that is folded. If each run makes the
+ * table anew, only a later CREATE matters, and only its partitioning and clustering: BigQuery
+ * refuses a replacement that changes those. Otherwise any CREATE may be the one that made the table
+ * on an earlier run, so the columns must agree too. */
 static bool defines_another_table(const table_fold *fold, const s2x_mention *create,
                                   bool is_later) {
     s2x_context *context = fold->context;
@@ -134,7 +138,8 @@ static bool is_lasting_materialized_view(s2x_context *context, const s2x_stateme
                S2X_VARIETY_MATERIALIZED_VIEW;
 }
 
-/* TRUNCATE kept the table itself, where its action would put another in its place. */
+/* TRUNCATE empties a table and keeps all else, but a table action replaces it. This finds what the
+ * replacement would lose. */
 static const char *check_replacement(const table_fold *fold) {
     s2x_context *context = fold->context;
     if (!fold->start.is_empty || fold->start.is_new) {
@@ -159,7 +164,7 @@ static const char *check_replacement(const table_fold *fold) {
     return NULL;
 }
 
-/* The switch for this idiom, if that is off. */
+/* The reason to give if the option for this way of filling a table is off; or NULL. */
 static const char *find_switch_that_is_off(const table_fold *fold) {
     const fold_options *options = fold->options;
     uint16_t kind = s2x_main_statement(fold->action)->kind;
@@ -208,14 +213,14 @@ static const char *fold_inserts(const table_fold *fold) {
             reason = add_sources(fold, statement, &sources);
         }
     }
-    return reason ? reason : shape_body(fold->context, fold->action, fold->table, &sources);
+    return reason
+               ? reason
+               : shape_body(fold->context, fold->action, fold->table, sources.items, sources.count);
 }
 
 static void add_assertion(const table_fold *fold, const char *kind, s2x_text column) {
-    s2x_buffer spelled = {.context = fold->context};
-    append_column_name(&spelled, column);
     s2x_add_setting(fold->context, fold->action, S2X_SETTING_ASSERTION, S2X_FORM_SQL,
-                    s2x_text_from(kind), s2x_buffer_text(&spelled));
+                    s2x_text_from(kind), spell_column_name(fold->context, column));
 }
 
 static void assert_constraints(const table_fold *fold) {
@@ -263,14 +268,13 @@ static void finish(const table_fold *fold) {
 
 const char *fold_table(s2x_context *context, const fold_options *options,
                        const table_history *history) {
-    table_fold fold = {context,
-                       options,
-                       history,
-                       history_filler(history),
-                       history->changes.items[history->preparations],
-                       history->preparations,
-                       history_find_start(history),
-                       NULL};
+    table_fold fold = {.context = context,
+                       .options = options,
+                       .history = history,
+                       .action = history_filler(history),
+                       .first_write = history->changes.items[history->preparations],
+                       .later = history->preparations,
+                       .start = history_find_start(history)};
     while (fold.later < history->changes.count &&
            history->changes.items[fold.later]->statement->action == fold.action) {
         fold.later++;

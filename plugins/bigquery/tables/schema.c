@@ -20,7 +20,7 @@ static bool append_type(s2x_buffer *out, const s2x_field *field) {
         for (uint32_t index = 0; known && index < field->fields.count; index++) {
             const s2x_field *inner = field->fields.items[index];
             s2x_append(out, index ? ", " : "");
-            append_column_name(out, inner->name);
+            s2x_append_text(out, spell_column_name(out->context, inner->name));
             s2x_append_byte(out, ' ');
             known = inner->name.size && append_type(out, inner);
         }
@@ -243,7 +243,18 @@ static void add_property(s2x_context *context, s2x_action *action, uint32_t key,
     s2x_add_phrase_setting(context, action, key, S2X_FORM_SQL, name, s2x_phrase_of_walk(&walk));
 }
 
-/* BigQuery refuses to replace a table by one that is arranged in another way, so the DDL wins. */
+static void remove_settings(s2x_context *context, s2x_action *action, uint32_t key) {
+    const s2x_setting *old = action->settings;
+    action->settings = NULL;
+    for (; old; old = old->next) {
+        if (old->key != key) {
+            s2x_copy_setting(context, action, old);
+        }
+    }
+}
+
+/* Gives the action the table's partitioning, or its clustering. BigQuery refuses to replace a table
+ * by one that differs in those, so the DDL wins over what a destination says. */
 static void carry_arrangement(s2x_context *context, s2x_action *action, const s2x_table *table,
                               uint32_t property_key, uint32_t key) {
     s2x_text defined = spell_properties(context, table, property_key);
@@ -258,12 +269,8 @@ static void carry_arrangement(s2x_context *context, s2x_action *action, const s2
                  statement_place(context, table->source),
                  defined.size ? "the table's is used" : "BigQuery may refuse it");
     }
-    const s2x_setting *old = given.size && defined.size ? action->settings : NULL;
-    action->settings = old ? NULL : action->settings;
-    for (; old; old = old->next) {
-        if (old->key != key) {
-            s2x_copy_setting(context, action, old);
-        }
+    if (given.size && defined.size) {
+        remove_settings(context, action, key);
     }
     for (const s2x_property *property = table->properties;
          (property = s2x_find_property(property, property_key)); property = property->next) {
@@ -275,7 +282,7 @@ static s2x_map names_of_settings(s2x_context *context, const s2x_action *action,
     s2x_map names = {.folded = true};
     for (const s2x_setting *setting = action->settings; (setting = s2x_find_setting(setting, key));
          setting = setting->next) {
-        *s2x_map_slot(context, &names, setting->name) = context;
+        s2x_map_add(context, &names, setting->name);
     }
     return names;
 }
@@ -283,10 +290,10 @@ static s2x_map names_of_settings(s2x_context *context, const s2x_action *action,
 static void carry_options(s2x_context *context, s2x_action *action, const s2x_table *table) {
     s2x_map given = names_of_settings(context, action, S2X_SETTING_OPTION);
     if (s2x_find_setting(action->settings, S2X_SETTING_DESCRIPTION)) {
-        *s2x_map_slot(context, &given, s2x_text_from("description")) = context;
+        s2x_map_add(context, &given, s2x_text_from("description"));
     }
     if (s2x_find_setting(action->settings, S2X_SETTING_LABEL)) {
-        *s2x_map_slot(context, &given, s2x_text_from("labels")) = context;
+        s2x_map_add(context, &given, s2x_text_from("labels"));
     }
     for (const s2x_property *option = table->properties;
          (option = s2x_find_property(option, S2X_PROPERTY_OPTION)); option = option->next) {

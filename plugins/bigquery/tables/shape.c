@@ -8,38 +8,10 @@
  *
  * The last works when nothing is known of the query's columns, since a union matches by position
  * and takes its names from its first part. Several sources are joined by UNION ALL. */
-#include "syntax/parser.h"
-#include "tables/tables.h"
+#include "tables/shaper.h"
 
 /* BigQuery refuses a query with too many parts as too complex, where it would run them apart. */
 enum { MOST_SOURCES = 250 };
-
-/* One column of a source. */
-typedef struct source_output {
-    const s2x_node *item;       /* NULL if it comes from a `*`, or from a row of VALUES */
-    const s2x_node *expression; /* NULL if it comes from a `*` */
-    s2x_text name;              /* empty if it has none that can be relied on */
-    const s2x_field *known;     /* a field with its type, or NULL */
-    const s2x_field *column;    /* that it fills */
-    bool needs_cast;
-} source_output;
-
-typedef struct query_shaper {
-    s2x_context *context;
-    const s2x_table *table;
-    edit_list edits;
-    bool is_union;
-
-    /* The source in hand. */
-    const row_source *source;
-    bool is_first; /* its names are those of the whole query */
-    cursor at;
-    naming_select naming; /* its `select` is NULL unless that lists every output */
-    used_names used;
-    S2X_ARRAY(source_output) outputs; /* empty if they are not known */
-    index_list places;
-    edit_list inner; /* the edits inside it */
-} query_shaper;
 
 static void add_edit(s2x_context *context, edit_list *edits, s2x_span span, const char *text) {
     S2X_PUSH(context, *edits) = (pending_edit){span, s2x_text_from(text)};
@@ -51,127 +23,7 @@ static void insert_at(s2x_context *context, edit_list *edits, uint32_t offset, c
     }
 }
 
-static s2x_text quoted(s2x_context *context, s2x_text name) {
-    s2x_buffer out = {.context = context};
-    append_column_name(&out, name);
-    return s2x_buffer_text(&out);
-}
-
-/* ---- Reading a source ----------------------------------------------------------------------- */
-
-static s2x_map index_columns(s2x_context *context, const s2x_table *table) {
-    s2x_map columns = {.folded = true};
-    for (uint32_t index = 0; index < table->columns.count; index++) {
-        *s2x_map_slot(context, &columns, table->columns.items[index]->name) =
-            (void *)&table->columns.items[index];
-    }
-    return columns;
-}
-
-static const char *place_names(s2x_context *context, const output_name_list *names,
-                               const s2x_table *table, index_list *places) {
-    s2x_map columns = index_columns(context, table);
-    for (uint32_t index = 0; index < names->count; index++) {
-        const s2x_field *const *column = s2x_map_get(&columns, names->items[index]);
-        if (!column) {
-            return s2x_format(context, "it writes %.*s, which is no column of the table at %s",
-                              S2X_TEXT_ARGUMENTS(names->items[index]),
-                              statement_place(context, table->source));
-        }
-        S2X_PUSH(context, *places) = (uint32_t)(column - table->columns.items);
-    }
-    return names_check(context, names);
-}
-
-const char *shape_find_places(cursor at, const s2x_node *names, const s2x_table *table,
-                              index_list *places) {
-    output_name_list listed = {0};
-    for (const s2x_node *name = names ? names->children : NULL; name; name = name->next) {
-        S2X_PUSH(at.context, listed) = cursor_name(&at, name->tokens.first);
-    }
-    for (uint32_t index = 0; !names && index < table->columns.count; index++) {
-        S2X_PUSH(at.context, listed) = table->columns.items[index]->name;
-    }
-    return place_names(at.context, &listed, table, places);
-}
-
-/* With another value, `SELECT {{ column }}` has another name. */
-static s2x_text find_reliable_name(const query_shaper *shaper, const s2x_node *item) {
-    s2x_token_range last = {item->tokens.end - 1, item->tokens.end};
-    return shaper->source->places.count &&
-                   span_has_variable(shaper->source->tree->file, cursor_span(&shaper->at, last))
-               ? (s2x_text){0}
-               : node_item_name(&shaper->at, item);
-}
-
-static void read_outputs(query_shaper *shaper) {
-    s2x_context *context = shaper->context;
-    const s2x_node *node = shaper->source->node;
-    if (node->kind == S2X_NODE_ROW) {
-        for (const s2x_node *value = node->children; value; value = value->next) {
-            S2X_PUSH(context, shaper->outputs) = (source_output){.expression = value};
-        }
-        return;
-    }
-    if (!outputs_find_select(context, node, &shaper->naming)) {
-        shaper->used = outputs_used_names(&shaper->at, &shaper->naming);
-        for (const s2x_node *item = shaper->naming.select->children->children; item;
-             item = item->next) {
-            source_output output = {item, item->children, .name = find_reliable_name(shaper, item)};
-            S2X_PUSH(context, shaper->outputs) = output;
-        }
-    }
-    const s2x_table *query = context->host->describe_query(context, shaper->source->statement);
-    if (!(query->flags & S2X_TABLE_COMPLETE) ||
-        (shaper->naming.select && shaper->outputs.count != query->columns.count)) {
-        return;
-    }
-    for (uint32_t index = 0; index < query->columns.count; index++) {
-        const s2x_field *field = query->columns.items[index];
-        if (!shaper->naming.select) {
-            S2X_PUSH(context, shaper->outputs) = (source_output){.name = field->name};
-        }
-        shaper->outputs.items[index].known = field;
-    }
-}
-
-/* If the query's columns are not known, it must have all the table's. One that has no name has the
- * name that a query job gives it. */
-static const char *place_outputs_by_name(query_shaper *shaper) {
-    s2x_context *context = shaper->context;
-    const s2x_field_list columns = shaper->table->columns;
-    bool is_unknown = !shaper->outputs.count;
-    for (uint32_t index = 0; is_unknown && index < columns.count; index++) {
-        S2X_PUSH(context, shaper->outputs) = (source_output){.name = columns.items[index]->name};
-    }
-    output_name_list names = {0};
-    for (uint32_t index = 0, unnamed = 0; index < shaper->outputs.count; index++) {
-        s2x_text name = shaper->outputs.items[index].name;
-        name = name.size ? name : s2x_text_from(s2x_format(context, "f%u_", unnamed++));
-        S2X_PUSH(context, names) = name;
-    }
-    return place_names(context, &names, shaper->table, &shaper->places);
-}
-
-static const char *place_outputs(query_shaper *shaper) {
-    shaper->places = shaper->source->places;
-    const char *reason = shaper->places.count ? NULL : place_outputs_by_name(shaper);
-    if (!reason && shaper->outputs.count && shaper->outputs.count != shaper->places.count) {
-        reason = s2x_format(shaper->context, "it gives %u values for %u columns",
-                            shaper->outputs.count, shaper->places.count);
-    }
-    for (uint32_t index = 0; !reason && index < shaper->outputs.count; index++) {
-        source_output *output = &shaper->outputs.items[index];
-        output->column = shaper->table->columns.items[shaper->places.items[index]];
-        /* The first part of a union does not decide the union's types. */
-        const s2x_node *value = shaper->naming.is_combined ? NULL : output->expression;
-        output->needs_cast = value_needs_cast(shaper->at, value, output->known, output->column);
-        if (value && shaper->at.tokens[value->tokens.first].code == KEYWORD_DEFAULT) {
-            reason = "it inserts DEFAULT";
-        }
-    }
-    return reason;
-}
+/* ---- Order ---------------------------------------------------------------------------------- */
 
 /* Whether the outputs fill the first columns of the table, in their order. */
 static bool is_in_order(const query_shaper *shaper) {
@@ -212,7 +64,8 @@ static bool must_lose_its_order(const query_shaper *shaper) {
 
 /* ---- Editing one output --------------------------------------------------------------------- */
 
-/* GROUP BY or ORDER BY would see the value after the cast. */
+/* Whether a CAST can go into the select list. It can't if DISTINCT, GROUP BY or ORDER BY uses the
+ * output, since they would then see the converted value. */
 static bool may_cast(const query_shaper *shaper, const source_output *output, uint32_t index) {
     if (!output->item) {
         return output->expression != NULL;
@@ -253,8 +106,9 @@ static void edit_output(query_shaper *shaper, const source_output *output, bool 
     if (!name.size || (s2x_text_equal(output->name, name) && (has_alias || !cast))) {
         return;
     }
-    pending_edit rename = outputs_spell_rename(
-        &shaper->at, output->item ? output->item : output->expression, quoted(context, name));
+    pending_edit rename =
+        outputs_spell_rename(&shaper->at, output->item ? output->item : output->expression,
+                             spell_column_name(context, name));
     S2X_PUSH(context, shaper->inner) = rename;
 }
 
@@ -280,7 +134,7 @@ static bool may_add_columns(const query_shaper *shaper) {
 
 static bool shape_in_place(query_shaper *shaper) {
     s2x_context *context = shaper->context;
-    /* By name, a query whose columns are only assumed may have them in any order. */
+    /* Outputs that were only assumed, with no expression and no type, may come in any order. */
     bool fits = shaper->outputs.count &&
                 (shaper->outputs.items[0].expression || shaper->outputs.items[0].known) &&
                 is_in_order(shaper) && may_add_columns(shaper) && !must_lose_its_order(shaper);
@@ -296,8 +150,7 @@ static bool shape_in_place(query_shaper *shaper) {
     for (uint32_t index = shaper->places.count; fits && index < shaper->table->columns.count;
          index++) {
         const source_output *last = &shaper->outputs.items[shaper->outputs.count - 1];
-        s2x_text item = spell_select_item(context, s2x_text_from("NULL"), true,
-                                          shaper->table->columns.items[index]);
+        s2x_text item = spell_null_item(context, shaper->table->columns.items[index]);
         insert_at(
             context, &shaper->inner,
             cursor_span(&shaper->at, (last->item ? last->item : last->expression)->tokens).end,
@@ -315,8 +168,7 @@ static const char *spell_outer_list(const query_shaper *shaper, const output_nam
     output_name_list outer = {S2X_SCRATCH(context, s2x_text, columns.count), columns.count,
                               columns.count};
     for (uint32_t index = 0; index < columns.count; index++) {
-        outer.items[index] =
-            spell_select_item(context, s2x_text_from("NULL"), true, columns.items[index]);
+        outer.items[index] = spell_null_item(context, columns.items[index]);
     }
     for (uint32_t index = 0; index < items->count; index++) {
         outer.items[shaper->places.items[index]] = items->items[index];
@@ -376,7 +228,7 @@ static const char *shape_wrapped(query_shaper *shaper) {
             return NULL;
         }
         edit_output(shaper, output, is_literal && output->needs_cast, name);
-        s2x_text item = spell_select_item(context, quoted(context, name),
+        s2x_text item = spell_select_item(context, spell_column_name(context, name),
                                           output->needs_cast && !is_literal, output->column);
         S2X_PUSH(context, items) = item;
     }
@@ -395,9 +247,9 @@ static const char *shape_headed(const query_shaper *shaper) {
         if (!*schema_spell_type(context, column)) {
             return NULL;
         }
-        s2x_text null = spell_select_item(context, s2x_text_from("NULL"), true, column);
+        s2x_text null = spell_null_item(context, column);
         S2X_PUSH(context, nulls) = null;
-        s2x_text name = quoted(context, column->name);
+        s2x_text name = spell_column_name(context, column->name);
         S2X_PUSH(context, names) = name;
     }
     return s2x_format(context, "%s(%sLIMIT 0)\nUNION ALL\n",
@@ -421,7 +273,7 @@ static const char *choose_frame(query_shaper *shaper, source_frame *frame) {
     if (!hides_literal && shape_in_place(shaper)) {
         return NULL;
     }
-    /* Its place in the union gives it names and types. */
+    /* A later part of a union takes its names and types from the first. */
     if (!shaper->is_first && fills_table_in_order(shaper)) {
         return NULL;
     }
@@ -469,13 +321,13 @@ static const char *shape_source(query_shaper *shaper) {
     if (shaper->source->tree->unknown || !node->children) {
         return "part of it is not understood";
     }
-    read_outputs(shaper);
+    shaper_read_outputs(shaper);
     const s2x_node *select = shaper->naming.first_select;
     if (select && (select->flags & (S2X_NODE_AS_STRUCT | S2X_NODE_AS_VALUE))) {
         return "it is SELECT AS STRUCT or AS VALUE";
     }
     source_frame frame;
-    const char *reason = place_outputs(shaper);
+    const char *reason = shaper_place_outputs(shaper);
     reason = reason ? reason : choose_frame(shaper, &frame);
     if (reason) {
         return reason;
@@ -517,19 +369,19 @@ static void join_sources(query_shaper *shaper, const s2x_file *file, s2x_span ga
 }
 
 const char *shape_body(s2x_context *context, s2x_action *action, const s2x_table *table,
-                       const row_source_list *sources) {
-    if (sources->count > MOST_SOURCES) {
+                       const row_source *sources, uint32_t source_count) {
+    if (source_count > MOST_SOURCES) {
         return s2x_format(context, "its query would have more than %d parts", MOST_SOURCES);
     }
     query_shaper shaper = {0};
     s2x_span body = {0};
-    for (uint32_t index = 0; index < sources->count; index++) {
-        const row_source *source = &sources->items[index];
+    for (uint32_t index = 0; index < source_count; index++) {
+        const row_source *source = &sources[index];
         s2x_span span = s2x_node_span(source->tree, source->node);
         shaper = (query_shaper){context,
                                 table,
                                 shaper.edits,
-                                .is_union = sources->count > 1,
+                                .is_union = source_count > 1,
                                 .source = source,
                                 .is_first = index == 0,
                                 .at = cursor_for_node(context, source->tree, source->node)};

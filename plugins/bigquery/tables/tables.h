@@ -28,8 +28,8 @@ typedef struct fold_options {
     bool assert_primary_keys;
 } fold_options;
 
-/* progress.c: whether any switch is on that folds or splits statements. */
-bool native_is_on(s2x_context *context);
+/* stage.c: the `start` of a stage that runs only if some switch folds or splits statements. */
+s2x_status start_if_native(s2x_context *context);
 
 /* ---- statements.c ---- */
 
@@ -50,6 +50,8 @@ bool statement_empties_table(s2x_context *context, const s2x_statement *statemen
 /* Whether it only drops, creates or empties a plain table, and so leaves no row in it. */
 bool statement_prepares_table(s2x_context *context, const s2x_statement *statement);
 
+/* ---- variables.c ---- */
+
 /* Whether the value of a variable lies in a span, or reaches into it. */
 bool span_has_variable(const s2x_file *file, s2x_span span);
 
@@ -63,12 +65,10 @@ bool edits_cut_variable(const s2x_file *file, const edit_list *edits);
 /* Whether two mentions of one object name the same object for any values of the variables. */
 bool mentions_always_agree(s2x_context *context, const s2x_mention *one, const s2x_mention *other);
 
-/* Appends a column's name, in backticks if it needs them. */
-void append_column_name(s2x_buffer *out, s2x_text name);
-
 /* ---- history.c ---- */
 
-/* All that the input does to one table. */
+/* All that the input does to one table. The DROP, CREATE and TRUNCATE at its start are its
+ * "preparations", and the first action after those, which gives it rows, is its "filler". */
 typedef struct table_history {
     s2x_object *table;
     mention_list changes;  /* in the order in which they run */
@@ -85,9 +85,9 @@ const char *history_check_preparations(s2x_context *context, const table_history
 
 /* What the preparations leave for the filler. */
 typedef struct table_start {
-    bool is_empty; /* the rows of the last run are gone */
-    bool is_new;   /* and so are its options, policies and indexes */
-    bool is_missing;
+    bool is_empty;   /* the rows of the last run are gone */
+    bool is_new;     /* and so are its options, policies and indexes */
+    bool is_missing; /* it was dropped, and not created again */
 } table_start;
 
 table_start history_find_start(const table_history *history);
@@ -114,7 +114,7 @@ void schema_carry(s2x_context *context, s2x_action *action, const s2x_table *tab
 /* The type of a field as CAST takes it, or "" if it is not known; scratch. */
 const char *schema_spell_type(s2x_context *context, const s2x_field *field);
 
-/* ---- shape.c ---- */
+/* ---- shape.c and places.c ---- */
 
 /* One query, or one row of VALUES, that gives rows to a table. */
 typedef struct row_source {
@@ -126,12 +126,10 @@ typedef struct row_source {
     index_list places;
 } row_source;
 
-typedef S2X_ARRAY(row_source) row_source_list;
-
 /* Makes one query of the sources, with the names, the order and the types of the table's columns.
  * That query becomes the action's body. If there is a reason, the action is left as it was. */
 const char *shape_body(s2x_context *context, s2x_action *action, const s2x_table *table,
-                       const row_source_list *sources);
+                       const row_source *sources, uint32_t source_count);
 
 /* The columns that an INSERT fills, by its list of names or, with NULL, by position. */
 const char *shape_find_places(cursor at, const s2x_node *names, const s2x_table *table,
@@ -148,12 +146,18 @@ bool value_is_literal(cursor at, const s2x_node *expression);
 bool value_needs_cast(cursor at, const s2x_node *expression, const s2x_field *known,
                       const s2x_field *column);
 
+/* A column's name, in backticks if it needs them; scratch. */
+s2x_text spell_column_name(s2x_context *context, s2x_text name);
+
 /* "SELECT a, b", on one line or several, and the white space that leads to a FROM; scratch. */
 const char *spell_select_list(s2x_context *context, const output_name_list *items);
 
 /* One item of such a list: the value, cast if that is asked for, under the column's name. */
 s2x_text spell_select_item(s2x_context *context, s2x_text value, bool cast,
                            const s2x_field *column);
+
+/* CAST(NULL AS INT64) AS id */
+s2x_text spell_null_item(s2x_context *context, const s2x_field *column);
 
 /* ---- One file for each way in which an action arises ---- */
 

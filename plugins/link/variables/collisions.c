@@ -1,11 +1,9 @@
 /* A query reads `fx.rates_{{ year }}`, and `year` is 2024. With 2025 it would read `fx.rates_2025`,
  * which the project also builds, and would not wait for it. So a guard keeps the two names apart.
- *
- * Spellings are sorted by their stem, the text of the leaf before its first variable or `*`. Those
- * that a spelling can meet then follow it directly. */
+ * Two names "meet" if some values make them equal. Spellings are sorted by their stem, the text of
+ * the leaf before its first variable or `*`, such as `rates_`. All that a spelling can meet then
+ * follow it directly. */
 #include "variables/collisions.h"
-
-#include <stdlib.h>
 
 /* Enough for 7,000 tables whose names all start with a variable. */
 enum { MOST_COMPARISONS = 25000000, MOST_RIVALS = 100000 };
@@ -57,10 +55,6 @@ static uint32_t shared_size(symbol_list one, symbol_list other) {
     return size;
 }
 
-static int compare_numbers(uint32_t left, uint32_t right) {
-    return (left > right) - (left < right);
-}
-
 static int compare_spellings(const void *left_item, const void *right_item) {
     const spelling *left = left_item;
     const spelling *right = right_item;
@@ -68,10 +62,10 @@ static int compare_spellings(const void *left_item, const void *right_item) {
     symbol_list other = stem_of(right);
     uint32_t shared = shared_size(one, other);
     int order = shared < one.count && shared < other.count
-                    ? compare_numbers(one.items[shared], other.items[shared])
-                    : compare_numbers(one.count, other.count);
-    order = order ? order : compare_numbers(reach_of(left), reach_of(right));
-    return order ? order : compare_numbers(left->number, right->number);
+                    ? S2X_COMPARE(one.items[shared], other.items[shared])
+                    : S2X_COMPARE(one.count, other.count);
+    order = order ? order : (int)reach_of(left) - (int)reach_of(right);
+    return order ? order : S2X_COMPARE(left->number, right->number);
 }
 
 static bool is_within_reach(const spelling *name, const spelling *later) {
@@ -81,7 +75,7 @@ static bool is_within_reach(const spelling *name, const spelling *later) {
            (reach_of(name) == MEETS_LONGER_STEMS || later_stem.count == stem.count);
 }
 
-/* A part that is not known may be any, so such names are ordered as one already. */
+/* A name without a project or a dataset may mean any, so it is ordered with the other already. */
 static bool parts_match_today(s2x_text one, s2x_text other) {
     return !one.size || !other.size || s2x_text_equal(one, other);
 }
@@ -145,7 +139,7 @@ bool guard_collisions(s2x_context *context, spelling_list *spellings) {
     if (!spellings->count) {
         return true;
     }
-    qsort(spellings->items, spellings->count, sizeof(spelling), compare_spellings);
+    S2X_SORT(*spellings, compare_spellings);
     collision_search search = {.context = context};
     const spelling *end = spellings->items + spellings->count;
     for (const spelling *name = spellings->items; name != end; name++) {
