@@ -181,15 +181,20 @@ def test_a_bad_export_ends_the_run(imported, text, message):
     ],
 )
 def test_an_export_without_from_says_which_to_use(sql2sqlx, estate, name, text, advice):
+    """The exit codes are those of the first release, which took any file for SQL."""
     folder = estate({name: text})
-    assert advice in sql2sqlx(folder / name, expect=2).stderr
-    assert advice in sql2sqlx(folder, "--dry-run", expect=2).stderr
+    as_sql = sql2sqlx(estate(text), "--dry-run", expect=None).exit_code
+    assert advice in sql2sqlx(folder / name, expect=as_sql).stderr
+    assert advice in sql2sqlx(folder, "--dry-run").stderr
+    assert "[NOT_SQL]" in sql2sqlx(folder, "--dry-run", "--fail-on", "warning", expect=3).stderr
     if name != "a.py":
-        assert advice in sql2sqlx("-", stdin=text, expect=2).stderr
+        assert advice in sql2sqlx("-", stdin=text, expect=as_sql).stderr
 
 
 def test_sql_that_speaks_of_exports_is_still_sql(sql2sqlx, convert):
-    assert "ddl" in sql2sqlx("-", stdin='SELECT table_name,ddl, "dataSourceId" FROM d.t').stdout
+    run = sql2sqlx("-", stdin='SELECT table_name,ddl, "dataSourceId" FROM d.t')
+    assert "ddl" in run.stdout
+    assert "NOT_SQL" not in run.stderr
     assert list(convert({"a.sql": "DROP TABLE d.t", "b.json": '{"format_version":"1.0"}'}).files) == ["t_drop.sqlx"]
 
 

@@ -11,7 +11,7 @@ typedef struct folder_search {
     uint32_t task_count;
     path_list links;       /* to folders outside the input */
     path_list passed_over; /* files that look like SQL, and that no glob matches */
-    path_list others;      /* the locations of those that may be exports or DAGs */
+    path_list others;      /* files that may be exports or DAGs */
 } folder_search;
 
 /* The glob is tried on each tail of the path, so it may name folders at any depth. */
@@ -78,33 +78,37 @@ static bool may_be_export(const char *path) {
            path_has_extension(path, ".tf") || path_has_extension(path, ".tfstate");
 }
 
-static s2x_status refuse_export(s2x_context *context, const char *location, s2x_text text) {
-    const char *format = format_of_file(location, text);
-    return format ? s2x_fail(context, "%s is not SQL but %s",
-                             strcmp(location, "-") ? location : "the input",
-                             format_advice(context, format))
-                  : S2X_OK;
+/* Only a warning, because the first release read any file as SQL and scripts rely on its exit
+ * codes. Returns whether the text is an export. */
+static bool warn_if_export(s2x_context *context, const char *path, s2x_text text) {
+    const char *format = format_of_file(path, text);
+    if (format) {
+        s2x_warn(context, "NOT_SQL", s2x_at(NULL, 0), "%s%s is not SQL but %s",
+                 context->input->prefix, path, format_advice(context, format));
+    }
+    return format;
 }
 
 /* A pipe can be read only once, so only plain files are looked into. */
-static s2x_status refuse_export_file(s2x_context *context, const char *location) {
+static bool warn_if_export_file(s2x_context *context, const char *path, const char *location) {
     struct stat status;
     s2x_text text;
-    bool is_readable = !stat(location, &status) && S_ISREG(status.st_mode) &&
-                       !context->host->read_text(context, location, &text);
-    return is_readable ? refuse_export(context, location, text) : S2X_OK;
+    return !stat(location, &status) && S_ISREG(status.st_mode) &&
+           !context->host->read_text(context, location, &text) &&
+           warn_if_export(context, path, text);
 }
 
 /* For a folder with no SQL in it. */
-static s2x_status refuse_exports(s2x_context *context, path_list *locations) {
+static void warn_of_first_export(s2x_context *context, path_list *paths) {
     enum { MOST_LOOKED_INTO = 200 };
-    path_list_sort(locations);
-    for (uint32_t index = 0; index < locations->count && index < MOST_LOOKED_INTO; index++) {
-        if (refuse_export_file(context, locations->items[index])) {
-            return S2X_FAILED;
+    path_list_sort(paths);
+    for (uint32_t index = 0; index < paths->count && index < MOST_LOOKED_INTO; index++) {
+        const char *path = paths->items[index];
+        if (warn_if_export_file(context, path,
+                                s2x_format(context, "%s/%s", context->input->location, path))) {
+            return;
         }
     }
-    return S2X_OK;
 }
 
 static s2x_status visit(s2x_context *context, const s2x_folder_entry *entry, void *data) {
@@ -121,7 +125,7 @@ static s2x_status visit(s2x_context *context, const s2x_folder_entry *entry, voi
     } else if (find_sql_glob(entry->path) && host->passes_filters(context, entry->path)) {
         path_list_add(context, &search->passed_over, entry->path);
     } else if (!search->task_count && may_be_export(entry->path) && !path_is_hidden(entry->path)) {
-        path_list_add(context, &search->others, entry->location);
+        path_list_add(context, &search->others, entry->path);
     }
     return S2X_OK;
 }
@@ -155,9 +159,8 @@ static s2x_status read_folder(s2x_context *context) {
     if (context->host->walk_folder(context, context->input->location, visit, &search)) {
         return S2X_FAILED;
     }
-    if (!search.task_count && !search.passed_over.count &&
-        refuse_exports(context, &search.others)) {
-        return S2X_FAILED;
+    if (!search.task_count && !search.passed_over.count) {
+        warn_of_first_export(context, &search.others);
     }
     path_list_sort(&search.links);
     path_list_sort(&search.passed_over);
@@ -185,12 +188,15 @@ static s2x_status read_files(s2x_context *context) {
     task->location = location;
     task->flags = S2X_TASK_STREAM;
     if (strcmp(location, "-") != 0) {
-        return path_has_extension(path, ".sql") ? S2X_OK : refuse_export_file(context, location);
+        if (!path_has_extension(path, ".sql")) {
+            warn_if_export_file(context, path, location);
+        }
+    } else if (!context->host->option(context, "tasks") &&
+               !context->host->read_task(context, task)) {
+        /* With `tasks` it is not read yet, because an entry there may give its encoding. */
+        warn_if_export(context, path, task->file->original);
     }
-    /* Reading settles the encoding, which `tasks` may yet give. */
-    bool is_read =
-        !context->host->option(context, "tasks") && !context->host->read_task(context, task);
-    return is_read ? refuse_export(context, location, task->file->original) : S2X_OK;
+    return S2X_OK;
 }
 
 static const s2x_option options[] = {
@@ -221,6 +227,18 @@ static const s2x_code codes[] = {
      .example = "ln -s ../common legacy_sql/common",
      .remedy = "If that SQL should be converted too, copy the folder in, or convert a folder that "
                "holds both."},
+    {.name = "NOT_SQL",
+     .severity = S2X_SEVERITY_WARNING,
+     .title = "export or DAG that was given as SQL",
+     .meaning =
+         "The input is an export or an Airflow DAG, and `--from` does not say so. In a folder "
+         "such a file is not read. Given by itself, it is taken for SQL, and all of its text "
+         "is copied into an action that cannot run.",
+     .example = "sql2sqlx transfers.json",
+     .remedy = "Convert again with the `--from` that the message names. Delete this run's output: "
+               "a Terraform state may hold secrets.",
+     .option = "--from FORMAT",
+     .denies_readiness = true},
     {.name = "FILES_PASSED_OVER",
      .severity = S2X_SEVERITY_WARNING,
      .title = "files that look like SQL were not read",
