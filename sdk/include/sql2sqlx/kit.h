@@ -10,6 +10,7 @@ extern "C" {
 
 #include "kit/branches.h"
 #include "kit/buffer.h"
+#include "kit/encodings.h"
 #include "kit/guards.h"
 #include "kit/map.h"
 #include "kit/memory.h"
