@@ -230,6 +230,40 @@ def test_positions_point_into_the_file_where_the_text_stands(convert, line_end):
     }
 
 
+ENGINES = {"jinja": "{% include 'part.sql' %}", "go": '{{template "part.sql" .}}'}
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize(
+    ("own", "included", "options"),
+    [
+        ("utf-16", "utf-16", {"encoding": "utf-16"}),
+        ("latin-1", "latin-1", {"encoding": "latin-1"}),
+        ("utf-8", "cp1252", {"tasks": [{"match": "^part", "encoding": "cp1252"}]}),
+        ("latin-1", "utf-8", {"tasks": [{"match": "^v0", "encoding": "latin-1"}]}),
+    ],
+)
+def test_an_included_file_is_decoded_like_a_sql_file(convert, engine, own, included, options):
+    files = {"v0.sql": views([f"'ü', {ENGINES[engine]}"])["v0.sql"].encode(own), "part.sql": "'é'".encode(included)}
+    result = convert(files, options={"templates": [engine], **options})
+    assert "SELECT 'ü', 'é' FROM" in result.text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "saved", "message"),
+    [
+        ("utf-8", b"1,\n'\xe9'", "part.j2 cannot be read: it is not UTF-8 text at line 2, column 2"),
+        ("cp1252", b"1,\n'\x81'", "part.j2 cannot be read: it is not cp1252 text at line 2"),
+        ("latin-1", "1".encode("utf-16"), "part.j2 cannot be read: it is not latin1 text at line 1"),
+    ],
+)
+@pytest.mark.parametrize("imports", [[], ["part.j2"]])
+def test_an_included_file_in_another_encoding_is_named(convert, encoding, saved, message, imports):
+    options = {"templates": ["jinja"], "encoding": encoding, "template-imports": imports}
+    result = convert(views(["{% include 'part.j2' %}"]) | {"part.j2": saved}, options=options)
+    assert message in result.warning("TEMPLATE_LOGIC")["message"]
+
+
 def test_macros_and_values_from_other_files(convert):
     options = {
         "templates": ["jinja"],

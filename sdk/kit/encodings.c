@@ -81,3 +81,20 @@ bool s2x_decode(s2x_context *context, const char *encoding, s2x_text bytes, s2x_
     *text = restore_ascii(context, encoding, *text, '~');
     return whole;
 }
+
+const char *s2x_decode_whole(s2x_context *context, const char *encoding, s2x_text bytes,
+                             s2x_text *text) {
+    const s2x_text mark = s2x_text_from("\xef\xbb\xbf");
+    bool whole = s2x_decode(context, encoding, bytes, text);
+    if (s2x_text_starts_with(*text, mark)) {
+        *text = (s2x_text){text->data + mark.size, text->size - mark.size};
+    }
+    if (whole && !s2x_text_has(*text, '\0')) {
+        return NULL;
+    }
+    uint32_t line = 1;
+    for (const char *at = text->data; (at = strchr(at, '\n')); at++) {
+        line++;
+    }
+    return s2x_format(context, "it is not %s text at line %u; check its encoding", encoding, line);
+}

@@ -1,10 +1,12 @@
 #include "engines/documents.h"
 
+#include <errno.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
-enum { MOST_DOCUMENTS = 2000 };
+enum { MOST_DOCUMENTS = 2000, LARGEST_INCLUDE = 256 << 20 };
 
 /* ---- Paths ---------------------------------------------------------------------------------- */
 
@@ -82,6 +84,40 @@ s2x_status library_load(s2x_context *context, template_library *library) {
     return S2X_OK;
 }
 
+/* ---- Reading. Each function returns NULL, or why it could not. ------------------------------ */
+
+static const char *read_bytes(s2x_context *context, const char *path, s2x_text *bytes) {
+    struct stat status;
+    if (stat(path, &status)) {
+        return strerror(errno);
+    }
+    if (status.st_size > LARGEST_INCLUDE) {
+        return "it is larger than the limit of 256 MiB";
+    }
+    char *data = S2X_SCRATCH(context, char, status.st_size + 1);
+    FILE *file = fopen(path, "re");
+    if (!file) {
+        return strerror(errno);
+    }
+    *bytes = (s2x_text){data, fread(data, 1, (size_t)status.st_size, file)};
+    (void)fclose(file);
+    return bytes->size == (size_t)status.st_size ? NULL : "only a part of it could be read";
+}
+
+static const char *read_encoded(s2x_context *context, const char *path, const s2x_value *given,
+                                s2x_text *text) {
+    const char *encoding = NULL;
+    if (s2x_find_encoding(context, given, &encoding)) {
+        return "its encoding is unknown";
+    }
+    if (!encoding) {
+        return context->host->read_text(context, path, text);
+    }
+    s2x_text bytes = {"", 0};
+    const char *problem = read_bytes(context, path, &bytes);
+    return problem ? problem : s2x_decode_whole(context, encoding, bytes, text);
+}
+
 /* ---- One file's documents ------------------------------------------------------------------- */
 
 void documents_start(s2x_context *context, const template_library *library,
@@ -115,8 +151,8 @@ static int add_document(document_set *documents, const search_root *root, const 
     return *number;
 }
 
-/* SQL that a program passed in has no folder, but may include the other sources passed with it. */
-static const s2x_text *find_in_memory(const s2x_run *run, const char *path) {
+/* The input's file with this path, or NULL. */
+static const s2x_file *find_file(const s2x_run *run, const char *path) {
     uint32_t low = 0;
     for (uint32_t high = run->file_count; low < high;) {
         uint32_t middle = low + (high - low) / 2;
@@ -126,9 +162,13 @@ static const s2x_text *find_in_memory(const s2x_run *run, const char *path) {
             high = middle;
         }
     }
-    const s2x_file *found = low < run->file_count ? run->files[low] : NULL;
-    return found && !strcmp(found->path, path) && !found->task->location ? &found->task->text
-                                                                         : NULL;
+    return low < run->file_count && !strcmp(run->files[low]->path, path) ? run->files[low] : NULL;
+}
+
+/* SQL that a program passed in has no folder, but may include the other sources passed with it. */
+static const s2x_text *find_in_memory(const s2x_run *run, const char *path) {
+    const s2x_file *found = find_file(run, path);
+    return found && !found->task->location ? &found->task->text : NULL;
 }
 
 /* A link may lead from one root to another, and nowhere else. */
@@ -152,6 +192,24 @@ static const char *label_of(const document_set *documents, const search_root *ro
     return s2x_format(documents->context, "%s%s", root->label, path);
 }
 
+/* An included file is decoded as it would be if it ran: in its task's encoding, or the option's. */
+static int read_document(document_set *documents, const search_root *root, const char *path,
+                         const char *real) {
+    s2x_context *context = documents->context;
+    const char *label = label_of(documents, root, path, real);
+    const s2x_file *file = find_file(context->run, label);
+    const s2x_value *encoding = file && file->task->encoding
+                                    ? file->task->encoding
+                                    : context->host->option(context, "encoding");
+    s2x_text text = {0};
+    const char *problem = read_encoded(context, real, encoding, &text);
+    if (problem) {
+        documents->problem = s2x_format(context, "%s cannot be read: %s", label, problem);
+        return NO_DOCUMENT;
+    }
+    return add_document(documents, root, path, label, text);
+}
+
 static int find_under(document_set *documents, const search_root *root, const char *folder,
                       const char *name) {
     s2x_context *context = documents->context;
@@ -170,13 +228,8 @@ static int find_under(document_set *documents, const search_root *root, const ch
     if (known || !strcmp(label, context->file->path)) {
         return known ? *known : 0;
     }
-    s2x_text text = held ? *held : (s2x_text){0};
-    const char *problem = held ? NULL : context->host->read_text(context, real, &text);
-    if (problem) {
-        documents->problem = s2x_format(context, "%s cannot be read: %s", label, problem);
-        return NO_DOCUMENT;
-    }
-    return add_document(documents, root, path, label, text);
+    return held ? add_document(documents, root, path, label, *held)
+                : read_document(documents, root, path, real);
 }
 
 int documents_find(document_set *documents, uint32_t from, const char *name) {
@@ -207,9 +260,5 @@ int documents_find_import(document_set *documents, const s2x_value *item) {
     const char *name = strrchr(real, '/') + 1;
     search_root *root = S2X_SCRATCH(context, search_root, 1);
     *root = (search_root){folder_of(context, real), NULL, folder_of(context, item->text)};
-    s2x_text text = {0};
-    if (!has_type(real, S_IFREG) || context->host->read_text(context, real, &text)) {
-        return NO_DOCUMENT;
-    }
-    return add_document(documents, root, name, label_of(documents, root, name, real), text);
+    return has_type(real, S_IFREG) ? read_document(documents, root, name, real) : NO_DOCUMENT;
 }

@@ -120,8 +120,10 @@ static const char *add_imports(consultation *job) {
          item = item->next) {
         int found = documents_find_import(&job->documents, item);
         if (found == NO_DOCUMENT) {
-            return s2x_format(job->context, "%s, of `template-imports`, cannot be found or read",
-                              item->text);
+            return job->documents.problem
+                       ? job->documents.problem
+                       : s2x_format(job->context, "%s, of `template-imports`, cannot be found",
+                                    item->text);
         }
         if (found) {
             json_array_append_new(json_object_get(job->request, "imports"), json_integer(found));

@@ -14,4 +14,9 @@ s2x_status s2x_find_encoding(s2x_context *context, const s2x_value *given, const
  * text. A byte order mark may be left at its start. */
 bool s2x_decode(s2x_context *context, const char *encoding, s2x_text bytes, s2x_text *text);
 
+/* The same for a file that is of use only if all of it is text. It drops a byte order mark, and
+ * returns NULL, or what is wrong and where. */
+const char *s2x_decode_whole(s2x_context *context, const char *encoding, s2x_text bytes,
+                             s2x_text *text);
+
 #endif
