@@ -96,8 +96,10 @@ const char *file_read_text(s2x_context *context, const char *path, size_t limit,
         return NULL;
     }
     s2x_position position = utf8_advance((s2x_position){1, 1}, text->data, valid);
-    return s2x_format(context, "it is not UTF-8 text at line %u, column %u; save it as UTF-8",
-                      position.line, position.column);
+    bool is_utf16 = s2x_text_starts_with(bytes, s2x_text_from("\xff\xfe"));
+    return s2x_format(context, "it is not UTF-8 text at line %u, column %u%s; save it as UTF-8",
+                      position.line, position.column,
+                      is_utf16 ? ", but UTF-16, as Windows PowerShell's > writes" : "");
 }
 
 int file_fill(int descriptor, s2x_text content) {
