@@ -124,7 +124,17 @@ def test_pages_are_joined(imported, convert):
 def test_an_export_as_windows_saves_it_gives_the_same(imported):
     text = json.dumps([transfer("a", "SELECT 'é' AS n", "t")], indent=1, ensure_ascii=False)
     assert imported("\ufeff" + text.replace("\n", "\r\n")).files == imported(text).files
-    assert "save it as UTF-8" in imported(text.encode("utf-16"), expect=2).stderr
+    assert imported("\ufeff[]\r\n\ufeff" + text).files == imported(text).files
+    assert "but UTF-16, as Windows PowerShell's > writes; save it as UTF-8" in imported(text.encode("utf-16"), expect=2).stderr
+    assert imported(text.encode("utf-16"), "--encoding", "utf-16").files == imported(text).files
+    assert "it is not ascii text at line 9" in imported(text, "--encoding", "ascii", expect=2).stderr
+
+
+def test_an_export_beside_sql_files_does_not_take_their_encoding(convert):
+    export = json.dumps([transfer("a", "SELECT 'é' AS n", "t")], ensure_ascii=False)
+    options = {"encoding": "latin-1", "sources": [{"path": "q.json", "from": "scheduled-queries"}]}
+    result = convert("SELECT 'é'".encode("latin-1"), options=options, beside={"q.json": export})
+    assert ["'é'" in result.files[name] for name in ("input.sqlx", "q/t.sqlx")] == [True, True]
 
 
 @pytest.mark.parametrize(
@@ -157,7 +167,11 @@ def test_the_report_keeps_every_failure_of_one_export(imported):
     ("text", "message"),
     [
         ('[\n {"dataSourceId": "sched', "transfers.json:2:24: invalid JSON: it ends too soon"),
-        ("  displayName   dataSourceId\n ------", "transfers.json:1:13: invalid JSON"),
+        ("  displayName   dataSourceId\n ------", "transfers.json:1:3: invalid JSON: no list or map starts here"),
+        ("[command]terraform show -json\n{}", "transfers.json:1:1: invalid JSON: no list or map starts here; remove any text that a tool printed"),
+        ("[]\n\nUpdates are available\n", "transfers.json:3:1: invalid JSON: no list or map starts here"),
+        ('["\\u0000"]', "a text may not hold \\u0000"),
+        ("\r\n", "transfers.json:1:1: the file is empty"),
         ('\n{"format_version": "1.0"}', "transfers.json:2:1: this is not a list of scheduled queries, but the output of `terraform show -json`; read it with --from terraform"),
         ('{"error": {"code": 403}}', "transfers.json:1:1: this is not a list of scheduled queries"),
         ("[" * 3000, "maximum parsing depth"),

@@ -1,5 +1,6 @@
 /* Reads CSV as a list with a map for each row. libcsv keeps no positions, so it is fed one byte at
  * a time, and a field ends where the feeding has got to. */
+#include "base/utf8.h"
 #include "config/session.h"
 #include "source/source.h"
 
@@ -12,9 +13,11 @@ typedef struct csv_table {
     size_t offset;      /* of the byte that is being fed */
     size_t field_start; /* or of the white space before it */
     S2X_ARRAY(const char *) header;
+    s2x_map names; /* of the header */
     bool has_header;
     s2x_value *row;
-    uint32_t field_count; /* in that row */
+    uint32_t field_count;   /* in that row */
+    uint32_t heading_count; /* of its fields that hold the name of their column */
     bool row_has_text;
     const s2x_value **next_field;
     const s2x_value **next_row;
@@ -32,11 +35,11 @@ static s2x_value *read_field(csv_table *table, s2x_text text) {
 }
 
 static void add_column(csv_table *table, const s2x_value *name) {
-    for (uint32_t index = 0; *name->text && index < table->header.count; index++) {
-        if (!strcmp(table->header.items[index], name->text)) {
-            fail_at(table->context, name, "two columns are named '%s'", name->text);
-        }
+    void **seen = s2x_map_slot(table->context, &table->names, s2x_text_from(name->text));
+    if (*seen && *name->text) {
+        fail_at(table->context, name, "two columns are named '%s'", name->text);
     }
+    *seen = table;
     if (strpbrk(name->text, ";\t")) {
         fail_at(table->context, name, "commas must separate the columns, and not ; or tabs");
     }
@@ -59,12 +62,15 @@ static void end_field(void *bytes, size_t size, void *data) {
     table->row_has_text |= size > 0;
     uint32_t column = table->field_count++;
     field->key = column < table->header.count ? table->header.items[column] : "";
+    table->heading_count +=
+        s2x_text_equal(utf8_without_mark(s2x_text_from(field->text)), s2x_text_from(field->key));
     if (*field->key) {
         *table->next_field = field;
         table->next_field = &field->next;
     } else if (size) {
         fail_at(table->context, field,
-                "this field has no column in the first line; put quotes around text with a comma");
+                "this field has no column; the first line must name the columns, and text with a "
+                "comma must be in quotes");
     }
 }
 
@@ -75,13 +81,17 @@ static void end_row(int terminator, void *data) {
     if (table->row_has_text && table->field_count < table->header.count) {
         fail_at(table->context, table->row, "this row has %u of the first line's %u fields",
                 table->field_count, table->header.count);
+    } else if (table->row_has_text && table->header.count > 1 &&
+               table->heading_count == table->field_count) {
+        fail_at(table->context, table->row,
+                "this row repeats the first line, as when two files are joined; remove it");
     } else if (table->row_has_text) {
         *table->next_row = table->row;
         table->next_row = &table->row->next;
     }
     table->has_header = true;
     table->row = NULL;
-    table->field_count = 0;
+    table->field_count = table->heading_count = 0;
     table->row_has_text = false;
 }
 

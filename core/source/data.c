@@ -2,6 +2,8 @@
 #include "base/files.h"
 #include "run/run.h"
 
+#include <fcntl.h>
+
 s2x_value *data_new_value(s2x_context *context, const s2x_document *in, size_t start, size_t end) {
     s2x_value *value = S2X_NEW(context, s2x_value, 1);
     *value = (s2x_value){.text = "",
@@ -19,27 +21,51 @@ const s2x_value *data_refuse(s2x_context *context, const s2x_document *in, size_
     return NULL;
 }
 
+/* Whether `location` is the input that is being read, or a file in it. */
+static bool is_in_input(const s2x_context *context, const char *location) {
+    const s2x_input *input = context->input;
+    return input && !strncmp(location, input->location, strlen(input->location));
+}
+
 /* As for SQL, a path in a report does not depend on where the input lies. */
 static const char *name_document(s2x_context *context, const char *location) {
     const s2x_input *input = context->input;
-    size_t size = input ? strlen(input->location) : 0;
     const char *name = !strcmp(location, "-") ? "stdin" : path_name(location);
-    if (input && input->is_folder && !strncmp(location, input->location, size)) {
-        name = location + size + strspn(location + size, "/");
+    if (is_in_input(context, location) && input->is_folder) {
+        name = location + strlen(input->location);
+        name += strspn(name, "/");
     }
     return s2x_format(context, "%s%s", input ? input->prefix : "", name);
 }
 
+/* The option `encoding` is for an export only if that is the only input. Beside SQL files in
+ * latin-1, JSON is still UTF-8. Returns NULL, or why the file cannot be read. */
+static const char *read_and_decode(s2x_context *context, const char *location, s2x_text *text) {
+    const s2x_result *result = result_of(context);
+    const char *path = strcmp(location, "-") ? location : NULL;
+    if (!result->encoding || result->inputs.count != 1 || !is_in_input(context, location)) {
+        return file_read_text(context, path, LARGEST_FILE, text);
+    }
+    s2x_text bytes = {"", 0};
+    read_request wanted = {AT_FDCWD, path, LARGEST_FILE, S2X_LIFETIME_SCRATCH, true};
+    int error = file_read(context, wanted, &bytes);
+    return error ? file_problem(context, error, LARGEST_FILE)
+                 : s2x_decode_whole(context, result->encoding, bytes, text);
+}
+
 const s2x_value *data_read(s2x_context *context, const char *location, uint32_t format) {
-    s2x_text text;
-    const char *problem =
-        file_read_text(context, strcmp(location, "-") ? location : NULL, LARGEST_FILE, &text);
+    s2x_text text = {"", 0};
+    const char *problem = read_and_decode(context, location, &text);
     if (problem) {
         fail(context, "cannot read %s: %s", location, problem);
         return NULL;
     }
     const s2x_document *in = position_add_document(context, name_document(context, location), text);
     char first = in->text.data[strspn(in->text.data, " \t\r\n")];
+    if (!first) {
+        return data_refuse(context, in, 0,
+                           "the file is empty, as if the command that wrote it had failed");
+    }
     if (format == S2X_DATA_CSV || (format == S2X_DATA_JSON_OR_CSV && !strchr("[{", first))) {
         return csv_read_rows(context, in);
     }

@@ -1,10 +1,12 @@
 /* Reads JSON as values. Jansson checks and decodes it but keeps no positions, so its tree is walked
  * in step with the text, which is known to be valid by then. */
+#include "base/utf8.h"
 #include "source/source.h"
 
 #include <jansson.h>
 
-#define BETWEEN_VALUES " \t\r\n,:"
+#define WHITE_SPACE " \t\r\n"
+#define BETWEEN_VALUES WHITE_SPACE ",:"
 
 typedef struct json_walk {
     s2x_context *context;
@@ -87,15 +89,37 @@ static s2x_status read_tree(s2x_context *context, void *data) {
     return S2X_OK;
 }
 
-/* Jansson ends its message with the text at the fault, which in a Terraform state may be a secret.
- */
+/* Jansson ends its message with the text at the fault. That is cut off, since in a Terraform state
+ * it may be a secret. */
 static const char *describe_error(s2x_context *context, const json_error_t *error) {
     if (json_error_code(error) == json_error_premature_end_of_input) {
         return "invalid JSON: it ends too soon, as if it had been cut short";
     }
+    if (json_error_code(error) == json_error_null_character) {
+        return "a text may not hold \\u0000";
+    }
     const char *near = strstr(error->text, " near ");
     size_t size = near ? (size_t)(near - error->text) : strlen(error->text);
     return s2x_format(context, "invalid JSON: %.*s", (int)size, error->text);
+}
+
+/* Whether a list or a map could start here. A log's "[INFO]" and "[command]" start with a bracket
+ * too, but no export is a list of words. */
+static bool starts_list_or_map(const char *text) {
+    return *text == '{' || (*text == '[' && !s2x_is_word_start(text[1]));
+}
+
+/* `offset` is where a value should have started. */
+static json_fault find_fault(s2x_context *context, s2x_text text, size_t offset,
+                             const json_error_t *error) {
+    size_t start = offset + strspn(text.data + offset, WHITE_SPACE);
+    if (!starts_list_or_map(text.data + start)) {
+        return (json_fault){"invalid JSON: no list or map starts here; remove any text that a "
+                            "tool printed before or after the JSON",
+                            start};
+    }
+    return (json_fault){describe_error(context, error),
+                        offset + (size_t)(error->position > 0 ? error->position - 1 : 0)};
 }
 
 const s2x_value *json_read_values(s2x_context *context, const s2x_document *in, json_fault *fault) {
@@ -108,8 +132,7 @@ const s2x_value *json_read_values(s2x_context *context, const s2x_document *in, 
         walk.tree =
             json_loadb(in->text.data + walk.offset, in->text.size - walk.offset, FLAGS, &error);
         if (!walk.tree) {
-            size_t offset = walk.offset + (size_t)(error.position > 0 ? error.position - 1 : 0);
-            *fault = (json_fault){describe_error(context, &error), offset};
+            *fault = find_fault(context, in->text, walk.offset, &error);
             return NULL;
         }
         s2x_status status = actor_protect(context, read_tree, &walk);
@@ -119,7 +142,10 @@ const s2x_value *json_read_values(s2x_context *context, const s2x_document *in, 
         }
         *link = walk.value;
         link = &walk.value->next;
-        walk.offset += strspn(in->text.data + walk.offset, " \t\r\n");
+        walk.offset += strspn(in->text.data + walk.offset, WHITE_SPACE);
+        /* Files that were joined may each start with a byte order mark. */
+        s2x_text rest = {in->text.data + walk.offset, in->text.size - walk.offset};
+        walk.offset += rest.size - utf8_without_mark(rest).size;
     } while (walk.offset < in->text.size);
     return first;
 }
