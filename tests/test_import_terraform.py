@@ -135,3 +135,19 @@ def test_an_error_does_not_quote_the_state(imported):
     for text in ('{"format_version": "1.0", "password": "hunter2', '{"password": hunter2}'):
         error = imported(text, expect=2).stderr
         assert "state.json:1:" in error and "hunter" not in error
+
+
+@pytest.mark.parametrize("known", [{"id": "projects/1/locations/eu/transferConfigs/a"}, {}])
+def test_a_resource_in_two_exports_is_converted_once(convert, known):
+    def export(number):
+        query = {"data_source_id": "scheduled_query", "params": {"query": f"INSERT d.t (n) VALUES ({number})"}}
+        return json.dumps(state(resource("data_transfer_config", "add", **query, **known)))
+
+    def run(number, **settings):
+        return convert({"plan.json": export(1), "state.json": export(number)}, "--from", "terraform", **settings)
+
+    assert [action.body for action in run(1).compile().actions] == ["INSERT `p`.d.t (n) VALUES (1)"]
+    if known:
+        assert "plan.json has this resource too, with other values" in run(2, expect=1).stderr
+    else:  # two root modules may use one address
+        assert len(run(2).compile().actions) == 2

@@ -55,6 +55,7 @@ static const char *const other_fields[] = {"project",
 typedef struct state_reader {
     s2x_context *context;
     s2x_map taken;
+    s2x_map resources; /* the values of those so far; see find_earlier_values */
     s2x_map unknowns; /* in a plan: by address, a copy of the values with `true` for each unknown */
     const s2x_document *blank; /* see blank_out */
     uint32_t resource_count;
@@ -215,6 +216,25 @@ static const char *choose_stem(export_entry *entry, const char *folder) {
     return s2x_format(entry->context, "%s%s", folder, export_path_part(entry->context, name));
 }
 
+static s2x_text written_text(const s2x_value *value) {
+    return s2x_text_slice(value->document->text, value->span);
+}
+
+/* A folder may hold a state and a plan, and a query that is in both must not run twice. The same
+ * resource has the same `id`. In a plan a new one has none yet, and is known by all of its text. */
+static const s2x_value *find_earlier_values(state_reader *reader, const s2x_value *resource) {
+    const s2x_value *values = find_field(resource, "values");
+    if (!values) {
+        return NULL;
+    }
+    const s2x_value *id = find_field(values, "id");
+    s2x_text key = id && *id->text ? s2x_text_from(id->text) : written_text(resource);
+    void **slot = s2x_map_slot(reader->context, &reader->resources, key);
+    const s2x_value *earlier = *slot;
+    *slot = (void *)(earlier ? earlier : values);
+    return earlier;
+}
+
 static void read_resource(state_reader *reader, const s2x_value *resource, const char *folder) {
     s2x_context *context = reader->context;
     export_entry entry = {context, resource, .is_among_secrets = true};
@@ -224,6 +244,16 @@ static void read_resource(state_reader *reader, const s2x_value *resource, const
     if ((!is_table && !is_transfer && strcmp(type, ROUTINE) != 0) ||
         entry_is(&entry, resource, "mode", "data") || find_field(resource, "deposed_key")) {
         return;
+    }
+    const s2x_value *earlier = find_earlier_values(reader, resource);
+    if (earlier &&
+        s2x_text_equal(written_text(earlier), written_text(find_field(resource, "values")))) {
+        return;
+    }
+    if (earlier) {
+        entry_refuse(&entry, resource,
+                     "%s has this resource too, with other values; give only one state or plan",
+                     earlier->source);
     }
     reader->resource_count++;
     entry.label = entry_text(&entry, resource, "address");
