@@ -92,10 +92,26 @@ def test_a_bad_row_fails_alone_at_its_place(convert):
         ("table_name,column_name\nt,a\n", "objects.csv:2:1: this is not an export of INFORMATION_SCHEMA.TABLES"),
         (as_csv(ROWS[:1])[:-12], "quote is never closed"),
         (as_csv(ROWS[:1]).replace(",", ";"), "commas must separate"),
+        ("BigQuery error in query operation: Access Denied\n", "objects.csv:1:1: this is not an export"),
+        ("Waiting on bqjob_r1 ... (0s)\n" + as_csv(ROWS[:1]), "objects.csv:2:15: this field has no column; the first line must name the columns"),
+        (as_csv(ROWS[2:3]) + "\ufeff" + as_csv(ROWS[:1]), "objects.csv:3:1: this row repeats the first line"),
     ],
 )
 def test_a_bad_export_ends_the_run(convert, text, message):
     assert message in imported(convert, {"objects.csv": text}, expect=2).stderr
+
+
+def test_an_error_in_place_of_a_catalogue_is_not_an_empty_one(convert):
+    def run(name, text, **settings):
+        return convert("DROP TABLE d.t", options={"catalog": [name]}, beside={name: text}, **settings)
+
+    assert "rows.json:1:1: invalid JSON: no list" in run("rows.json", "BigQuery error in query operation\n", expect=2).stderr
+    assert run("rows.json", "[]").codes == run("rows.csv", "table_name,ddl\r\n").codes == []
+
+
+def test_a_view_that_is_not_recognized_does_not_vanish(convert):
+    result = imported(convert, {"rows.json": json.dumps([{"ddl": "CREATE\u00a0VIEW m.v AS SELECT 1"}])}, expect=1)
+    assert "a space and a word such as VIEW must follow CREATE" in result.stderr
 
 
 @pytest.mark.parametrize(

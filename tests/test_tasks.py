@@ -87,6 +87,9 @@ def test_each_row_of_a_spreadsheet_is_a_task(convert, tasks):
         ('path,table\ncopy.sql,"d.t', "tasks.csv:2:10: invalid CSV: this field's quote is never"),
         ("path,path\na,b", "tasks.csv:1:6: two columns are named 'path'"),
         ("path;table\ncopy.sql;d.t", "commas must separate"),
+        ("", "tasks.csv:1:1: the file is empty"),
+        ("copy.sql,d.t\r\n", "tasks.csv:1:1: this file has no row"),
+        ("path,table\ncopy.sql,d.t\npath,table\n", "tasks.csv:3:1: this row repeats the first line"),
     ],
 )
 def test_a_bad_spreadsheet_is_refused_at_its_place(convert, sheet, message):

@@ -111,7 +111,10 @@ static void give_ddl(export_entry *entry, s2x_sql_task *task, const s2x_value *d
         s2x_text_is(take_word(&after_replace), "REPLACE")) {
         rest = after_replace;
     }
-    if (!is_rebuildable(rest) || *entry_text(entry, entry->value, "replica_source_name")) {
+    const char *kind = rest;
+    if (!take_word(&kind).size) {
+        entry_refuse(entry, ddl, "in 'ddl', a space and a word such as VIEW must follow CREATE");
+    } else if (!is_rebuildable(rest) || *entry_text(entry, entry->value, "replica_source_name")) {
         task->flags |= S2X_TASK_CATALOG_ONLY;
     } else {
         drop_start(entry->context, task, (uint32_t)(rest - ddl->text));

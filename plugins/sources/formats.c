@@ -81,9 +81,13 @@ const char *format_of_file(const char *path, s2x_text text) {
     return NULL;
 }
 
-bool has_export_extension(const char *path) {
+bool has_json_extension(const char *path) {
     return path_has_extension(path, ".json") || path_has_extension(path, ".jsonl") ||
-           path_has_extension(path, ".ndjson") || path_has_extension(path, ".csv");
+           path_has_extension(path, ".ndjson");
+}
+
+bool has_export_extension(const char *path) {
+    return has_json_extension(path) || path_has_extension(path, ".csv");
 }
 
 const char *format_description(const char *format) {

@@ -15,6 +15,7 @@
 const char *format_of_value(const s2x_value *value);
 const char *format_of_file(const char *path, s2x_text text);
 
+bool has_json_extension(const char *path);
 bool has_export_extension(const char *path);
 
 /* "a list of scheduled queries" */

@@ -177,8 +177,7 @@ static void read_for_each(form *sheet, task_rule *rule) {
     }
     if (list && (list->kind != S2X_VALUE_LIST || !list->items)) {
         form_reject(sheet, list,
-                    "'for-each' takes one map or more, as in [{name: orders}], or a "
-                    "CSV file with one row or more");
+                    "'for-each' takes one map or more, as in [{name: orders}], or a CSV file");
     }
     for (const s2x_value *item = list ? list->items : NULL; item; item = item->next) {
         if (item->kind != S2X_VALUE_MAP) {

@@ -6,7 +6,15 @@
 #include "tasks/rule.h"
 
 const s2x_value *sheet_read(s2x_context *context, const s2x_value *name) {
-    return context->host->read_data(context, s2x_value_path(context, name), S2X_DATA_CSV);
+    const s2x_value *rows =
+        context->host->read_data(context, s2x_value_path(context, name), S2X_DATA_CSV);
+    if (rows && !rows->items) {
+        s2x_reject(context, rows,
+                   "this file has no row; its first line must name the columns, and each further "
+                   "line be a task");
+        return NULL;
+    }
+    return rows;
 }
 
 /* People head a column "Partition By" or partition_by. */

@@ -14,12 +14,25 @@ static s2x_status refuse_format(s2x_context *context, const s2x_value *value, co
                       other ? ", but " : "", other ? format_advice(context, other) : "");
 }
 
+static bool may_be_csv(const char *location, const char *format) {
+    return !strcmp(format, FORMAT_CATALOG) && !has_json_extension(location);
+}
+
+/* bq prints its errors to standard output, and any one line of text is CSV with no rows. */
+static bool is_stray_line(const s2x_value *top) {
+    s2x_text text = s2x_text_trim(top->document->text);
+    return !top->items && !strchr("[{", *text.data) && !format_of_file("", text);
+}
+
 static s2x_status read_file(s2x_context *context, const char *location, const char *format,
                             value_list *values) {
-    uint32_t syntax = strcmp(format, FORMAT_CATALOG) ? S2X_DATA_JSON : S2X_DATA_JSON_OR_CSV;
+    uint32_t syntax = may_be_csv(location, format) ? S2X_DATA_JSON_OR_CSV : S2X_DATA_JSON;
     const s2x_value *top = context->host->read_data(context, location, syntax);
     if (!top) {
         return S2X_FAILED;
+    }
+    if (is_stray_line(top)) {
+        return refuse_format(context, top, format);
     }
     uint32_t first = values->count;
     for (; top; top = top->next) {
