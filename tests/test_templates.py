@@ -238,3 +238,26 @@ def test_any_template_that_is_kept_whole_compiles_to_itself(convert):
     graph = convert({f"f{number}.sql": text for number, text in enumerate(texts)}).compile()
     for number, text in enumerate(texts):
         assert graph[f"f{number}"].sql.split("\n", 1)[1] == text
+
+
+@pytest.mark.parametrize(
+    ("options", "kept"),
+    [
+        ({"vars": {"day": "{{ ds }}"}}, "day holds {{ ds }}"),
+        ({"vars": {"params": {"days": ["x", "{{ macros.ds_add(ds, -1) }}"]}}}, "params holds {{ macros.ds_add(ds, -1) }}"),
+        ({"vars": {"table": "{{.env}}_raw"}}, "table holds {{.env}}"),
+        ({"vars": {"table": "${ENV}_raw"}, "templates": ["shell"]}, "table holds ${ENV}"),
+        ({"parameters": {"day": "'{{ ds }}'"}}, "day holds {{ ds }}"),
+        ({"parameters": {"day": "DATE(@run_time)"}}, "day holds @run_time"),
+        ({"run-date": "DATE '{{ ds }}'"}, "run-date holds {{ ds }}"),
+    ],
+)
+def test_a_placeholder_in_a_value_is_reported(convert, options, kept):
+    assert kept in convert("DROP TABLE d.t", options=options).warning("VALUE_PLACEHOLDER_KEPT")["message"]
+
+
+@pytest.mark.parametrize("syntax", ["jinja", "shell"])
+def test_other_braces_in_a_value_are_not(convert, syntax):
+    values = {"json": '{"a": {"b": 1}}', "pattern": "^a{2}{b}$", "grid": "{{1,2},{3,4}}", "path": "$.a $b"}
+    options = {"templates": [syntax], "vars": values, "parameters": {"mail": "'me@here' || @@time_zone"}}
+    assert convert("DROP TABLE d.t", options=options).codes == []

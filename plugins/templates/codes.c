@@ -58,6 +58,18 @@ const s2x_code template_codes[] = {
      .example = "SELECT * FROM sales.orders LIMIT [ROWS];",
      .remedy = "If it is a placeholder, give it a value. Otherwise make the pattern narrower.",
      .option = "--var NAME=VALUE"},
+    {.name = "VALUE_PLACEHOLDER_KEPT",
+     .needs = "edges",
+     .severity = S2X_SEVERITY_WARNING,
+     .title = "placeholder in a value that nothing fills in",
+     .meaning =
+         "A value of `vars`, `parameters`, `run-date` or `run-time` holds a placeholder or a "
+         "query parameter. Values are put into the SQL as they are written, so the SQL gets "
+         "that very text.",
+     .example = "vars: {day: '{{ ds }}'}",
+     .remedy = "Write the placeholder in the SQL file itself. With Jinja, you can also put it in a "
+               "file, and name that under `rendered-vars`.",
+     .harms_silently = true},
     {.name = "RUN_DATE_VARIABLE",
      .needs = "edges",
      .severity = S2X_SEVERITY_WARNING,

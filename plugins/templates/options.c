@@ -89,10 +89,52 @@ static uint32_t syntaxes_in(const char *names) {
     return found;
 }
 
-/* A comment at the end of a value would swallow the rest of each line that uses it. */
-static s2x_status check_sql(s2x_context *context, const s2x_value *given, const char *name) {
+/* Doubled braces count in any case. `${a}` and `{a}` are common in other text, so they count only
+ * when their syntax is on. */
+static s2x_text find_placeholder(s2x_context *context, uint32_t enabled, s2x_text text) {
+    s2x_construct_reader reader = s2x_start_reading(context, enabled, text);
+    for (const char *at = text.data; (at = strpbrk(at, "{$")); at++) {
+        s2x_construct found = s2x_read_construct(&reader, at);
+        bool is_doubled = s2x_syntax_is_braced_twice(found.language);
+        if (found.kind == S2X_CONSTRUCT_VARIABLE
+                ? is_doubled || (s2x_syntax_is_on(enabled, found.language) && !found.unbraced)
+                : found.kind == S2X_CONSTRUCT_EXPRESSION && is_doubled &&
+                      s2x_is_word_start(*found.text.data)) {
+            return (s2x_text){at, (size_t)(found.end - at)};
+        }
+    }
+    return (s2x_text){0};
+}
+
+static void warn_of_kept(s2x_context *context, const char *name, s2x_text placeholder) {
+    s2x_warn(context, "VALUE_PLACEHOLDER_KEPT", s2x_at(NULL, 0),
+             "the value of %s holds %.*s, which is not filled in and reaches BigQuery as it is",
+             name, S2X_TEXT_ARGUMENTS(placeholder));
+}
+
+/* No engine renders a value a second time, so `day: '{{ ds }}'` gives those very braces. */
+static void check_braces(s2x_context *context, uint32_t enabled, const s2x_value *value,
+                         const char *name) {
+    s2x_text placeholder = find_placeholder(context, enabled, s2x_text_from(value->text));
+    if (placeholder.size) {
+        warn_of_kept(context, name, placeholder);
+    }
+    for (const s2x_value *item = value->items; item; item = item->next) {
+        check_braces(context, enabled, item, name);
+    }
+}
+
+static s2x_status check_sql(s2x_context *context, uint32_t enabled, const s2x_value *given,
+                            const char *name) {
     s2x_text sql = s2x_text_from(given->text);
     s2x_tokens tokens = context->host->lex(context, sql, (s2x_span){0, (uint32_t)sql.size}, true);
+    check_braces(context, enabled, given, name);
+    for (const s2x_token *token = tokens.items; token->kind != S2X_TOKEN_END; token++) {
+        if (token->kind == S2X_TOKEN_PARAMETER) {
+            warn_of_kept(context, name, s2x_token_text(sql, token));
+        }
+    }
+    /* A comment at the end would swallow the rest of each line that uses the value. */
     const s2x_token *last = &tokens.items[tokens.count ? tokens.count - 1 : 0];
     if (last->kind == S2X_TOKEN_COMMENT && last->end == sql.size &&
         given->text[last->start] != '/') {
@@ -102,7 +144,7 @@ static s2x_status check_sql(s2x_context *context, const s2x_value *given, const 
 }
 
 /* 2025-01-31 is a subtraction in SQL, and '2025-01-31' a STRING. */
-static s2x_status check_moment(s2x_context *context, const char *option) {
+static s2x_status check_moment(s2x_context *context, uint32_t enabled, const char *option) {
     const s2x_value *given = context->host->option(context, option);
     s2x_text sql = s2x_text_trim(s2x_text_from(given ? given->text : NULL));
     if (given && (!sql.size || s2x_is_digit(*sql.data) || *sql.data == '\'' || *sql.data == '"')) {
@@ -110,7 +152,7 @@ static s2x_status check_moment(s2x_context *context, const char *option) {
                           strcmp(option, "run-date") ? "TIME '03:00:00'"
                                                      : "CURRENT_DATE() or DATE '2025-01-31'");
     }
-    return given ? check_sql(context, given, option) : S2X_OK;
+    return given ? check_sql(context, enabled, given, option) : S2X_OK;
 }
 
 s2x_status options_load(s2x_context *context, template_options *options) {
@@ -121,12 +163,16 @@ s2x_status options_load(s2x_context *context, template_options *options) {
     options->parameters = (s2x_map){.lifetime = S2X_LIFETIME_RUN, .folded = true};
     s2x_index_values(context, &options->variables, context->host->option(context, "vars"));
     s2x_index_values(context, &options->parameters, context->host->option(context, "parameters"));
+    for (const s2x_value *item = s2x_option_items(context, "vars"); item; item = item->next) {
+        check_braces(context, options->enabled, item, item->key);
+    }
     for (const s2x_value *item = s2x_option_items(context, "parameters"); item; item = item->next) {
-        if (check_sql(context, item, item->key)) {
+        if (check_sql(context, options->enabled, item, item->key)) {
             return S2X_FAILED;
         }
     }
-    if (check_moment(context, "run-date") || check_moment(context, "run-time")) {
+    if (check_moment(context, options->enabled, "run-date") ||
+        check_moment(context, options->enabled, "run-time")) {
         return S2X_FAILED;
     }
     options->is_dated = s2x_option_text(context, "run-date");
