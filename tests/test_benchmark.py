@@ -21,7 +21,9 @@ def test_the_corpus_has_its_stated_size_and_converts_in_full(convert):
 def test_each_shape_is_understood(convert, shape):
     files = SHAPES[shape](5)
     flags = ("--pipeline", f"sql/{PIPELINE}") if PIPELINE in files else ()
-    assert "FALLBACK_OPERATIONS" not in convert(files, *flags).codes
+    result = convert(files, *flags)
+    assert result.files
+    assert {"FALLBACK_OPERATIONS", "TEMPLATE_LOGIC", "RULE_UNUSED"}.isdisjoint(result.codes)
 
 
 @pytest.mark.unsanitized
@@ -32,6 +34,6 @@ def test_every_part_gives_its_rows(tmp_path):
     process = subprocess.run(command, capture_output=True, text=True, check=False)
     assert process.stderr == ""
     ratios = [float(row.split("|")[4]) for row in process.stdout.splitlines()[2:]]
-    assert len(ratios) == 15
+    assert len(ratios) == 16
     assert all(ratio > 0 for ratio in ratios)
     assert process.returncode == ("missed" in process.stdout)

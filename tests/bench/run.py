@@ -17,7 +17,15 @@ from pathlib import Path
 
 from corpus import FILES, STATEMENT, write_corpus
 from measure import Command, CommandFailed, best_times, instructions, peak_bytes
-from shapes import PIPELINE, SHAPES, Files, added_columns, pattern_rules, wide_views
+from shapes import (
+    PIPELINE,
+    RENDERED_SHAPES,
+    SHAPES,
+    Files,
+    added_columns,
+    pattern_rules,
+    wide_views,
+)
 
 HERE = Path(__file__).resolve().parent
 CONVERT = ("--dry-run", "-q", "-j", "1")
@@ -141,10 +149,11 @@ class Bench:
         yield Row(f"{size:,} files and patterns against {size // 10:,}", large, small, at_most=20)
 
     def growth(self) -> Iterator[Row]:
-        size = self.options.size
+        page = (*CONVERT, "--report-format", "html", "--report", self.scratch / "review.html")
         for name in (name for name in SHAPES if self.options.shape in name):
+            size = self.options.size // (10 if name in RENDERED_SHAPES else 1)
             inputs = [self.write_input(SHAPES[name](count)) for count in (size, size // 10)]
-            for job, flags in (("conversion", CONVERT), ("lineage", LINEAGE)):
+            for job, flags in (("conversion", CONVERT), ("lineage", LINEAGE), ("review page", page)):
                 measure = f"{size:,} against {size // 10:,}: {name}, {job}"
                 commands = [[*PATIENCE, *self.command(*each, *flags)] for each in inputs]
                 try:

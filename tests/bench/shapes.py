@@ -1,5 +1,7 @@
 """Inputs on which a careless converter is quadratic. Each makes an estate of size n."""
 
+import csv
+import io
 import json
 from collections.abc import Callable
 
@@ -116,4 +118,143 @@ def many_tasks(n: int) -> Files:
     return with_options(files, templates=["jinja"], tasks=[task])
 
 
-SHAPES["tasks of one file"] = many_tasks
+def task_sheet(n: int) -> Files:
+    rows = "path,table,after\n" + "".join(
+        f"{i // 1000:03}/{i:06}.sql,d.t{i},first.sql\n" for i in range(n)
+    )
+    files = {**spread(n, "SELECT x FROM raw.s{i}"), "first.sql": FIRST, "tasks.csv": rows}
+    return with_options(files, tasks="tasks.csv")
+
+
+# ---- Exports. Each is on one line, as tools write it, and each entry reads the one before.
+
+
+def query(i: int) -> str:
+    return f"SELECT 'é' AS x\nFROM d.t{i - 1}" if i else "SELECT 'é' AS x"
+
+
+def export(kind: str, content: object) -> Files:
+    return with_options({"export.json": json.dumps(content)}, **{"from": kind})
+
+
+def scheduled_queries(n: int) -> Files:
+    def config(i: int) -> object:
+        return {
+            "name": f"projects/1/locations/us/transferConfigs/{i}",
+            "displayName": "One name for all",
+            "dataSourceId": "scheduled_query",
+            "destinationDatasetId": "d",
+            "schedule": f"every day {i % 24:02}:{i % 59:02}",
+            "params": {
+                "query": query(i),
+                "destination_table_name_template": f"t{i}",
+                "write_disposition": "WRITE_TRUNCATE",
+            },
+        }
+
+    return export("scheduled-queries", [config(i) for i in range(n)])
+
+
+def terraform_views(n: int) -> Files:
+    def resource(i: int) -> object:
+        view = {"query": query(i), "use_legacy_sql": False}
+        return {
+            "address": f"google_bigquery_table.view[{i}]",
+            "type": "google_bigquery_table",
+            "name": "view",
+            "index": i,
+            "values": {"dataset_id": "d", "table_id": f"t{i}", "view": [view]},
+        }
+
+    module = {"resources": [resource(i) for i in range(n)]}
+    return export("terraform", {"format_version": "1.0", "values": {"root_module": module}})
+
+
+def catalog_rows(n: int) -> list[dict[str, str]]:
+    return [
+        {"table_schema": "d", "table_name": f"t{i}", "ddl": f"CREATE VIEW d.t{i} AS {query(i)}"}
+        for i in range(n)
+    ]
+
+
+def catalog_as_csv(n: int) -> Files:
+    text = io.StringIO()
+    rows = catalog_rows(n)
+    csv.writer(text).writerows([rows[0].keys(), *(row.values() for row in rows)])
+    return with_options({"export.csv": text.getvalue()}, **{"from": "catalog"})
+
+
+def catalog_beside_sql(n: int) -> Files:
+    """n readers of a chain of n views that are only in the catalogue."""
+    files = one_file(
+        "CREATE OR REPLACE TABLE d.t0 AS SELECT 1 AS x;\n",
+        repeat(n, "CREATE OR REPLACE TABLE d.r{i} AS SELECT * FROM d.t{i};\n"),
+    )
+    files["export.json"] = json.dumps(catalog_rows(n)[1:])
+    return with_options(files, catalog=["export.json"])
+
+
+def shown_columns(n: int) -> Files:
+    fields = [{"name": f"c{i}", "type": "STRING", "description": "é"} for i in range(n)]
+    table = {"tableReference": {"datasetId": "raw", "tableId": "s"}, "schema": {"fields": fields}}
+    files = one_file(CREATE, "SELECT * FROM raw.s") | {"export.json": json.dumps(table)}
+    return with_options(files, catalog=["export.json"])
+
+
+# ---- Templates with logic.
+
+
+def rendered(engine: str, files: Files, **options: object) -> Files:
+    values = {"env": "raw", "full": True}
+    return with_options(files, **{"templates": [engine], "vars": values, **options})
+
+
+def jinja_loop(n: int) -> Files:
+    body = "CREATE OR REPLACE TABLE d.t{{ i }} AS SELECT 'é' AS x FROM {{ env }}.s;\n"
+    return rendered("jinja", one_file(f"{{% for i in range({n}) %}}", body, "{% endfor %}"))
+
+
+def go_loop(n: int) -> Files:
+    body = "CREATE OR REPLACE TABLE d.{{.}} AS SELECT 'é' AS x FROM {{$.env}}.s;\n"
+    values = {"env": "raw", "names": [f"t{i}" for i in range(n)]}
+    return rendered("go", one_file("{{range .names}}", body, "{{end}}"), vars=values)
+
+
+def conditions_in_one_file(n: int) -> Files:
+    statement = "{{% if full %}}DELETE d.t{i} WHERE x = 'é{{{{ env }}}}';{{% endif %}}\r\n"
+    return rendered("jinja", one_file(repeat(n, statement)))
+
+
+def jinja_files(n: int) -> Files:
+    files = spread(n, "CREATE OR REPLACE TABLE d.t{i} AS {{% include 'part.j2' %}}")
+    part = "SELECT x FROM {{ env }}.s{% if not full %} LIMIT 1{% endif %}"
+    return rendered("jinja", {**files, "part.j2": part})
+
+
+def go_files(n: int) -> Files:
+    files = spread(n, 'CREATE OR REPLACE TABLE d.t{i} AS {{{{template "part.tmpl" .}}}}')
+    part = "SELECT x FROM {{.env}}.s{{if not .full}} LIMIT 1{{end}}"
+    return rendered("go", {**files, "part.tmpl": part})
+
+
+# An engine takes about a millisecond for a file, and has limits of its own. So these shapes are
+# measured at a tenth of the size.
+RENDERED_SHAPES: dict[str, Callable[[int], Files]] = {
+    "rounds of a Jinja loop": jinja_loop,
+    "rounds of a Go loop": go_loop,
+    "Jinja conditions in one file": conditions_in_one_file,
+    "files with Jinja logic": jinja_files,
+    "files with Go logic": go_files,
+}
+
+SHAPES |= {
+    "tasks of one file": many_tasks,
+    "tasks in a sheet": task_sheet,
+    "export of scheduled queries": scheduled_queries,
+    "export of Terraform views": terraform_views,
+    "export of views as JSON": lambda n: export("catalog", catalog_rows(n)),
+    "export of views as CSV": catalog_as_csv,
+    "export beside SQL": catalog_beside_sql,
+    "export of one table's columns": shown_columns,
+    **RENDERED_SHAPES,
+}
