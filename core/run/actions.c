@@ -94,25 +94,38 @@ void actions_demote(s2x_context *context, s2x_action *action) {
     }
 }
 
-/* Fills `run->actions` anew from the files, and keeps the declarations at its end. */
-void actions_gather(s2x_context *context) {
+/* `starts` has, for each file, the index of its first action. */
+static s2x_status list_actions_of_file(s2x_context *context, uint32_t file, void *starts) {
+    const s2x_run *run = context->run;
+    uint32_t index = ((const uint32_t *)starts)[file];
+    for (s2x_action *action = run->files[file]->actions; action; action = action->next) {
+        action->index = index;
+        run->actions[index++] = action;
+    }
+    return S2X_OK;
+}
+
+s2x_status actions_gather(s2x_context *context) {
     s2x_result *result = result_of(context);
     s2x_run *run = &result->run;
     s2x_action *const *old = run->actions;
     uint32_t old_count = run->action_count;
-    result->action_capacity = run->action_count = 0;
+    uint32_t *starts = S2X_SCRATCH(context, uint32_t, run->file_count);
+    uint32_t count = 0;
     for (uint32_t index = 0; index < run->file_count; index++) {
-        result->action_capacity += source_of(run->files[index])->action_count;
+        starts[index] = count;
+        count += source_of(run->files[index])->action_count;
     }
-    run->actions = S2X_NEW(context, s2x_action *, result->action_capacity);
-    for (uint32_t index = 0; index < run->file_count; index++) {
-        for (s2x_action *action = run->files[index]->actions; action; action = action->next) {
-            list_action(context, action);
-        }
+    run->actions = S2X_NEW(context, s2x_action *, count);
+    run->action_count = 0;
+    if (pool_run(context, run->file_count, list_actions_of_file, starts)) {
+        return S2X_FAILED;
     }
+    result->action_capacity = run->action_count = count;
     for (uint32_t index = 0; index < old_count; index++) {
         if (!old[index]->file) {
             list_action(context, old[index]);
         }
     }
+    return S2X_OK;
 }

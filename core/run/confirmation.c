@@ -107,11 +107,10 @@ s2x_status claims_confirm(s2x_context *context, uint32_t steps_done) {
             continue;
         }
         s2x_status status = confirm_strategy(context, strategy);
-        if (status == S2X_FAILED) {
-            return status;
+        if (status == S2X_FAILED || (status == S2X_DECLINED && actions_gather(context))) {
+            return S2X_FAILED;
         }
         if (status == S2X_DECLINED) {
-            actions_gather(context);
             index = result->step_count; /* the drafts that came back need confirming */
         }
     }

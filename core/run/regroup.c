@@ -144,16 +144,19 @@ static void reschedule(s2x_context *context) {
     }
 }
 
-void regroup_finish(s2x_context *context) {
+s2x_status regroup_finish(s2x_context *context) {
     s2x_result *result = result_of(context);
     if (!result->is_regrouped) {
-        return;
+        return S2X_OK;
     }
     result->is_regrouped = false;
     for (uint32_t index = 0; index < result->run.file_count; index++) {
         regroup_relink(source_of(result->run.files[index]));
     }
     list_absorbed(context);
-    actions_gather(context);
+    if (actions_gather(context)) {
+        return S2X_FAILED;
+    }
     reschedule(context);
+    return S2X_OK;
 }

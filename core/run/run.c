@@ -57,11 +57,10 @@ static s2x_status run_step(s2x_context *context, const step *next) {
     s2x_result *result = result_of(context);
     graph_before *before = next->active ? late_changes_watch(context, next) : NULL;
     s2x_status status = next->active ? step_run(context, next) : S2X_OK;
-    regroup_finish(context);
     if (status == S2X_GATE_FAILED) {
         LASTING_PUSH(context, result->failed_checks) = next;
     }
-    if (status == S2X_FAILED || integrity_check_graph(context, next) ||
+    if (status == S2X_FAILED || regroup_finish(context) || integrity_check_graph(context, next) ||
         late_changes_check(context, before)) {
         return S2X_FAILED;
     }
@@ -107,10 +106,10 @@ static void report_blocks(const s2x_result *result) {
 static s2x_status run_stages(s2x_context *context) {
     const s2x_result *result = result_of(context);
     if (enter_phase(context, S2X_PHASE_READING) || inputs_read(context) ||
-        pool_run(context, result->run.file_count, parse_source, NULL) || fragments_drop(context)) {
+        pool_run(context, result->run.file_count, parse_source, NULL) || fragments_drop(context) ||
+        actions_gather(context)) {
         return S2X_FAILED;
     }
-    actions_gather(context);
     if (result->request.reach == REACH_DRAFTS) {
         return S2X_OK;
     }

@@ -235,7 +235,8 @@ s2x_action *actions_add(s2x_context *context, s2x_statement *first, s2x_statemen
 void actions_demote(s2x_context *context, s2x_action *action);
 void actions_adopt_statements(s2x_action *action);
 void actions_withdraw_implied_target(s2x_action *action);
-void actions_gather(s2x_context *context);
+/* Fills `run->actions` anew from the files, and keeps the declarations at its end. */
+s2x_status actions_gather(s2x_context *context);
 
 /* integrity.c: each fails the run in the name of the stage that has just worked. */
 s2x_status integrity_check_action(s2x_context *context, const s2x_action *action);
@@ -264,7 +265,7 @@ void regroup_retract(s2x_context *context, s2x_action *action, const char *reaso
 void regroup_absorb(s2x_context *context, s2x_action *action, s2x_action *into);
 /* Makes a file's list of actions anew from its statements. */
 void regroup_relink(source *own);
-void regroup_finish(s2x_context *context);
+s2x_status regroup_finish(s2x_context *context);
 
 /* findings.c */
 void findings_warn(s2x_context *context, const char *code, s2x_place place, const char *message);

@@ -53,12 +53,20 @@ static rank rank_of(const s2x_action *action) {
     return action->type == S2X_ACTION_DECLARATION ? RANK_DECLARATION : RANK_TYPED;
 }
 
+static s2x_status rank_actions(s2x_context *context, uint32_t first, uint32_t end, void *data) {
+    uint8_t *ranks = data;
+    for (uint32_t position = first; position < end; position++) {
+        ranks[position] = (uint8_t)rank_of(context->run->schedule[position]);
+    }
+    return S2X_OK;
+}
+
 static s2x_status choose_owners(s2x_context *context) {
     const s2x_run *run = context->run;
     twin_index twins = twins_find(context);
     uint8_t *ranks = S2X_SCRATCH(context, uint8_t, run->schedule_count);
-    for (uint32_t position = 0; position < run->schedule_count; position++) {
-        ranks[position] = (uint8_t)rank_of(run->schedule[position]);
+    if (s2x_run_ranges(context, run->schedule_count, rank_actions, ranks) != S2X_OK) {
+        return S2X_FAILED;
     }
     for (rank round = RANK_DECLARATION; round < RANK_NONE; round++) {
         for (uint32_t position = 0; position < run->schedule_count; position++) {

@@ -42,9 +42,8 @@ static void declare_loaded_tables(s2x_context *context) {
 
 /* ---- Partitioning. */
 
-static const char *find_custom_setting(const s2x_action *action, const char *name) {
-    for (const s2x_setting *setting = action->file->task->settings; setting;
-         setting = setting->next) {
+static const char *find_custom_setting(const s2x_sql_task *task, const char *name) {
+    for (const s2x_setting *setting = task->settings; setting; setting = setting->next) {
         if (setting->key == S2X_SETTING_CUSTOM && s2x_text_is(setting->name, name)) {
             return setting->value.size ? setting->value.data : "";
         }
@@ -64,7 +63,7 @@ static const char *find_type(const s2x_table *table, const char *column) {
 static void settle_partition(s2x_context *context, s2x_action *action, const char *column) {
     s2x_setting *setting =
         (s2x_setting *)s2x_find_setting(action->settings, S2X_SETTING_PARTITION_BY);
-    const char *unit = find_custom_setting(action, SETTING_PARTITION_UNIT);
+    const char *unit = find_custom_setting(action->file->task, SETTING_PARTITION_UNIT);
     /* The user's own `partition-by` stays. */
     if (!setting || !unit ||
         !s2x_text_is(setting->value, sql_partition_expression(context, column, "", unit))) {
@@ -86,13 +85,13 @@ static void settle_partition(s2x_context *context, s2x_action *action, const cha
 
 static s2x_status apply_facts(s2x_context *context) {
     declare_loaded_tables(context);
-    for (uint32_t index = 0; index < context->run->action_count; index++) {
-        s2x_action *action = context->run->actions[index];
-        const char *column =
-            action->file ? find_custom_setting(action, SETTING_PARTITION_COLUMN) : NULL;
-        if (column && action->target && action->target->object &&
-            !s2x_action_is_unrendered(action)) {
-            settle_partition(context, action, column);
+    for (uint32_t index = 0; index < context->run->file_count; index++) {
+        const s2x_file *file = context->run->files[index];
+        const char *column = find_custom_setting(file->task, SETTING_PARTITION_COLUMN);
+        for (s2x_action *action = file->actions; column && action; action = action->next) {
+            if (action->target && action->target->object && !s2x_action_is_unrendered(action)) {
+                settle_partition(context, action, column);
+            }
         }
     }
     return S2X_OK;

@@ -3,11 +3,14 @@
 #include "stages.h"
 
 static s2x_status report_lost_branches(s2x_context *context) {
-    for (uint32_t index = 0; index < context->run->action_count; index++) {
-        const s2x_action *action = context->run->actions[index];
-        if (action->file && !action->next && action->type != S2X_ACTION_INCREMENTAL &&
-            (action->file->flags & S2X_FILE_BRANCHED) && !s2x_action_is_unrendered(action)) {
-            warn_of_ignored_first_run(context, s2x_at_action(action));
+    for (uint32_t index = 0; index < context->run->file_count; index++) {
+        const s2x_file *file = context->run->files[index];
+        const s2x_action *last = file->flags & S2X_FILE_BRANCHED ? file->actions : NULL;
+        while (last && last->next) {
+            last = last->next;
+        }
+        if (last && last->type != S2X_ACTION_INCREMENTAL && !s2x_action_is_unrendered(last)) {
+            warn_of_ignored_first_run(context, s2x_at_action(last));
         }
     }
     return S2X_OK;

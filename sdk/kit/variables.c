@@ -2,6 +2,7 @@
 
 #include "walk.h"
 
+#include <sql2sqlx/kit/ranges.h>
 #include <sql2sqlx/kit/words.h>
 #include <stdlib.h>
 
@@ -28,6 +29,18 @@ static void collect_phrase(s2x_context *context, s2x_variables *variables,
                 !(use->flags & S2X_SUBSTITUTION_UNSET);
         }
     }
+}
+
+/* Whether it may have variables that its file's text has not. */
+static bool may_add_variables(const s2x_action *action) {
+    bool found = action->edits || action->guards;
+    for (const s2x_mention *mention = NULL; (mention = s2x_next_mention(action, mention));) {
+        found |= mention->phrase != NULL;
+    }
+    for (const s2x_setting *setting = action->settings; setting; setting = setting->next) {
+        found |= setting->phrase != NULL;
+    }
+    return found;
 }
 
 static void collect_action(s2x_context *context, s2x_variables *variables,
@@ -104,8 +117,10 @@ s2x_variables s2x_collect_variables(s2x_context *context) {
             collect_phrase(context, &variables, &file->task->default_dataset);
         }
     }
-    for (uint32_t index = 0; index < run->action_count; index++) {
-        collect_action(context, &variables, run->actions[index]);
+    s2x_selection holders =
+        s2x_select_actions(context, run->actions, run->action_count, may_add_variables);
+    for (uint32_t index = 0; index < holders.count; index++) {
+        collect_action(context, &variables, holders.items[index]);
     }
     give_keys(context, &variables);
     return variables;

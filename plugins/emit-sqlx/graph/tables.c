@@ -211,14 +211,24 @@ static void review_iceberg(s2x_context *context, s2x_action *action) {
     }
 }
 
+static bool builds_iceberg(const s2x_action *action) {
+    return (action->type == S2X_ACTION_TABLE || action->type == S2X_ACTION_INCREMENTAL) &&
+           s2x_find_setting(action->settings, S2X_SETTING_CONNECTION);
+}
+
+static bool needs_review(const s2x_action *action) {
+    return builds_iceberg(action) || needs_check(action);
+}
+
 static s2x_status check_tables(s2x_context *context) {
     const s2x_run *run = context->run;
     s2x_map assertion_names = {0};
     first_run *studies = S2X_SCRATCH(context, first_run, run->object_count);
-    for (uint32_t position = 0; position < run->schedule_count; position++) {
-        s2x_action *action = run->schedule[position];
-        if (s2x_find_setting(action->settings, S2X_SETTING_CONNECTION) &&
-            (action->type == S2X_ACTION_TABLE || action->type == S2X_ACTION_INCREMENTAL)) {
+    s2x_selection doubtful =
+        s2x_select_actions(context, run->schedule, run->schedule_count, needs_review);
+    for (uint32_t index = 0; index < doubtful.count; index++) {
+        s2x_action *action = doubtful.items[index];
+        if (builds_iceberg(action)) {
             review_iceberg(context, action);
         }
         if (!needs_check(action)) {

@@ -159,13 +159,10 @@ static void collect_spellings(guard_search *search, const s2x_object *object) {
     }
 }
 
-static bool run_may_have_variables(const s2x_run *run) {
-    for (uint32_t index = 0; index < run->action_count; index++) {
-        const s2x_action *action = run->actions[index];
-        for (const s2x_mention *mention = NULL; (mention = s2x_next_mention(action, mention));) {
-            if (may_have_variables(mention)) {
-                return true;
-            }
+static bool names_may_have_variables(const s2x_action *action) {
+    for (const s2x_mention *mention = NULL; (mention = s2x_next_mention(action, mention));) {
+        if (may_have_variables(mention)) {
+            return true;
         }
     }
     return false;
@@ -201,25 +198,31 @@ static void move_guards(s2x_guard **from, s2x_action *action) {
     }
 }
 
-static bool runs(const s2x_action *action) {
-    return action->type != S2X_ACTION_DECLARATION;
+static s2x_action *find_first_that_runs(s2x_action *action) {
+    while (action && action->type == S2X_ACTION_DECLARATION) {
+        action = action->next;
+    }
+    return action;
+}
+
+static bool is_guarded_declaration(const s2x_action *action) {
+    return action->type == S2X_ACTION_DECLARATION && action->guards;
 }
 
 /* Any action's guard stops the whole compile. So those of a declaration, which has no code, and of
  * a file that gives no action with the present values, go to the first action that runs. */
-static void settle_guards(const s2x_run *run) {
+static void settle_guards(s2x_context *context) {
+    const s2x_run *run = context->run;
     s2x_action *first = NULL;
-    for (uint32_t index = 0; index < run->action_count; index++) {
-        s2x_action *action = run->actions[index];
-        if (runs(action)) {
-            first = first ? first : action;
-            move_guards(&action->file->guards, action);
-        }
+    for (uint32_t index = 0; index < run->file_count; index++) {
+        s2x_action *own = find_first_that_runs(run->files[index]->actions);
+        first = first ? first : own;
+        move_guards(&run->files[index]->guards, own);
     }
-    for (uint32_t index = 0; index < run->action_count; index++) {
-        if (!runs(run->actions[index])) {
-            move_guards(&run->actions[index]->guards, first);
-        }
+    s2x_selection declarations =
+        s2x_select_actions(context, run->actions, run->action_count, is_guarded_declaration);
+    for (uint32_t index = 0; index < declarations.count; index++) {
+        move_guards(&declarations.items[index]->guards, first);
     }
     for (uint32_t index = 0; index < run->file_count; index++) {
         if (!(run->files[index]->flags & S2X_FILE_FAILED)) {
@@ -229,11 +232,13 @@ static void settle_guards(const s2x_run *run) {
 }
 
 static s2x_status add_guards(s2x_context *context) {
-    if (run_may_have_variables(context->run)) {
+    const s2x_run *run = context->run;
+    if (s2x_select_actions(context, run->actions, run->action_count, names_may_have_variables)
+            .count) {
         guard_names(context);
     }
     guard_values(context);
-    settle_guards(context->run);
+    settle_guards(context);
     return S2X_OK;
 }
 

@@ -119,9 +119,21 @@ static void guard_action(value_search *search, s2x_action *action) {
     }
 }
 
+static bool any_file_has_substitutions(const s2x_run *run) {
+    for (uint32_t index = 0; index < run->file_count; index++) {
+        if (run->files[index]->substitution_count) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void guard_values(s2x_context *context) {
     const s2x_run *run = context->run;
     value_search search = {.context = context};
+    if (!any_file_has_substitutions(run)) {
+        return;
+    }
     for (uint32_t index = 0; index < run->object_count; index++) {
         const s2x_object *object = run->objects[index];
         if ((object->flags & S2X_OBJECT_CHANGED) && object->name.leaf.size) {

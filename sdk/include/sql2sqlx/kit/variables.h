@@ -19,7 +19,8 @@ typedef struct s2x_variables {
     s2x_map by_name;
 } s2x_variables;
 
-/* Those of all SQL, names, settings, edits and guards; scratch. Threads may share the result. */
+/* Those of all SQL, names, settings, edits and guards; scratch. Call it on the main thread.
+ * The others may then share the result. */
 s2x_variables s2x_collect_variables(s2x_context *context);
 
 /* The variable with this name and value, or else one with this name, or else NULL. */
