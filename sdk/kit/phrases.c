@@ -34,17 +34,32 @@ s2x_phrase s2x_finish_phrase(s2x_phrase_builder *out) {
                         s2x_keep_bytes(context, out->variables.items, size), out->variables.count};
 }
 
-/* `params.shop` is an item with that key, or the item `shop` of the map `params`. */
-static const s2x_value *find_scalar(s2x_context *context, const s2x_value *map, s2x_text name) {
-    s2x_map index = {0};
-    s2x_index_values(context, &index, map);
-    const s2x_value *found = s2x_map_get(&index, name);
+/* `params.shop` is an item with that key, or the item `shop` of the map `params`. As with
+ * s2x_index_values, the last one wins. */
+static const s2x_value *find_dotted(const s2x_value *map, s2x_text name, bool is_outermost) {
+    const s2x_value *found = NULL;
+    for (const s2x_value *item = map && map->kind == S2X_VALUE_MAP ? map->items : NULL; item;
+         item = item->next) {
+        s2x_text key = is_outermost ? s2x_value_name(item) : s2x_text_from(item->key);
+        if (s2x_text_equal(name, key)) {
+            found = item;
+        } else if (s2x_text_starts_with(name, key) && name.data[key.size] == '.') {
+            s2x_text rest = {name.data + key.size + 1, name.size - key.size - 1};
+            const s2x_value *inner = find_dotted(item, rest, false);
+            found = inner ? inner : found;
+        }
+    }
+    return found;
+}
+
+static const s2x_value *find_scalar(const s2x_value *map, s2x_text name) {
+    const s2x_value *found = find_dotted(map, name, true);
     return found && found->kind == S2X_VALUE_SCALAR ? found : NULL;
 }
 
 static void append_project_variable(s2x_phrase_builder *out, s2x_text name) {
     s2x_context *context = out->text.context;
-    const s2x_value *given = find_scalar(context, context->host->option(context, "vars"), name);
+    const s2x_value *given = find_scalar(context->host->option(context, "vars"), name);
     s2x_substitution variable = {.name = s2x_keep(context, name),
                                  .syntax = s2x_syntax_name(S2X_SYNTAX_JINJA),
                                  .kind = S2X_SUBSTITUTION_VARIABLE,
@@ -76,7 +91,7 @@ static bool fill(s2x_phrase_builder *out, s2x_text text, const s2x_value *consta
         s2x_append_text(&out->text, (s2x_text){rest, (size_t)(open - rest)});
         s2x_construct found = s2x_read_construct(&reader, open);
         s2x_text name = name_in(context, found);
-        const s2x_value *constant = name.size ? find_scalar(context, constants, name) : NULL;
+        const s2x_value *constant = name.size ? find_scalar(constants, name) : NULL;
         rest = name.size ? found.end : open + 2;
         all_are_names &= name.size > 0;
         if (constant) {
