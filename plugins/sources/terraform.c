@@ -57,7 +57,8 @@ typedef struct state_reader {
     s2x_map taken;
     s2x_map resources; /* the values of those so far; see find_earlier_values */
     s2x_map unknowns; /* in a plan: by address, a copy of the values with `true` for each unknown */
-    const s2x_document *blank; /* see blank_out */
+    const s2x_document *export; /* that is being read; it may hold many states */
+    const s2x_document *blank;  /* its copy from blank_out, once there is a failure */
     uint32_t resource_count;
 } state_reader;
 
@@ -317,7 +318,10 @@ static s2x_status read_state(state_reader *reader, const s2x_value *state) {
                           "this is not %s with a format_version of 1",
                           format_description(FORMAT_TERRAFORM));
     }
-    reader->blank = NULL;
+    if (state->document != reader->export) {
+        reader->export = state->document;
+        reader->blank = NULL;
+    }
     reader->unknowns = (s2x_map){0};
     const s2x_value *changes = find_field(state, "resource_changes");
     for (const s2x_value *change = changes ? changes->items : NULL; change; change = change->next) {
