@@ -175,14 +175,19 @@ func (j *job) loadAll() (wants [][2]any, err error) {
 	return wants, err
 }
 
+// values gives those of the run, with the task's own in the place of any of the same name.
 func (j *job) values() *given {
-	all := map[string]any{}
-	for _, layer := range []map[string]any{j.setup.Vars, j.request.Values} {
-		for name, described := range layer {
-			all[name] = described
-		}
+	if len(j.request.Values) == 0 {
+		return j.setup.values
 	}
-	return build(map[string]any{"map": all}, "", true)
+	all := map[string]any{}
+	for name, value := range j.setup.values.value.(map[string]any) {
+		all[name] = value
+	}
+	for name, described := range j.request.Values {
+		all[name] = build(described, name, true)
+	}
+	return &given{value: all}
 }
 
 func (j *job) render(isFirstRun bool) ([]piece, error) {

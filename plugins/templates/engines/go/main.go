@@ -18,6 +18,7 @@ const (
 type setup struct {
 	Vars     map[string]any `json:"vars"`
 	FirstRun string         `json:"first_run"`
+	values   *given         // Vars, built once for all requests
 }
 
 type document struct {
@@ -77,6 +78,7 @@ func main() {
 	if answers.Encode(map[string]bool{"ready": true}) != nil || requests.Decode(&options) != nil {
 		return
 	}
+	options.values = build(map[string]any{"map": options.Vars}, "", true)
 	for {
 		var next request
 		if requests.Decode(&next) != nil || answers.Encode(newJob(&options, &next).answer()) != nil {
