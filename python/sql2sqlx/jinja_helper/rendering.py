@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from bisect import bisect_right
 from collections.abc import Iterator, MutableMapping
 from dataclasses import dataclass, field
 from itertools import count
@@ -32,6 +33,13 @@ class Compiled:
     code: CodeType | None = None
     error: Exception | None = None  # if there is no code
     survey: Survey = field(default_factory=Survey)
+    places: list[tuple[int, int]] = field(default_factory=list)  # see site_of_line
+
+    def site_of_line(self, template: Template, line: int) -> Site:
+        """Where a line of the code came from. Jinja's own method parses its table on each call."""
+        self.places = self.places or template.debug_info
+        count = bisect_right(self.places, line, key=lambda place: place[1])
+        return self.document.site_at(self.places[count - 1][0] if count else None)
 
 
 class Renderer(BaseLoader):
@@ -210,8 +218,7 @@ class Job:
         for frame, line in frames:
             template = frame.f_globals.get("__jinja_template__")
             if template and template.name:
-                document = self.by_key[int(template.name)].document
-                return document.site_at(template.get_corresponding_lineno(line))
+                return self.by_key[int(template.name)].site_of_line(template, line)
         return self.files[0].document.site_at(None)
 
     def current_site(self) -> Site:
