@@ -149,11 +149,12 @@ class Bench:
         yield Row(f"{size:,} files and patterns against {size // 10:,}", large, small, at_most=20)
 
     def growth(self) -> Iterator[Row]:
-        page = (*CONVERT, "--report-format", "html", "--report", self.scratch / "review.html")
+        page = (*CONVERT, "--report-format", "html", "--report", f"{self.scratch}/review.html")
+        jobs = {"conversion": CONVERT, "lineage": LINEAGE, "review page": page}
         for name in (name for name in SHAPES if self.options.shape in name):
             size = self.options.size // (10 if name in RENDERED_SHAPES else 1)
             inputs = [self.write_input(SHAPES[name](count)) for count in (size, size // 10)]
-            for job, flags in (("conversion", CONVERT), ("lineage", LINEAGE), ("review page", page)):
+            for job, flags in jobs.items():
                 measure = f"{size:,} against {size // 10:,}: {name}, {job}"
                 commands = [[*PATIENCE, *self.command(*each, *flags)] for each in inputs]
                 try:

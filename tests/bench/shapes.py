@@ -205,8 +205,8 @@ def shown_columns(n: int) -> Files:
 
 
 def rendered(engine: str, files: Files, **options: object) -> Files:
-    values = {"env": "raw", "full": True}
-    return with_options(files, **{"templates": [engine], "vars": values, **options})
+    options.setdefault("vars", {"env": "raw", "full": True})
+    return with_options(files, templates=[engine], **options)
 
 
 def jinja_loop(n: int) -> Files:
@@ -221,6 +221,7 @@ def go_loop(n: int) -> Files:
 
 
 def conditions_in_one_file(n: int) -> Files:
+    """They test one variable: Jinja2's own compiler is quadratic in a file's distinct names."""
     statement = "{{% if full %}}DELETE d.t{i} WHERE x = 'é{{{{ env }}}}';{{% endif %}}\r\n"
     return rendered("jinja", one_file(repeat(n, statement)))
 
@@ -232,9 +233,10 @@ def jinja_files(n: int) -> Files:
 
 
 def go_files(n: int) -> Files:
-    files = spread(n, 'CREATE OR REPLACE TABLE d.t{i} AS {{{{template "part.tmpl" .}}}}')
-    part = "SELECT x FROM {{.env}}.s{{if not .full}} LIMIT 1{{end}}"
-    return rendered("go", {**files, "part.tmpl": part})
+    """Each has a variable of its own."""
+    files = spread(n, 'CREATE OR REPLACE TABLE d.t{i} AS {{{{template "part.tmpl" .v{i}}}}}')
+    part = "SELECT x FROM raw.s{{if not .}} LIMIT 1{{end}}"
+    return rendered("go", {**files, "part.tmpl": part}, vars={f"v{i}": True for i in range(n)})
 
 
 # An engine takes about a millisecond for a file, and has limits of its own. So these shapes are
