@@ -168,10 +168,7 @@ void report_unused_destination(s2x_context *context, const s2x_value *rule) {
 /* Rules are told apart by their addresses. */
 static bool is_new_rule(s2x_context *context, s2x_map *seen, const s2x_sql_task *task) {
     s2x_text key = {(const char *)&task->origin, sizeof task->origin};
-    void **slot = s2x_map_slot(context, seen, key);
-    bool is_new = !*slot;
-    *slot = seen;
-    return is_new;
+    return s2x_reserve_word(context, seen, key);
 }
 
 static bool is_from_rule(const s2x_sql_task *task) {

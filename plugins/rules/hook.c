@@ -126,12 +126,7 @@ static void read_signature(form *sheet, hook *callee, hook_use use) {
 
 /* A path is relative to its pipeline file. The system's loader searches for a bare name. */
 static const char *locate_library(s2x_context *context, const s2x_value *library) {
-    const char *slash = library->source ? strrchr(library->source, '/') : NULL;
-    if (!slash || *library->text == '/' || !strchr(library->text, '/')) {
-        return library->text;
-    }
-    return s2x_format(context, "%.*s/%s", (int)(slash - library->source), library->source,
-                      library->text);
+    return strchr(library->text, '/') ? s2x_value_path(context, library) : library->text;
 }
 
 static symbol find_symbol(form *sheet, const hook *callee, const s2x_value *name) {

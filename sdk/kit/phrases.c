@@ -57,7 +57,7 @@ static const s2x_value *find_scalar(const s2x_value *map, s2x_text name) {
     return found && found->kind == S2X_VALUE_SCALAR ? found : NULL;
 }
 
-static void append_project_variable(s2x_phrase_builder *out, s2x_text name) {
+void s2x_append_project_variable(s2x_phrase_builder *out, s2x_text name) {
     s2x_context *context = out->text.context;
     const s2x_value *given = find_scalar(context->host->option(context, "vars"), name);
     s2x_substitution variable = {.name = s2x_keep(context, name),
@@ -97,7 +97,7 @@ static bool fill(s2x_phrase_builder *out, s2x_text text, const s2x_value *consta
         if (constant) {
             s2x_append(&out->text, constant->text);
         } else if (name.size && has_variables) {
-            append_project_variable(out, name);
+            s2x_append_project_variable(out, name);
         } else {
             s2x_append_text(&out->text, (s2x_text){open, (size_t)(rest - open)});
         }

@@ -171,7 +171,7 @@ static void check_signature(form *sheet, const task_rule *rule) {
 
 static void read_for_each(form *sheet, task_rule *rule) {
     const s2x_value *list = s2x_value_find(sheet->map, "for-each");
-    if (list && *list->text && !sheet->failed) {
+    if (list && *list->text && !sheet->failed) { /* the path of a CSV file */
         list = sheet_read(sheet->context, list);
         sheet->failed = !list;
     }

@@ -3,7 +3,6 @@
 #include "exports/sql_text.h"
 
 #include <sql2sqlx/kit/run_dates.h>
-#include <sql2sqlx/kit/values.h>
 #include <stdlib.h>
 
 static bool take(const char **rest, const char *prefix) {
@@ -67,7 +66,8 @@ static const char *take_run_date(s2x_context *context, const char **rest) {
     return s2x_read_run_date(s2x_text_from(name), NULL) ? name : NULL;
 }
 
-/* What stands between the braces, after the first of which `rest` starts; or NULL. */
+/* The variable of {run_date}, or of the {{name}} that the Airflow helper writes; or NULL. `rest`
+ * starts after the first brace. */
 static const char *take_variable(s2x_context *context, const char **rest) {
     if (take(rest, "{")) {
         const char *name = s2x_format(context, "%.*s", (int)strcspn(*rest, "}"), *rest);
@@ -78,19 +78,6 @@ static const char *take_variable(s2x_context *context, const char **rest) {
     const char *name = take_run_date(context, rest);
     *rest += strspn(*rest, " ");
     return take(rest, "}") ? name : NULL;
-}
-
-static void append_variable(s2x_phrase_builder *out, const char *name) {
-    s2x_context *context = out->text.context;
-    s2x_map values = {0};
-    s2x_index_values(context, &values, context->host->option(context, "vars"));
-    const s2x_value *given = s2x_map_get(&values, s2x_text_from(name));
-    s2x_substitution variable = {.name = s2x_keep(context, s2x_text_from(name)),
-                                 .syntax = "jinja",
-                                 .kind = S2X_SUBSTITUTION_VARIABLE,
-                                 .flags = given ? 0 : S2X_SUBSTITUTION_UNSET};
-    s2x_append_variable(out, &variable,
-                        given ? s2x_text_from(given->text) : s2x_stand_in(context, variable.name));
 }
 
 s2x_phrase destination_phrase(export_entry *entry, const s2x_value *place, const char *name) {
@@ -108,7 +95,7 @@ s2x_phrase destination_phrase(export_entry *entry, const s2x_value *place, const
                          name);
             break;
         }
-        append_variable(&out, variable);
+        s2x_append_project_variable(&out, s2x_text_from(variable));
     }
     return s2x_finish_phrase(&out);
 }

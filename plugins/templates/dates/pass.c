@@ -32,10 +32,7 @@ static bool is_run_date(const s2x_substitution *use) {
 }
 
 static bool is_new(date_rewriter *rewriter, const char *topic) {
-    void **slot = s2x_map_slot(rewriter->context, rewriter->said, s2x_text_from(topic));
-    bool first = !*slot;
-    *slot = rewriter->said;
-    return first;
+    return s2x_reserve_word(rewriter->context, rewriter->said, s2x_text_from(topic));
 }
 
 /* ---- Reading a literal ---------------------------------------------------------------------- */

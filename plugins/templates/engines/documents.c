@@ -53,12 +53,6 @@ static bool holds(const search_root *root, const char *real) {
 
 /* ---- The options ---------------------------------------------------------------------------- */
 
-/* A path in a pipeline file is relative to that file. */
-static const char *beside_source(s2x_context *context, const s2x_value *item) {
-    return s2x_format(context, "%s%s", *item->text == '/' ? "" : folder_of(context, item->source),
-                      item->text);
-}
-
 static const char *keep_string(s2x_context *context, const char *string) {
     return s2x_keep(context, s2x_text_from(string)).data;
 }
@@ -67,9 +61,9 @@ s2x_status library_load(s2x_context *context, template_library *library) {
     S2X_ARRAY(search_root) roots = {0};
     for (const s2x_value *item = s2x_option_items(context, "template-path"); item;
          item = item->next) {
-        const char *real = real_path(context, beside_source(context, item));
+        const char *real = real_path(context, s2x_value_path(context, item));
         if (!has_type(real, S_IFDIR)) {
-            return s2x_reject(context, item, "%s is not a folder", beside_source(context, item));
+            return s2x_reject(context, item, "%s is not a folder", s2x_value_path(context, item));
         }
         size_t size = strlen(item->text);
         const char *label =
@@ -252,7 +246,7 @@ int documents_find(document_set *documents, uint32_t from, const char *name) {
 int documents_find_import(document_set *documents, const s2x_value *item) {
     s2x_context *context = documents->context;
     int found = documents_find(documents, 0, item->text);
-    const char *real = found < 0 ? real_path(context, beside_source(context, item)) : NULL;
+    const char *real = found < 0 ? real_path(context, s2x_value_path(context, item)) : NULL;
     if (!real) {
         return found;
     }

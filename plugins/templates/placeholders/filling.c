@@ -138,7 +138,6 @@ static const char *fill_logic(filler *state, const char *start, const s2x_constr
     made->syntax = s2x_syntax_name(found->language);
     made->flags = S2X_SUBSTITUTION_INACTIVE;
     state->result.detected |= on ? 0 : 1U << found->language;
-    state->result.logic |= on ? 1U << found->language : 0;
     if (yields_sql) {
         surroundings_pass_value(&state->place);
     }

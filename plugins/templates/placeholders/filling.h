@@ -28,7 +28,6 @@ typedef struct filling {
     S2X_ARRAY(s2x_substitution) substitutions;
     S2X_ARRAY(verdict) verdicts; /* one for each substitution */
     uint32_t detected;           /* a bit for each syntax with a VERDICT_DETECTED */
-    uint32_t logic;              /* likewise for VERDICT_LOGIC */
     bool unrendered;
 } filling;
 

@@ -7,13 +7,6 @@ bool changes_with_each_run(s2x_text name) {
     return root ? root->is_airflow : s2x_text_equal(name, s2x_text_from("run_id"));
 }
 
-static bool is_first(s2x_context *context, s2x_map *seen, s2x_text key) {
-    void **slot = s2x_map_slot(context, seen, key);
-    bool first = !*slot;
-    *slot = seen;
-    return first;
-}
-
 s2x_text excerpt_of(const filling *result, const s2x_substitution *found) {
     s2x_text text = s2x_text_trim(s2x_text_slice(result->source, found->original));
     size_t size = 0;
@@ -90,13 +83,15 @@ void report_verdicts(s2x_context *context, const filling *result, bool explained
             (judged != VERDICT_LOGIC || explained)) {
             continue;
         }
-        if (judged != VERDICT_NONE && is_first(context, &seen[judged], topic_of(found, judged))) {
+        if (judged != VERDICT_NONE &&
+            s2x_reserve_word(context, &seen[judged], topic_of(found, judged))) {
             warn_of(context, result, found, judged);
         }
         if (found->kind == S2X_SUBSTITUTION_VARIABLE &&
             !(found->flags & (S2X_SUBSTITUTION_INACTIVE | S2X_SUBSTITUTION_RUN_DATE)) &&
             found->syntax == s2x_syntax_name(S2X_SYNTAX_JINJA) &&
-            changes_with_each_run(found->name) && is_first(context, &run_dates, found->name)) {
+            changes_with_each_run(found->name) &&
+            s2x_reserve_word(context, &run_dates, found->name)) {
             s2x_warn(context, "RUN_DATE_VARIABLE", s2x_at(context->file, found->span.start),
                      "Airflow set %.*s for each run; each Dataform run must now pass it",
                      S2X_TEXT_ARGUMENTS(found->name));

@@ -15,6 +15,9 @@ typedef struct s2x_phrase_builder {
 void s2x_append_variable(s2x_phrase_builder *out, const s2x_substitution *variable, s2x_text value);
 void s2x_append_phrase(s2x_phrase_builder *out, s2x_phrase phrase);
 
+/* The project variable `name`, with its value under `vars` or else a stand-in. */
+void s2x_append_project_variable(s2x_phrase_builder *out, s2x_text name);
+
 /* What was appended. It lasts for the run, and a NUL follows its text. */
 s2x_phrase s2x_finish_phrase(s2x_phrase_builder *out);
 
