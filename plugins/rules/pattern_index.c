@@ -25,8 +25,7 @@ static const char *skip_brackets(const char *at) {
     return at;
 }
 
-/* (?i), (*ACCEPT) and \Q change what the rest means. Groups with a name or without a number don't.
- */
+/* False for a pattern with (?i), (*ACCEPT), \Q and the like, which change what the rest means. */
 static bool is_ordinary(const char *text) {
     for (const char *group = text; (group = strchr(group, '(')); group++) {
         if (group[1] == '*' || (group[1] == '?' && !strchr("<:=!P", group[2]))) {

@@ -46,8 +46,7 @@ static bool describes_rows(const s2x_setting *setting) {
 void apply_task_settings(s2x_context *context, const s2x_file *file) {
     const s2x_sql_task *task = file->task;
     s2x_action *described = task->settings ? find_described_action(file) : NULL;
-    /* A destination's pattern also fits files that don't end in a query, and says nothing of them.
-     */
+    /* A destination applies only to a file that ends in a query, and so do its settings. */
     if (!described || (has_destination(task) && !final_query(file))) {
         return;
     }

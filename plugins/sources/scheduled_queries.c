@@ -33,7 +33,8 @@ static void add_config(listing *list, const s2x_value *config) {
     S2X_PUSH(list->context, list->configs) = config;
 }
 
-/* projects/1234/locations/eu: the pages of one call all list one such place. */
+/* The project and location that a page lists, as in projects/1234/locations/eu. All the pages of
+ * one listing have the same. */
 static s2x_text place_of_page(const s2x_value *page) {
     const s2x_value *configs = find_field(page, "transferConfigs");
     const char *name = text_of(configs ? configs->items : NULL, "name");

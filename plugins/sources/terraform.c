@@ -166,8 +166,8 @@ static void report_unknowns(state_reader *reader, export_entry *entry, const s2x
     }
 }
 
-/* A report shows the line of a failure. This copy of the export has the same lines and columns, and
- * only white space in them. */
+/* A report quotes the line of a failure, which here may hold a secret. So failures point into this
+ * copy, where each character is a space of as many bytes, and positions stay the same. */
 static const s2x_document *blank_out(s2x_context *context, const s2x_document *export) {
     static const char *const spaces[] = {" ", "\xc2\xa0", "\xe2\x80\x82", "\xf3\xa0\x80\xa0"};
     s2x_buffer blank = {.context = context};

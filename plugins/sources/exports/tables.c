@@ -102,8 +102,7 @@ static void append_type(export_entry *entry, s2x_buffer *out, const s2x_value *c
 static void append_column_options(export_entry *entry, s2x_buffer *out, const s2x_value *column) {
     s2x_buffer options = {.context = entry->context};
     sql_add_options(entry, &options, column, column_options);
-    /* The catalogue only has to know that there are some: to rebuild the table would remove them.
-     */
+    /* A rebuild would remove policy tags, so the catalogue must know if there are any. */
     if (entry_items(entry, entry_map(entry, column, "policyTags"), "names")) {
         s2x_append(&options, options.size ? ", policy_tags = TRUE" : "policy_tags = TRUE");
     }

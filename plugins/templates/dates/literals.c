@@ -165,7 +165,7 @@ static const char *type_of_operand(const statement_reader *reader, uint32_t firs
                                                         reader->tokens.items[first].start));
 }
 
-/* Of the operand before an operator such as `=`, BETWEEN or NOT IN. */
+/* The type of the operand before an operator such as `=`, BETWEEN or NOT IN. */
 static const char *type_before(const statement_reader *reader, uint32_t sign) {
     uint32_t last = sign - (reader_is(reader, sign - 1, "NOT") ? 2 : 1);
     uint32_t first = start_of_operand(reader, last);
@@ -206,7 +206,7 @@ static const char *type_to_convert(const statement_reader *reader, uint32_t func
     return shape == SHAPE_DAY ? "DATE" : "STRING";
 }
 
-/* Of the first argument, or for that of the second. */
+/* The type of the call's first argument; or, if the literal is the first, that of the second. */
 static const char *type_of_sibling(const statement_reader *reader, const bracket *call,
                                    uint32_t token) {
     uint32_t other = call->item ? call->open + 1 : token + 2;
@@ -296,7 +296,7 @@ static const char *type_of_selected(const statement_reader *reader, const bracke
     if (depth && is_table) {
         return "STRING";
     }
-    /* The two runs of an incremental are only written as a union. */
+    /* two_runs.c joins the first and later runs with a UNION that never reaches BigQuery. */
     bool is_branch = depth == 1 && (reader->file->flags & S2X_FILE_BRANCHED);
     if (depth && !is_branch && reader->unites[reader->brackets.items[depth - 1].open]) {
         return NULL;

@@ -340,7 +340,7 @@ static void rewrite_file(s2x_context *context, s2x_file *file) {
     s2x_map said = {0};
     date_rewriter rewriter = {context, .file = file, .said = &said};
     const s2x_statement *statement = file->statements;
-    /* This plugin made them, and says here which of them no output needs. */
+    /* The cast is safe: this plugin made the substitutions. It flags those that become SQL. */
     s2x_substitution *all = (s2x_substitution *)file->substitutions;
     for (uint32_t index = 0; index < file->substitution_count;) {
         s2x_substitution *use = &all[index++];

@@ -250,7 +250,8 @@ int documents_find_import(document_set *documents, const s2x_value *item) {
     if (!real) {
         return found;
     }
-    /* The user named this one file, which opens no other to the template. */
+    /* The user named only this file, so its root has no `real`: its folder stays closed to
+     * includes. */
     const char *name = strrchr(real, '/') + 1;
     search_root *root = S2X_SCRATCH(context, search_root, 1);
     *root = (search_root){folder_of(context, real), NULL, folder_of(context, item->text)};

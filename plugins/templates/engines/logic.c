@@ -60,7 +60,8 @@ static const s2x_substitution *find_logic(const template_engines *engines, const
         if (!found->syntax || strcmp(found->syntax, s2x_syntax_name(language)) != 0) {
             continue;
         }
-        /* Beside Python's {fields}, doubled braces are more likely its escapes. */
+        /* --suggest also renders syntaxes that are off. But in a file with Python's {name} fields,
+         * {{ is more likely an escaped brace than Jinja. */
         bool is_surveyed =
             engines->is_survey && !s2x_syntax_is_on(guess->detected, S2X_SYNTAX_FORMAT);
         if (judged == VERDICT_LOGIC || (is_surveyed && found->kind == S2X_SUBSTITUTION_LOGIC)) {
@@ -210,7 +211,8 @@ static const char *explain_failure(const consultation *job) {
     return s2x_buffer_text(&out).data;
 }
 
-/* An empty substitution at the end of the text, from which --suggest learns of a need. */
+/* Tells --suggest that the file needs `variable`, or with NULL only that it needs this syntax. The
+ * message is an empty substitution at the end of the text. */
 static void note_need(const consultation *job, rendering *out, const char *variable) {
     uint32_t end = (uint32_t)out->text.size;
     uint32_t old_end = (uint32_t)job->context->file->text.size;

@@ -128,7 +128,8 @@ static const char *fill_variable(filler *state, const char *start, const s2x_con
 
 static const char *fill_logic(filler *state, const char *start, const s2x_construct *found) {
     bool on = s2x_syntax_is_on(state->options->enabled, found->language);
-    /* One ahead of all SQL is a header, such as dbt's {{ config(...) }}. */
+    /* An expression ahead of all SQL gives none: it is a header, such as dbt's {{ config(...) }}.
+     */
     bool yields_sql = found->kind == S2X_CONSTRUCT_EXPRESSION && state->place.has_code;
     s2x_text value = yields_sql ? LOGIC_STAND_IN : s2x_text_from(" ");
     s2x_substitution *made =
@@ -205,7 +206,7 @@ static const char *next_mark_start(const filler *state) {
 
 static s2x_construct read_construct(filler *state, const char *start) {
     s2x_construct found = s2x_read_construct(&state->reader, start);
-    /* The doubled braces that an engine leaves are text, and so is all between them. */
+    /* An engine has already dealt with every {{ ... }}, so any that is left is plain text. */
     if (found.kind && state->is_rendered &&
         (s2x_syntax_is_braced_twice(found.language) || found.end > next_mark_start(state) ||
          (*start == '{' && start > state->source.data && start[-1] == '{'))) {
@@ -394,7 +395,8 @@ static bool is_detected(const filling *result, const char *syntax) {
     return false;
 }
 
-/* An address or a pattern in a string is evidence of a template only beside better evidence. */
+/* 'me@host' and '{a}' in a string may be plain text. They count as placeholders only if the file
+ * also uses that syntax outside strings. */
 static void drop_weak_evidence(filling *result) {
     uint32_t kept = 0;
     for (uint32_t index = 0; index < result->substitutions.count; index++) {
