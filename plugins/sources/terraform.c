@@ -57,7 +57,8 @@ typedef struct state_reader {
     s2x_map taken;
     s2x_map resources; /* the values of those so far; see find_earlier_values */
     s2x_map unknowns; /* in a plan: by address, a copy of the values with `true` for each unknown */
-    const s2x_document *blank; /* see blank_out */
+    const s2x_document *export; /* that is being read; it may hold many states */
+    const s2x_document *blank;  /* its copy from blank_out, once there is a failure */
     uint32_t resource_count;
 } state_reader;
 
@@ -165,8 +166,8 @@ static void report_unknowns(state_reader *reader, export_entry *entry, const s2x
     }
 }
 
-/* A report shows the line of a failure. This copy of the export has the same lines and columns, and
- * only white space in them. */
+/* A report quotes the line of a failure, which here may hold a secret. So failures point into this
+ * copy, where each character is a space of as many bytes, and positions stay the same. */
 static const s2x_document *blank_out(s2x_context *context, const s2x_document *export) {
     static const char *const spaces[] = {" ", "\xc2\xa0", "\xe2\x80\x82", "\xf3\xa0\x80\xa0"};
     s2x_buffer blank = {.context = context};
@@ -317,7 +318,10 @@ static s2x_status read_state(state_reader *reader, const s2x_value *state) {
                           "this is not %s with a format_version of 1",
                           format_description(FORMAT_TERRAFORM));
     }
-    reader->blank = NULL;
+    if (state->document != reader->export) {
+        reader->export = state->document;
+        reader->blank = NULL;
+    }
     reader->unknowns = (s2x_map){0};
     const s2x_value *changes = find_field(state, "resource_changes");
     for (const s2x_value *change = changes ? changes->items : NULL; change; change = change->next) {

@@ -32,10 +32,7 @@ static bool is_run_date(const s2x_substitution *use) {
 }
 
 static bool is_new(date_rewriter *rewriter, const char *topic) {
-    void **slot = s2x_map_slot(rewriter->context, rewriter->said, s2x_text_from(topic));
-    bool first = !*slot;
-    *slot = rewriter->said;
-    return first;
+    return s2x_reserve_word(rewriter->context, rewriter->said, s2x_text_from(topic));
 }
 
 /* ---- Reading a literal ---------------------------------------------------------------------- */
@@ -343,7 +340,7 @@ static void rewrite_file(s2x_context *context, s2x_file *file) {
     s2x_map said = {0};
     date_rewriter rewriter = {context, .file = file, .said = &said};
     const s2x_statement *statement = file->statements;
-    /* This plugin made them, and says here which of them no output needs. */
+    /* The cast is safe: this plugin made the substitutions. It flags those that become SQL. */
     s2x_substitution *all = (s2x_substitution *)file->substitutions;
     for (uint32_t index = 0; index < file->substitution_count;) {
         s2x_substitution *use = &all[index++];
