@@ -1,13 +1,13 @@
 file(GLOB kit_sources CONFIGURE_DEPENDS kit/*.c)
-pkg_check_modules(PCRE2 REQUIRED libpcre2-8>=10.35)
+pkg_check_modules(kit_libraries REQUIRED libpcre2-8>=10.35 yaml-0.1)
 
 function(add_kit name)
     add_library(${name} STATIC ${kit_sources})
     target_include_directories(${name} PUBLIC
         $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
         $<INSTALL_INTERFACE:include>)
-    # Only a plugin that uses patterns.h links PCRE2.
-    target_include_directories(${name} PRIVATE ${PCRE2_INCLUDE_DIRS})
+    # Only a plugin that uses patterns.h links PCRE2, and only one that uses yaml.h libyaml.
+    target_include_directories(${name} PRIVATE ${kit_libraries_INCLUDE_DIRS})
 endfunction()
 
 # The kit that is installed holds machine code, so that any compiler can link it.

@@ -107,3 +107,13 @@ def test_both_runs_name_their_columns_and_ddl_that_they_would_replace_is_reporte
     action = result.compile()["q1"].raw
     assert all("COUNT(*) AS f0_" in action[query] for query in ("query", "incrementalQuery"))
     assert [found["path"] for found in result.warnings("DESTINATION_DIFFERS")] == ["q2.sql"]
+
+
+def test_windows_line_ends_in_a_branch_give_the_same_files(convert):
+    template = "SELECT k\n{% if is_init() %}\nFROM d.a\nWHERE k\n{% else %}\nFROM d.b\n{% endif %}\n"
+    unix, windows = (
+        convert({"q1.sql": text}, options=OPTIONS).compile()["q1"]
+        for text in (template, template.replace("\n", "\r\n"))
+    )
+    assert "d.a\nWHERE k" in unix.sql
+    assert windows.sql == unix.sql

@@ -1,7 +1,5 @@
 #include "base/actor.h"
 
-#include <stdlib.h>
-
 static arena *arena_for(s2x_context *context, uint32_t lifetime) {
     actor *self = actor_of(context);
     return lifetime == S2X_LIFETIME_SCRATCH ? &self->scratch : &self->lasting;
@@ -89,13 +87,6 @@ void *lasting_room(s2x_context *context, void *items, uint32_t count, uint32_t *
                                  grown > UINT32_MAX ? SIZE_MAX : grown * item_size);
     *capacity = (uint32_t)grown;
     return count ? memcpy(moved, items, count * item_size) : moved;
-}
-
-void sort_items(void *items, size_t count, size_t size,
-                int (*compare)(const void *, const void *)) {
-    if (count > 1) {
-        qsort(items, count, size, compare);
-    }
 }
 
 int compare_strings(const void *left, const void *right) {

@@ -60,12 +60,7 @@ __attribute__((returns_nonnull)) void *lasting_room(s2x_context *context, void *
                                                     uint32_t count, uint32_t *capacity,
                                                     size_t item_size);
 
-/* qsort, which may not be given NULL even for no items. */
-void sort_items(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
-
 /* Orders items that are strings, or that start with one. */
 int compare_strings(const void *left, const void *right);
-
-#define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
 
 #endif

@@ -225,7 +225,7 @@ void file_list_stems(s2x_context *context, const char *folder, const char *suffi
     if (access(folder, R_OK | X_OK) == 0) {
         file_walk(context, folder, list_stem, &(folder_listing){suffix, names});
     }
-    sort_items(names->items, names->count, sizeof *names->items, compare_strings);
+    S2X_SORT(*names, compare_strings);
 }
 
 const char *path_join(s2x_context *context, const char *folder, const char *path) {

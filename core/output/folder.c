@@ -88,7 +88,7 @@ s2x_status folder_open(s2x_context *context, destination *target, const char *pa
             file_walk(context, target->path, note_found, target)) {
             return S2X_FAILED;
         }
-        sort_items(target->found.items, target->found.count, sizeof(char *), compare_strings);
+        S2X_SORT(target->found, compare_strings);
     }
     return target->delivery == WRITE_TO_FOLDER ? prepare_to_write(context, target) : S2X_OK;
 }

@@ -142,7 +142,7 @@ static int compare_entries(const void *left, const void *right) {
 }
 
 s2x_text manifest_format(s2x_context *context, entry_list entries) {
-    sort_items(entries.items, entries.count, sizeof *entries.items, compare_entries);
+    S2X_SORT(entries, compare_entries);
     s2x_buffer out = {.context = context};
     s2x_append_format(&out, HEADING "%d\n", VERSION);
     for (uint32_t index = 0; index < entries.count; index++) {

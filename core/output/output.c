@@ -188,7 +188,7 @@ static int compare_outputs(const void *left, const void *right) {
 }
 
 static s2x_status sort_outputs(s2x_context *context, output_list *all) {
-    sort_items(all->items, all->count, sizeof(output), compare_outputs);
+    S2X_SORT(*all, compare_outputs);
     for (uint32_t index = 1; index < all->count; index++) {
         if (!compare_outputs(&all->items[index - 1], &all->items[index])) {
             return fail(context, "the emitters wrote %s twice", all->items[index].path);

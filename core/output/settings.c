@@ -53,7 +53,7 @@ static void index_characters(s2x_context *context, settings_text *file) {
     file->offsets = S2X_SCRATCH(context, uint32_t, file->text.size + 1);
     uint32_t count = 0;
     for (uint32_t offset = 0; offset <= file->text.size; offset++) {
-        if (offset == file->text.size || (file->text.data[offset] & 0xc0) != 0x80) {
+        if (offset == file->text.size || !s2x_is_continuation(file->text.data[offset])) {
             file->offsets[count++] = offset;
         }
     }
@@ -211,8 +211,8 @@ static void merge_maps(settings_merge *merge, setting_nodes maps, bool is_top) {
 static int compare_splices(const void *left, const void *right) {
     const splice *one = left;
     const splice *other = right;
-    int order = COMPARE(one->span.start, other->span.start);
-    return order ? order : COMPARE(one->order, other->order);
+    int order = S2X_COMPARE(one->span.start, other->span.start);
+    return order ? order : S2X_COMPARE(one->order, other->order);
 }
 
 static s2x_status merge_documents(s2x_context *context, void *data) {
@@ -224,7 +224,7 @@ static s2x_status merge_documents(s2x_context *context, void *data) {
     index_characters(context, &merge->edited);
     index_characters(context, &merge->fresh);
     merge_maps(merge, roots, true);
-    sort_items(merge->splices.items, merge->splices.count, sizeof(splice), compare_splices);
+    S2X_SORT(merge->splices, compare_splices);
     s2x_buffer out = {.context = context};
     s2x_span rest = {0, (uint32_t)merge->edited.text.size};
     for (uint32_t index = 0; index < merge->splices.count; index++) {

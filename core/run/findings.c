@@ -66,8 +66,8 @@ static int compare_places(const void *left, const void *right) {
     const s2x_place *one = left;
     const s2x_place *other = right;
     int order =
-        COMPARE(one->file ? one->file->index + 1 : 0, other->file ? other->file->index + 1 : 0);
-    return order ? order : COMPARE(one->offset, other->offset);
+        S2X_COMPARE(one->file ? one->file->index + 1 : 0, other->file ? other->file->index + 1 : 0);
+    return order ? order : S2X_COMPARE(one->offset, other->offset);
 }
 
 const s2x_place *findings_list_places(s2x_context *context, const char *code, uint32_t *count) {
@@ -87,7 +87,7 @@ const s2x_place *findings_list_places(s2x_context *context, const char *code, ui
             }
         }
     }
-    sort_items(places.items, places.count, sizeof(s2x_place), compare_places);
+    S2X_SORT(places, compare_places);
     *count = places.count;
     return places.items;
 }
@@ -95,16 +95,16 @@ const s2x_place *findings_list_places(s2x_context *context, const char *code, ui
 static int compare_spots(spot one, spot other) {
     int order =
         one.document == other.document ? 0 : strcmp(one.document->path, other.document->path);
-    return order ? order : COMPARE(one.offset, other.offset);
+    return order ? order : S2X_COMPARE(one.offset, other.offset);
 }
 
 static int compare_findings(const void *left, const void *right) {
     const finding *one = *(const finding *const *)left;
     const finding *other = *(const finding *const *)right;
     int order = compare_spots(one->written, other->written);
-    order = order ? order : COMPARE(one->place.offset, other->place.offset);
-    order = order ? order : COMPARE(one->moment, other->moment);
-    return order ? order : COMPARE(one->order, other->order);
+    order = order ? order : S2X_COMPARE(one->place.offset, other->place.offset);
+    order = order ? order : S2X_COMPARE(one->moment, other->moment);
+    return order ? order : S2X_COMPARE(one->order, other->order);
 }
 
 /* Every task of a file, and every file that includes it, may say the same about one place. `said`
@@ -136,7 +136,7 @@ static void gather_warnings(s2x_context *context) {
             }
         }
     }
-    sort_items(standing.items, standing.count, sizeof *standing.items, compare_findings);
+    S2X_SORT(standing, compare_findings);
     result->warnings.items = S2X_NEW(context, s2x_warning, standing.count);
     s2x_map said = {0};
     for (uint32_t index = 0; index < standing.count; index++) {
@@ -188,7 +188,7 @@ static int compare_failed(const void *left, const void *right) {
     const source *one = *(const source *const *)left;
     const source *other = *(const source *const *)right;
     int order = compare_spots(one->failure_spot, other->failure_spot);
-    return order ? order : COMPARE(one->file.index, other->file.index);
+    return order ? order : S2X_COMPARE(one->file.index, other->file.index);
 }
 
 static void gather_failures(s2x_context *context) {
@@ -199,7 +199,7 @@ static void gather_failures(s2x_context *context) {
             S2X_PUSH(context, failed) = source_of(result->run.files[index]);
         }
     }
-    sort_items(failed.items, failed.count, sizeof *failed.items, compare_failed);
+    S2X_SORT(failed, compare_failed);
     for (uint32_t index = 0; index < failed.count; index++) {
         spot at = failed.items[index]->failure_spot;
         s2x_failure failure = {at.document->path, describe_failure(context, failed.items[index]),

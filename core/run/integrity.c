@@ -4,8 +4,8 @@
 static int compare_spans(const void *left, const void *right) {
     const s2x_span *one = left;
     const s2x_span *other = right;
-    return one->start != other->start ? COMPARE(one->start, other->start)
-                                      : COMPARE(one->end, other->end);
+    return one->start != other->start ? S2X_COMPARE(one->start, other->start)
+                                      : S2X_COMPARE(one->end, other->end);
 }
 
 static s2x_status refuse_span(s2x_context *context, const s2x_action *action, s2x_span span,
@@ -39,7 +39,7 @@ static const char *find_form_fault(const s2x_action *action) {
     if (!action->file || (action->file->flags & S2X_FILE_UNRENDERED)) {
         return NULL;
     }
-    s2x_span whole = {action->first->extent.start, s2x_main_statement(action)->extent.end};
+    s2x_span whole = s2x_action_extent(action);
     bool strays = (!s2x_span_empty(action->body) && !is_inside(whole, action->body)) ||
                   (!s2x_span_empty(action->setup) && !is_inside(whole, action->setup));
     return strays ? "it gave a body or a setup that leaves the statements" : NULL;
@@ -56,7 +56,7 @@ static s2x_status check_edits(s2x_context *context, const s2x_action *action) {
         }
         S2X_PUSH(context, spans) = edit->span;
     }
-    sort_items(spans.items, spans.count, sizeof *spans.items, compare_spans);
+    S2X_SORT(spans, compare_spans);
     for (uint32_t index = 1; index < spans.count; index++) {
         if (spans.items[index].start < spans.items[index - 1].end) {
             return refuse_span(context, action, spans.items[index], "it made edits that overlap");

@@ -114,14 +114,14 @@ static int compare_sources(const void *left, const void *right) {
     if (!order && one->task.location && other->task.location) {
         order = strcmp(one->task.location, other->task.location);
     }
-    return order ? order : COMPARE(one->number, other->number);
+    return order ? order : S2X_COMPARE(one->number, other->number);
 }
 
 s2x_status tasks_list(s2x_context *context) {
     s2x_result *result = result_of(context);
     s2x_run *run = &result->run;
     source **all = result->sources.items;
-    sort_items(all, result->sources.count, sizeof *all, compare_sources);
+    S2X_SORT(result->sources, compare_sources);
     run->files = S2X_NEW(context, s2x_file *, result->sources.count);
     run->file_count = 0;
     for (uint32_t index = 0; index < result->sources.count && !actor_of(context)->error; index++) {

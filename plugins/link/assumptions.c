@@ -2,8 +2,6 @@
  * a reader runs after the only file that builds its table is no such guess. */
 #include "program.h"
 
-#include <stdlib.h>
-
 typedef S2X_ARRAY(const s2x_mention *) effect_list;
 
 static const s2x_action *action_of(const s2x_mention *mention) {
@@ -182,7 +180,7 @@ static int compare_run_order(const void *left, const void *right) {
     if (action_of(one) != action_of(other)) {
         return action_of(one)->position < action_of(other)->position ? -1 : 1;
     }
-    return (one->span.start > other->span.start) - (one->span.start < other->span.start);
+    return S2X_COMPARE(one->span.start, other->span.start);
 }
 
 static void review_object(s2x_context *context, program *whole, effect_list *effects) {
@@ -195,7 +193,7 @@ static void review_object(s2x_context *context, program *whole, effect_list *eff
     if (!move_says_so && !has_predecessors) {
         review_last_change(context, whole, effects, last);
     }
-    qsort(effects->items, effects->count, sizeof effects->items[0], compare_run_order);
+    S2X_SORT(*effects, compare_run_order);
     if (move_says_so || !has_predecessors || review_each_change(context, whole, effects)) {
         review_numbers(context, whole, effects);
     }

@@ -23,7 +23,7 @@ static int compare_spans(const void *left_item, const void *right_item) {
     if (left->start != right->start) {
         return left->start < right->start ? -1 : 1;
     }
-    return (left->end > right->end) - (left->end < right->end);
+    return S2X_COMPARE(left->end, right->end);
 }
 
 static void collect_edits(binder *state, const s2x_action *action) {
@@ -31,9 +31,7 @@ static void collect_edits(binder *state, const s2x_action *action) {
     for (const s2x_edit *edit = action->edits; edit; edit = edit->next) {
         S2X_PUSH(state->context, state->edits) = edit->span;
     }
-    if (state->edits.count) {
-        qsort(state->edits.items, state->edits.count, sizeof(s2x_span), compare_spans);
-    }
+    S2X_SORT(state->edits, compare_spans);
 }
 
 /* Zero for an edit that overlaps the name, or inserts inside it. */

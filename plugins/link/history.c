@@ -80,7 +80,7 @@ static void wait_for(const history *past, step_number step, uint32_t kind,
 static int compare_steps(const void *left, const void *right) {
     step_number one = *(const step_number *)left;
     step_number other = *(const step_number *)right;
-    return (one > other) - (one < other);
+    return S2X_COMPARE(one, other);
 }
 
 static void sort_found_without_repeats(history *past) {

@@ -15,6 +15,11 @@ bool object_has_name(const s2x_object *object, uint32_t kind, const s2x_name *na
            s2x_text_equal(object->name.project, name->project);
 }
 
+int compare_names(const s2x_name *left, const s2x_name *right) {
+    int order = s2x_text_compare(left->dataset, right->dataset);
+    return order ? order : s2x_text_compare(left->leaf, right->leaf);
+}
+
 static size_t probe(const name_table *table, uint32_t kind, const s2x_name *name, uint8_t *mark) {
     uint64_t hash = s2x_text_hash(name->leaf, s2x_text_hash(name->dataset, kind));
     hash = name->project.size ? s2x_text_hash(name->project, hash) : hash;

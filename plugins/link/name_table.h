@@ -19,4 +19,7 @@ s2x_object **name_table_slot(name_table *table, uint32_t kind, const s2x_name *n
 
 s2x_object *name_table_find(const name_table *table, uint32_t kind, const s2x_name *name);
 
+/* By dataset, then leaf, so that the matches of a prefix are together in any project. */
+int compare_names(const s2x_name *left, const s2x_name *right);
+
 #endif

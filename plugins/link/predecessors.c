@@ -226,7 +226,7 @@ static int compare_ranks(const void *left, const void *right) {
     if (one->task->rank != other->task->rank) {
         return one->task->rank - 1 < other->task->rank - 1 ? -1 : 1;
     }
-    return (one->index > other->index) - (one->index < other->index);
+    return S2X_COMPARE(one->index, other->index);
 }
 
 s2x_status predecessors_find(s2x_context *context, predecessor_index *found) {

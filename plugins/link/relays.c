@@ -5,8 +5,6 @@
  * that order, and stopped if one failed, so the new edges take away nothing but parallelism. */
 #include "needs.h"
 
-#include <stdlib.h>
-
 /* Marks the owners of what an action names. Outputs refer to those, which is an edge whether or not
  * it is a need. Returns their number, with that of the names which may yet get a declaration. */
 static uint32_t mark_owners(need_table *table, const s2x_action *action) {
@@ -95,7 +93,7 @@ void needs_shorten(need_table *table, need_list *list, uint32_t room) {
     }
     need_list sorted = {0};
     needs_append(table->context, &sorted, list->items, list->count);
-    qsort(sorted.items, sorted.count, sizeof sorted.items[0], compare_needs);
+    S2X_SORT(sorted, compare_needs);
     need_list relayed = hand_over(table, &sorted, list->count - room);
     needs_clear_marks(table);
     for (uint32_t index = 0; index < relayed.count; index++) {

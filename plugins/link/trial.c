@@ -1,8 +1,7 @@
 #include "trial.h"
 
+#include "name_table.h"
 #include "twins.h"
-
-#include <stdlib.h>
 
 typedef struct trial_facts {
     bool resolves_targets;
@@ -25,16 +24,11 @@ static bool is_moved(const s2x_object *object) {
 
 /* ---- What a trial builds. */
 
-static int compare_names(const s2x_name *one, const s2x_name *other) {
-    int order = s2x_text_compare(one->dataset, other->dataset);
-    return order ? order : s2x_text_compare(one->leaf, other->leaf);
-}
-
 static int compare_objects(const void *left, const void *right) {
     const s2x_object *one = *(const s2x_object *const *)left;
     const s2x_object *other = *(const s2x_object *const *)right;
     int order = compare_names(&one->name, &other->name);
-    return order ? order : (one->index > other->index) - (one->index < other->index);
+    return order ? order : S2X_COMPARE(one->index, other->index);
 }
 
 static bool is_pattern(const s2x_mention *mention) {
@@ -53,7 +47,7 @@ static trial_facts gather_facts(s2x_context *context) {
         }
     }
     if (has_patterns && facts.moved.count) {
-        qsort(facts.moved.items, facts.moved.count, sizeof(s2x_object *), compare_objects);
+        S2X_SORT(facts.moved, compare_objects);
     }
     return facts;
 }

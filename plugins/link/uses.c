@@ -1,7 +1,5 @@
 #include "uses.h"
 
-#include <stdlib.h>
-
 /* One definition of a procedure. A call counts them all, whichever is current. */
 typedef struct procedure_definition {
     struct procedure_definition *next;
@@ -71,12 +69,6 @@ use_finder uses_prepare(s2x_context *context) {
     return finder;
 }
 
-/* By dataset, then leaf, so that the matches of a prefix are together in any project. */
-static int compare_names(const s2x_name *left, const s2x_name *right) {
-    int order = s2x_text_compare(left->dataset, right->dataset);
-    return order ? order : s2x_text_compare(left->leaf, right->leaf);
-}
-
 static int compare_objects(const void *left, const void *right) {
     const s2x_object *one = *(const s2x_object *const *)left;
     const s2x_object *other = *(const s2x_object *const *)right;
@@ -92,10 +84,7 @@ static void sort_changed_tables(use_finder *finder) {
             S2X_PUSH(finder->context, finder->changed_tables) = object;
         }
     }
-    if (finder->changed_tables.count) {
-        qsort(finder->changed_tables.items, finder->changed_tables.count,
-              sizeof finder->changed_tables.items[0], compare_objects);
-    }
+    S2X_SORT(finder->changed_tables, compare_objects);
     finder->changed_tables_ready = true;
 }
 

@@ -59,7 +59,7 @@ bool s2x_mention_is_in_output(const s2x_action *action, const s2x_mention *menti
             s2x_runs_ahead_of_body(action, mention->span));
 }
 
-static bool is_inside_variable(const s2x_file *file, uint32_t offset) {
+bool s2x_is_inside_variable(const s2x_file *file, uint32_t offset) {
     uint32_t index = s2x_find_substitution(file, offset + 1);
     return index < file->substitution_count && file->substitutions[index].span.start < offset &&
            s2x_is_variable(&file->substitutions[index]);
@@ -67,8 +67,8 @@ static bool is_inside_variable(const s2x_file *file, uint32_t offset) {
 
 bool s2x_mention_is_in_value(const s2x_mention *mention) {
     const s2x_file *file = mention->statement->action->file;
-    return file->substitution_count && (is_inside_variable(file, mention->span.start) ||
-                                        is_inside_variable(file, mention->span.end));
+    return file->substitution_count && (s2x_is_inside_variable(file, mention->span.start) ||
+                                        s2x_is_inside_variable(file, mention->span.end));
 }
 
 bool s2x_mention_is_rewritable(const s2x_action *action, const s2x_mention *mention) {

@@ -77,11 +77,5 @@ const char *s2x_claim_word(s2x_buffer *word, s2x_map *taken, const char *ending)
 }
 
 bool s2x_is_yaml_keyword(s2x_text word) {
-    static const char *const keywords[] = {"true", "false", "null", "yes", "no", "on", "off"};
-    for (size_t index = 0; index < S2X_COUNT(keywords); index++) {
-        if (s2x_text_is(word, keywords[index])) {
-            return true;
-        }
-    }
-    return false;
+    return s2x_text_is_one_of(word, S2X_WORDS("true", "false", "null", "yes", "no", "on", "off"));
 }

@@ -25,16 +25,10 @@ bool span_has_run_date(const s2x_file *file, s2x_span span) {
     return span_has(file, span, S2X_SUBSTITUTION_RUN_DATE);
 }
 
-static bool is_inside_variable(const s2x_file *file, uint32_t offset) {
-    uint32_t index = s2x_find_substitution(file, offset + 1);
-    return index < file->substitution_count && file->substitutions[index].span.start < offset &&
-           s2x_is_variable(&file->substitutions[index]);
-}
-
 bool edits_cut_variable(const s2x_file *file, const edit_list *edits) {
     uint32_t index = 0;
-    while (index < edits->count && !is_inside_variable(file, edits->items[index].span.start) &&
-           !is_inside_variable(file, edits->items[index].span.end)) {
+    while (index < edits->count && !s2x_is_inside_variable(file, edits->items[index].span.start) &&
+           !s2x_is_inside_variable(file, edits->items[index].span.end)) {
         index++;
     }
     return index < edits->count;

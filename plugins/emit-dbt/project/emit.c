@@ -1,5 +1,4 @@
 /* dbt.emit: a file for each action, and the files that make the folder a dbt project. */
-#include "project/document.h"
 #include "project/page.h"
 
 #define PROJECT_NAME "warehouse"
@@ -49,46 +48,47 @@ static s2x_status write_actions(s2x_context *context, uint32_t first, uint32_t e
 
 static s2x_status write_settings(dbt_page *page, bool has_guards) {
     const s2x_variables *variables = &page->project->variables;
-    yaml_file file;
-    yaml_file_start(&file);
-    add_word(&file, ROOT, "name", PROJECT_NAME);
-    add_word(&file, ROOT, "profile", PROJECT_NAME);
-    add_text(&file, ROOT, "require-dbt-version", s2x_text_from(">=1.8.0"));
-    add_word(&file, add_map(&file, ROOT, "flags"), "send_anonymous_usage_stats", "false");
+    s2x_yaml *file = s2x_yaml_start(page->context);
+    s2x_yaml_add_word(file, S2X_YAML_ROOT, "name", PROJECT_NAME);
+    s2x_yaml_add_word(file, S2X_YAML_ROOT, "profile", PROJECT_NAME);
+    s2x_yaml_add_text(file, S2X_YAML_ROOT, "require-dbt-version", s2x_text_from(">=1.8.0"));
+    s2x_yaml_add_word(file, s2x_yaml_add_map(file, S2X_YAML_ROOT, "flags"),
+                      "send_anonymous_usage_stats", "false");
     if (has_guards) {
-        add_text(&file, ROOT, "on-run-start", s2x_text_from("{{ " GUARDS_MACRO "() }}"));
+        s2x_yaml_add_text(file, S2X_YAML_ROOT, "on-run-start",
+                          s2x_text_from("{{ " GUARDS_MACRO "() }}"));
     }
-    int vars = variables->all.count ? add_map(&file, ROOT, "vars") : 0;
+    int vars = variables->all.count ? s2x_yaml_add_map(file, S2X_YAML_ROOT, "vars") : 0;
     for (uint32_t index = 0; index < variables->all.count; index++) {
         page->out.size = 0;
         write_text(page, variables->all.items[index]->value); /* var() renders its value */
-        add_text(&file, vars, variables->all.items[index]->key, s2x_buffer_text(&page->out));
+        s2x_yaml_add_text(file, vars, variables->all.items[index]->key,
+                          s2x_buffer_text(&page->out));
     }
-    return yaml_file_finish(page->context, &file, "dbt_project.yml", S2X_OUTPUT_SCAFFOLD);
+    return s2x_yaml_write(file, "dbt_project.yml", S2X_OUTPUT_SCAFFOLD);
 }
 
-static void add_option(dbt_page *page, yaml_file *file, int map, const char *key,
-                       const char *option, const char *fallback) {
+static void add_option(dbt_page *page, s2x_yaml *file, int map, const char *key, const char *option,
+                       const char *fallback) {
     const char *given = s2x_option_text(page->context, option);
     page->out.size = 0;
     write_text(page, s2x_text_from(given && *given ? given : fallback));
-    add_text(file, map, key, s2x_buffer_text(&page->out));
+    s2x_yaml_add_text(file, map, key, s2x_buffer_text(&page->out));
 }
 
 /* It holds no secret: `oauth` uses the account that gcloud is signed in with. */
 static s2x_status write_profile(dbt_page *page) {
-    yaml_file file;
-    yaml_file_start(&file);
-    int profile = add_map(&file, ROOT, PROJECT_NAME);
-    add_word(&file, profile, "target", "default");
-    int target = add_map(&file, add_map(&file, profile, "outputs"), "default");
-    add_word(&file, target, "type", "bigquery");
-    add_word(&file, target, "method", "oauth");
-    add_option(page, &file, target, "project", "default-project", "your-gcp-project");
-    add_option(page, &file, target, "dataset", "default-dataset", "dbt");
-    add_option(page, &file, target, "location", "default-location", "US");
-    add_word(&file, target, "threads", "4");
-    return yaml_file_finish(page->context, &file, "profiles.yml", S2X_OUTPUT_SCAFFOLD);
+    s2x_yaml *file = s2x_yaml_start(page->context);
+    int profile = s2x_yaml_add_map(file, S2X_YAML_ROOT, PROJECT_NAME);
+    s2x_yaml_add_word(file, profile, "target", "default");
+    int target = s2x_yaml_add_map(file, s2x_yaml_add_map(file, profile, "outputs"), "default");
+    s2x_yaml_add_word(file, target, "type", "bigquery");
+    s2x_yaml_add_word(file, target, "method", "oauth");
+    add_option(page, file, target, "project", "default-project", "your-gcp-project");
+    add_option(page, file, target, "dataset", "default-dataset", "dbt");
+    add_option(page, file, target, "location", "default-location", "US");
+    s2x_yaml_add_word(file, target, "threads", "4");
+    return s2x_yaml_write(file, "profiles.yml", S2X_OUTPUT_SCAFFOLD);
 }
 
 static s2x_status write_project_files(s2x_context *context, const dbt_project *project) {

@@ -1,12 +1,11 @@
 /* The YAML files that describe sources and models. */
-#include "project/document.h"
 #include "project/page.h"
 
 /* What `page->value` walks, as a template under `key`. */
-static void add_template(dbt_page *page, yaml_file *file, int map, const char *key) {
+static void add_template(dbt_page *page, s2x_yaml *file, int map, const char *key) {
     size_t start = page->out.size;
     write_template(page);
-    add_text(file, map, key, take_written(page, start));
+    s2x_yaml_add_text(file, map, key, take_written(page, start));
 }
 
 /* ---- Descriptions and tests. */
@@ -17,18 +16,19 @@ typedef struct column_list {
     s2x_map by_name; /* to each column's node */
 } column_list;
 
-static int find_column(dbt_page *page, yaml_file *file, column_list *columns, s2x_text name) {
+static int find_column(dbt_page *page, s2x_yaml *file, column_list *columns, s2x_text name) {
     bool quoted = name.size > 2 && name.data[0] == '`';
     name = quoted ? (s2x_text){name.data + 1, name.size - 2} : name;
     void **slot = s2x_map_slot(page->context, &columns->by_name, name);
     if (!*slot) {
         int *node = *slot = S2X_SCRATCH(page->context, int, 1);
-        columns->list = columns->list ? columns->list : add_list(file, columns->table, "columns");
-        *node = add_map(file, columns->list, NULL);
+        columns->list =
+            columns->list ? columns->list : s2x_yaml_add_list(file, columns->table, "columns");
+        *node = s2x_yaml_add_map(file, columns->list, NULL);
         s2x_walk_text(&page->value, page->action->file, name);
         add_template(page, file, *node, "name");
         if (quoted || (!s2x_is_plain_key(name) && !s2x_text_has(name, '.'))) {
-            add_word(file, *node, "quote", "true");
+            s2x_yaml_add_word(file, *node, "quote", "true");
         }
     }
     return *(int *)*slot;
@@ -38,7 +38,7 @@ static bool demands_value(const s2x_setting *setting) {
     return setting->key == S2X_SETTING_ASSERTION && s2x_text_is(setting->name, "non-null");
 }
 
-static void add_properties(dbt_page *page, yaml_file *file, int table) {
+static void add_properties(dbt_page *page, s2x_yaml *file, int table) {
     const s2x_action *action = page->action;
     const s2x_setting *description =
         s2x_find_last_setting(action->settings, S2X_SETTING_DESCRIPTION);
@@ -61,7 +61,8 @@ static void add_properties(dbt_page *page, yaml_file *file, int table) {
             add_template(page, file, column, "description");
         } else if (demands_value(setting) && s2x_map_add(page->context, &tested, setting->value)) {
             int column = find_column(page, file, &columns, setting->value);
-            add_word(file, add_list(file, column, "data_tests"), NULL, "not_null");
+            s2x_yaml_add_word(file, s2x_yaml_add_list(file, column, "data_tests"), NULL,
+                              "not_null");
         }
     }
 }
@@ -81,16 +82,15 @@ s2x_status write_model_properties(dbt_page *page) {
     if (resource_of(action) != DBT_MODEL || !has_properties(action)) {
         return S2X_OK;
     }
-    yaml_file file;
-    yaml_file_start(&file);
-    add_word(&file, ROOT, "version", "2");
-    int model = add_map(&file, add_list(&file, ROOT, "models"), NULL);
-    add_text(&file, model, "name", s2x_text_from(action->name));
-    add_properties(page, &file, model);
+    s2x_yaml *file = s2x_yaml_start(page->context);
+    s2x_yaml_add_word(file, S2X_YAML_ROOT, "version", "2");
+    int model = s2x_yaml_add_map(file, s2x_yaml_add_list(file, S2X_YAML_ROOT, "models"), NULL);
+    s2x_yaml_add_text(file, model, "name", s2x_text_from(action->name));
+    add_properties(page, file, model);
     int stem_size = (int)(strlen(action->output_path) - strlen(".sql"));
     /* The second dot keeps it apart from SOURCES_FILE, even for a model named `sources`. */
     const char *path = s2x_format(page->context, "%.*s.model.yml", stem_size, action->output_path);
-    return yaml_file_finish(page->context, &file, path, 0);
+    return s2x_yaml_write(file, path, 0);
 }
 
 /* ---- Sources. There is one for each spelling of a project and a dataset. */
@@ -145,9 +145,9 @@ source_name *name_sources(s2x_context *context) {
 }
 
 /* Returns the list of the source's tables. */
-static int add_source(dbt_page *page, yaml_file *file, int sources, const char *name) {
-    int source = add_map(file, sources, NULL);
-    add_text(file, source, "name", s2x_text_from(name));
+static int add_source(dbt_page *page, s2x_yaml *file, int sources, const char *name) {
+    int source = s2x_yaml_add_map(file, sources, NULL);
+    s2x_yaml_add_text(file, source, "name", s2x_text_from(name));
     s2x_walk_name(&page->value, page->action->target, S2X_PART_PROJECT);
     if (page->value.text.size) {
         add_template(page, file, source, "database");
@@ -156,14 +156,14 @@ static int add_source(dbt_page *page, yaml_file *file, int sources, const char *
     if (page->value.text.size) {
         add_template(page, file, source, "schema");
     } else {
-        add_text(file, source, "schema", s2x_text_from("{{ target.schema }}"));
+        s2x_yaml_add_text(file, source, "schema", s2x_text_from("{{ target.schema }}"));
     }
-    return add_list(file, source, "tables");
+    return s2x_yaml_add_list(file, source, "tables");
 }
 
-static void add_source_table(dbt_page *page, yaml_file *file, int tables, const char *name) {
-    int table = add_map(file, tables, NULL);
-    add_text(file, table, "name", s2x_text_from(name));
+static void add_source_table(dbt_page *page, s2x_yaml *file, int tables, const char *name) {
+    int table = s2x_yaml_add_map(file, tables, NULL);
+    s2x_yaml_add_text(file, table, "name", s2x_text_from(name));
     s2x_walk_name(&page->value, page->action->target, S2X_PART_LEAF);
     if (page->value.variable_count ||
         !s2x_text_equal(s2x_buffer_text(&page->value.text), s2x_text_from(name))) {
@@ -174,7 +174,7 @@ static void add_source_table(dbt_page *page, yaml_file *file, int tables, const 
 
 s2x_status write_sources(dbt_page *page) {
     const s2x_run *run = page->context->run;
-    yaml_file file;
+    s2x_yaml *file = NULL;
     int sources = 0;
     s2x_map tables_by_source = {0};
     for (uint32_t index = 0; index < run->action_count; index++) {
@@ -183,17 +183,17 @@ s2x_status write_sources(dbt_page *page) {
             continue;
         }
         if (!sources) {
-            yaml_file_start(&file);
-            add_word(&file, ROOT, "version", "2");
-            sources = add_list(&file, ROOT, "sources");
+            file = s2x_yaml_start(page->context);
+            s2x_yaml_add_word(file, S2X_YAML_ROOT, "version", "2");
+            sources = s2x_yaml_add_list(file, S2X_YAML_ROOT, "sources");
         }
         page->action = run->actions[index];
         void **slot = s2x_map_slot(page->context, &tables_by_source, s2x_text_from(name.source));
         if (!*slot) {
             int *tables = *slot = S2X_SCRATCH(page->context, int, 1);
-            *tables = add_source(page, &file, sources, name.source);
+            *tables = add_source(page, file, sources, name.source);
         }
-        add_source_table(page, &file, *(int *)*slot, name.table);
+        add_source_table(page, file, *(int *)*slot, name.table);
     }
-    return sources ? yaml_file_finish(page->context, &file, SOURCES_FILE, 0) : S2X_OK;
+    return sources ? s2x_yaml_write(file, SOURCES_FILE, 0) : S2X_OK;
 }

@@ -58,23 +58,17 @@ static void write_absorbed(sqlx_page *page) {
     }
 }
 
-/* Dataform refuses a query that ends in `;`, even in a comment and before Unicode spaces, and its
- * CLI breaks a last line that holds `--`, even in a string. */
+/* Dataform refuses a query that ends in `;`, even in a comment and before Unicode spaces. */
 static bool is_unsafe_ending(s2x_text sql) {
     while (sql.size && (s2x_is_space(sql.data[sql.size - 1]) ||
                         (unsigned char)sql.data[sql.size - 1] >= 0x80)) {
         sql.size--;
     }
-    const char *line_end = s2x_text_find_last(sql, '\n');
-    const char *line = line_end ? line_end + 1 : sql.data;
-    return sql.size &&
-           (sql.data[sql.size - 1] == ';' ||
-            holds_pair((s2x_text){line, sql.size - (size_t)(line - sql.data)}, '-', '-'));
+    return sql.size && (sql.data[sql.size - 1] == ';' || last_line_has_dashes(sql));
 }
 
 /* Where the last comment or variable of a span ends. Without either, that is its start. */
-static uint32_t end_of_content(const sqlx_page *page, s2x_span span, bool *has_content) {
-    const s2x_file *file = page->action->file;
+static uint32_t end_of_content(const s2x_file *file, s2x_span span, bool *has_content) {
     uint32_t end = span.end;
     while (end > span.start && s2x_is_space(file->text.data[end - 1])) {
         end--;
@@ -90,6 +84,11 @@ static uint32_t end_of_content(const sqlx_page *page, s2x_span span, bool *has_c
         }
     }
     return end;
+}
+
+s2x_span trim_end(const s2x_file *file, s2x_span span) {
+    bool has_content = false;
+    return (s2x_span){span.start, end_of_content(file, span, &has_content)};
 }
 
 /* The first terminator of a tail, which otherwise has only comments and white space; or the byte
@@ -120,14 +119,14 @@ static bool write_statements(sqlx_page *page, s2x_span sql, const s2x_statement 
     bool line_may_be_comment = false;
     if (sql.end == tail.start) {
         s2x_span terminator = find_terminator(file, tail);
-        sql.end = end_of_content(page, (s2x_span){tail.start, terminator.start}, &has_content);
+        sql.end = end_of_content(file, (s2x_span){tail.start, terminator.start}, &has_content);
         line_may_be_comment = has_content;
         tail.start = terminator.end;
     }
     write_script(page, sql);
     while (tail.start <= tail.end) {
         s2x_span terminator = find_terminator(file, tail);
-        uint32_t end = end_of_content(page, (s2x_span){tail.start, terminator.start}, &has_content);
+        uint32_t end = end_of_content(file, (s2x_span){tail.start, terminator.start}, &has_content);
         if (has_content) {
             sql = (s2x_span){tail.start, end};
             bool starts_line = strchr("\r\n", file->text.data[sql.start]);
@@ -207,8 +206,7 @@ static void write_declaration_comments(sqlx_page *page) {
     size_t config_end = page->out.size;
     s2x_append_byte(&page->out, '\n');
     if (action->first) {
-        write_moved_comments(
-            page, (s2x_span){action->first->extent.start, s2x_main_statement(action)->extent.end});
+        write_moved_comments(page, s2x_action_extent(action));
     }
     if (page->out.size == config_end + 1) {
         page->out.size = config_end;

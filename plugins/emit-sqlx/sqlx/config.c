@@ -124,10 +124,6 @@ static const s2x_setting *first_setting(const config_writer *writer, uint32_t ke
     return has_key(writer, key) ? s2x_find_setting(writer->page->action->settings, key) : NULL;
 }
 
-static const s2x_setting *next_setting(const s2x_setting *setting) {
-    return s2x_find_setting(setting->next, setting->key);
-}
-
 static void write_setting(config_writer *writer, const s2x_setting *setting) {
     sqlx_page *page = writer->page;
     if (s2x_setting_is_plain(page->action, setting)) {
@@ -139,12 +135,8 @@ static void write_setting(config_writer *writer, const s2x_setting *setting) {
     end_entry(writer);
 }
 
-/* Of several settings the last counts, since a rule comes after the SQL that it overrides. */
 static inline void write_single(config_writer *writer, const char *name, uint32_t key) {
-    const s2x_setting *last = NULL;
-    for (const s2x_setting *item = first_setting(writer, key); item; item = next_setting(item)) {
-        last = item;
-    }
+    const s2x_setting *last = s2x_find_last_setting(first_setting(writer, key), key);
     if (last) {
         start_entry(writer, name);
         write_setting(writer, last);
@@ -153,7 +145,8 @@ static inline void write_single(config_writer *writer, const char *name, uint32_
 
 static inline void write_list(config_writer *writer, const char *name, uint32_t key) {
     start_list(writer, name);
-    for (const s2x_setting *item = first_setting(writer, key); item; item = next_setting(item)) {
+    for (const s2x_setting *item = first_setting(writer, key); item;
+         item = s2x_next_setting(item)) {
         start_item(writer);
         write_setting(writer, item);
     }
@@ -211,7 +204,7 @@ static const char *find_native_key(const config_writer *writer, const s2x_settin
 
 static void write_native_option(config_writer *writer, const char *key) {
     for (const s2x_setting *option = first_setting(writer, S2X_SETTING_OPTION); option;
-         option = next_setting(option)) {
+         option = s2x_next_setting(option)) {
         const char *native = find_native_key(writer, option);
         if (native && !strcmp(native, key)) {
             start_entry(writer, key);
@@ -224,7 +217,8 @@ static void write_native_option(config_writer *writer, const char *key) {
 
 static inline void write_map(config_writer *writer, const char *name, uint32_t key) {
     bool open = false;
-    for (const s2x_setting *item = first_setting(writer, key); item; item = next_setting(item)) {
+    for (const s2x_setting *item = first_setting(writer, key); item;
+         item = s2x_next_setting(item)) {
         if (find_native_key(writer, item) || is_iceberg_option(writer->page->action, item)) {
             continue;
         }
@@ -286,7 +280,7 @@ static void write_assertions(config_writer *writer) {
     for (size_t kind = 0; kind < S2X_COUNT(kinds); kind++) {
         start_list(writer, kinds[kind][1]);
         for (const s2x_setting *item = first_setting(writer, S2X_SETTING_ASSERTION); item;
-             item = next_setting(item)) {
+             item = s2x_next_setting(item)) {
             if (s2x_text_is(item->name, kinds[kind][0])) {
                 start_item(writer);
                 write_setting(writer, item);
@@ -300,7 +294,7 @@ static void write_assertions(config_writer *writer) {
 static void write_custom(config_writer *writer) {
     s2x_text prefix = s2x_text_from(CUSTOM_PREFIX);
     for (const s2x_setting *item = first_setting(writer, S2X_SETTING_CUSTOM); item;
-         item = next_setting(item)) {
+         item = s2x_next_setting(item)) {
         if (s2x_text_starts_with(item->name, prefix)) {
             write_member(writer,
                          (s2x_text){item->name.data + prefix.size, item->name.size - prefix.size},
@@ -382,7 +376,7 @@ static void write_tags(config_writer *writer) {
     s2x_map written = {0};
     start_list(writer, "tags");
     for (const s2x_setting *tag = first_setting(writer, S2X_SETTING_TAG); tag;
-         tag = next_setting(tag)) {
+         tag = s2x_next_setting(tag)) {
         write_tag(writer, &written, tag->value);
     }
     end_list(writer);

@@ -10,6 +10,12 @@ bool holds_pair(s2x_text text, char first, char second) {
     return false;
 }
 
+bool last_line_has_dashes(s2x_text sql) {
+    const char *line_end = s2x_text_find_last(sql, '\n');
+    const char *line = line_end ? line_end + 1 : sql.data;
+    return holds_pair((s2x_text){line, sql.size - (size_t)(line - sql.data)}, '-', '-');
+}
+
 static bool holds_any(s2x_text text, const char *bytes) {
     for (; *bytes; bytes++) {
         if (s2x_text_has(text, *bytes)) {

@@ -38,6 +38,9 @@ void write_config(sqlx_page *page);
 /* All that follows the config block. */
 void write_body(sqlx_page *page);
 
+/* Drops the white space at the end of a span, but no variable, even if its value is empty. */
+s2x_span trim_end(const s2x_file *file, s2x_span span);
+
 /* ---- functions.c */
 
 /* Finds the temporary functions that several files repeat, and writes them to includes/. */

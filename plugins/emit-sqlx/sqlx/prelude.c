@@ -1,15 +1,11 @@
 /* What an action runs ahead of its body, besides its own setup: the setup that it borrows, and the
  * DELETE with which an incremental makes room for its rows. */
+#include "sqlx/hazards.h"
 #include "sqlx/javascript.h"
 #include "sqlx/page.h"
 
-/* Dataform's CLI breaks a last line that holds `--`, even in a string. */
 static void end_statement(sqlx_page *page, s2x_text sql) {
-    bool has_dashes = false;
-    for (size_t index = sql.size; index > 1 && sql.data[index - 1] != '\n'; index--) {
-        has_dashes |= sql.data[index - 1] == '-' && sql.data[index - 2] == '-';
-    }
-    s2x_append(&page->out, has_dashes ? "\n;" : ";");
+    s2x_append(&page->out, last_line_has_dashes(sql) ? "\n;" : ";");
 }
 
 void write_borrowed(sqlx_page *page) {
@@ -45,10 +41,14 @@ static void write_text_piece(sqlx_page *page, const s2x_piece *piece, const s2x_
     }
 }
 
-static void write_alias_piece(sqlx_page *page, const s2x_mention *mention) {
-    s2x_append(&page->out, " AS ");
-    s2x_walk_alias(&page->value, mention);
-    write_template_content(page);
+/* An alias may have backticks, which would end the literal. */
+static void write_alias_piece(sqlx_page *page, const s2x_piece *alias) {
+    size_t start = page->out.size;
+    write_alias(page, alias->mention);
+    if (!memmem(page->out.data + start, page->out.size - start, "${", 2)) {
+        page->out.size = start;
+        append_template_text(&page->out, alias->text);
+    }
 }
 
 void write_template_source(sqlx_page *page, s2x_span span) {
@@ -65,7 +65,7 @@ void write_template_source(sqlx_page *page, s2x_span span) {
         } else if (piece->kind == S2X_PIECE_REFERENCE) {
             write_binding(page, piece->mention);
         } else if (piece->kind == S2X_PIECE_ALIAS) {
-            write_alias_piece(page, piece->mention);
+            write_alias_piece(page, piece);
         } else {
             write_text_piece(page, piece, &token);
         }

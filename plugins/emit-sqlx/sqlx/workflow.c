@@ -47,78 +47,28 @@ s2x_status write_project_file(s2x_context *context, const char *name, s2x_text c
 
 /* ---- Writing. */
 
-typedef struct workflow_builder {
-    yaml_document_t document;
-    bool failed;
-} workflow_builder;
-
-static int add_scalar(workflow_builder *builder, s2x_text text, bool quoted) {
-    const char *data = text.size ? text.data : "";
-    return yaml_document_add_scalar(
-        &builder->document, NULL, (const yaml_char_t *)data, (int)text.size,
-        quoted ? YAML_DOUBLE_QUOTED_SCALAR_STYLE : YAML_ANY_SCALAR_STYLE);
-}
-
-static void add_pair(workflow_builder *builder, int map, const char *key, int value) {
-    int key_node = add_scalar(builder, s2x_text_from(key), s2x_is_yaml_keyword(s2x_text_from(key)));
-    builder->failed |= !map || !key_node || !value ||
-                       !yaml_document_append_mapping_pair(&builder->document, map, key_node, value);
-}
-
-/* Every value is quoted: Dataform stops at one that YAML reads as a number or a date. */
-static void add_text(workflow_builder *builder, int map, const char *key, s2x_text value) {
-    add_pair(builder, map, key, add_scalar(builder, value, true));
-}
-
 static s2x_text option_or(s2x_context *context, const char *name, const char *fallback) {
     const char *given = s2x_option_text(context, name);
     return s2x_text_from(given && *given ? given : fallback);
 }
 
-static void build_workflow(s2x_context *context, workflow_builder *builder,
-                           const s2x_variables *variables) {
-    int root = yaml_document_add_mapping(&builder->document, NULL, YAML_BLOCK_MAPPING_STYLE);
-    add_text(builder, root, "defaultProject",
-             option_or(context, "default-project", FALLBACK_PROJECT));
-    add_text(builder, root, "defaultLocation", s2x_text_from(project_location(context)));
-    add_text(builder, root, "defaultDataset",
-             option_or(context, "default-dataset", FALLBACK_DATASET));
-    add_text(builder, root, "defaultAssertionDataset", s2x_text_from(ASSERTION_DATASET));
-    add_text(builder, root, "dataformCoreVersion", s2x_text_from(CORE_VERSION));
-    if (!variables->all.count) {
-        return;
-    }
-    int vars = yaml_document_add_mapping(&builder->document, NULL, YAML_BLOCK_MAPPING_STYLE);
-    add_pair(builder, root, "vars", vars);
-    for (uint32_t index = 0; index < variables->all.count; index++) {
-        add_text(builder, vars, variables->all.items[index]->key,
-                 variables->all.items[index]->value);
-    }
-}
-
-/* NOLINTNEXTLINE(readability-non-const-parameter): libyaml fixes the signature */
-static int append_output(void *buffer, unsigned char *bytes, size_t size) {
-    s2x_append_text(buffer, (s2x_text){(char *)bytes, size});
-    return 1;
-}
-
+/* Every value is a quoted text: Dataform stops at one that YAML reads as a number or a date. */
 s2x_text render_workflow(s2x_context *context, const s2x_variables *variables) {
-    s2x_buffer out = {.context = context};
-    workflow_builder builder = {0};
-    yaml_emitter_t emitter;
-    if (!yaml_emitter_initialize(&emitter)) {
-        return (s2x_text){0};
+    const int root = S2X_YAML_ROOT;
+    s2x_yaml *file = s2x_yaml_start(context);
+    s2x_yaml_add_text(file, root, "defaultProject",
+                      option_or(context, "default-project", FALLBACK_PROJECT));
+    s2x_yaml_add_text(file, root, "defaultLocation", s2x_text_from(project_location(context)));
+    s2x_yaml_add_text(file, root, "defaultDataset",
+                      option_or(context, "default-dataset", FALLBACK_DATASET));
+    s2x_yaml_add_text(file, root, "defaultAssertionDataset", s2x_text_from(ASSERTION_DATASET));
+    s2x_yaml_add_text(file, root, "dataformCoreVersion", s2x_text_from(CORE_VERSION));
+    int vars = variables->all.count ? s2x_yaml_add_map(file, root, "vars") : 0;
+    for (uint32_t index = 0; index < variables->all.count; index++) {
+        const s2x_variable *variable = variables->all.items[index];
+        s2x_yaml_add_text(file, vars, variable->key, variable->value);
     }
-    yaml_emitter_set_output(&emitter, append_output, &out);
-    yaml_emitter_set_unicode(&emitter, 1);
-    yaml_emitter_set_width(&emitter, -1);
-    bool written = yaml_document_initialize(&builder.document, NULL, NULL, NULL, 1, 1);
-    if (written) {
-        build_workflow(context, &builder, variables);
-        written = yaml_emitter_dump(&emitter, &builder.document) && yaml_emitter_flush(&emitter);
-    }
-    yaml_emitter_delete(&emitter);
-    return written && !builder.failed ? s2x_buffer_text(&out) : (s2x_text){0};
+    return s2x_yaml_finish(file);
 }
 
 /* ---- Reading. */
@@ -133,7 +83,7 @@ static s2x_text scalar_text(const yaml_node_t *node) {
 static uint32_t byte_offset(s2x_text text, size_t characters) {
     uint32_t offset = 0;
     for (; offset < text.size; offset++) {
-        if ((text.data[offset] & 0xc0) != 0x80 && !characters--) {
+        if (!s2x_is_continuation(text.data[offset]) && !characters--) {
             break;
         }
     }

@@ -33,6 +33,7 @@ extern "C" {
 #include "kit/values.h"
 #include "kit/variables.h"
 #include "kit/words.h"
+#include "kit/yaml.h"
 
 #ifdef __cplusplus
 }

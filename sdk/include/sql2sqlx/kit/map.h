@@ -28,7 +28,8 @@ void **s2x_map_slot(s2x_context *context, s2x_map *map, s2x_text key);
 /* For a map that is only a set: adds `key`, and returns whether it is new. */
 bool s2x_map_add(s2x_context *context, s2x_map *set, s2x_text key);
 
-/* Says that `key` will be looked up soon. In a large map, this overlaps the waits for memory. */
+/* Says that `key` will be looked up soon. In a large map, this overlaps the waits for memory.
+ * No built-in stage gains from it; it stays for the plugins that call it. */
 void s2x_map_prefetch(const s2x_map *map, s2x_text key);
 
 /* Makes room for `count` keys in all. */

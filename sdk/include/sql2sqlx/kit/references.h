@@ -12,6 +12,9 @@ static inline bool s2x_action_is_unrendered(const s2x_action *action) {
 /* Whether a mention lies in SQL that reaches the output, and not in a header that became config. */
 bool s2x_mention_is_in_output(const s2x_action *action, const s2x_mention *mention);
 
+/* Whether an offset cuts a variable's value in two. */
+bool s2x_is_inside_variable(const s2x_file *file, uint32_t offset);
+
 /* Whether a variable's value reaches past a mention, as in `FROM {{ source }}` with "d.t AS t". */
 bool s2x_mention_is_in_value(const s2x_mention *mention);
 
