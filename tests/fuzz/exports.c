@@ -8,12 +8,17 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
+static const char *const formats[] = {"scheduled-queries", "terraform", "catalog", "files"};
+enum { FORMAT_COUNT = sizeof formats / sizeof *formats };
+
+static s2x_session *open_session(const char *format) {
+    s2x_session *session = s2x_session_open((const char *const[]){"migrate", NULL}, NULL);
+    s2x_session_set(session, "from", format);
+    return session;
+}
+
 /* A bad export may end the run, but only with a message about that file. */
-static void convert_from(const char *format, const char *path) {
-    char options[64];
-    snprintf(options, sizeof options, "options: {from: %s}", format);
-    const s2x_layer layers[] = {{"migrate", NULL}, {"fuzzed", options}};
-    s2x_session *session = s2x_session_open_layers(layers, 2, NULL);
+static void convert_with(const s2x_session *session, const char *path) {
     s2x_result *result = s2x_convert_file(session, path);
     const char *error = s2x_result_error(result);
     const char *name = strrchr(path, '/') + 1;
@@ -22,20 +27,21 @@ static void convert_from(const char *format, const char *path) {
         abort();
     }
     s2x_result_free(result);
-    s2x_session_free(session);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    /* Opening a session loads every plugin, which takes far longer than an input does. */
+    static s2x_session *sessions[FORMAT_COUNT];
     int file = memfd_create("export", 0);
     if (file < 0 || write(file, data, size) != (ssize_t)size) {
         abort();
     }
     char path[32];
     snprintf(path, sizeof path, "/proc/self/fd/%d", file);
-    convert_from("scheduled-queries", path);
-    convert_from("terraform", path);
-    convert_from("catalog", path);
-    convert_from("files", path);
+    for (size_t index = 0; index < FORMAT_COUNT; index++) {
+        sessions[index] = sessions[index] ? sessions[index] : open_session(formats[index]);
+        convert_with(sessions[index], path);
+    }
     close(file);
     return 0;
 }
