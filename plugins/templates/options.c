@@ -91,9 +91,10 @@ static uint32_t syntaxes_in(const char *names) {
 
 /* Doubled braces count in any case. `${a}` and `{a}` are common in other text, so they count only
  * when their syntax is on. */
-static s2x_text find_placeholder(s2x_context *context, uint32_t enabled, s2x_text text) {
-    s2x_construct_reader reader = s2x_start_reading(context, enabled, text);
-    for (const char *at = text.data; (at = strpbrk(at, "{$")); at++) {
+static s2x_text find_placeholder(s2x_context *context, uint32_t enabled, const char *text) {
+    s2x_construct_reader reader =
+        s2x_start_reading(context, enabled, (s2x_text){text, strlen(text)});
+    for (const char *at = text; (at = strpbrk(at, "{$")); at++) {
         s2x_construct found = s2x_read_construct(&reader, at);
         bool is_doubled = s2x_syntax_is_braced_twice(found.language);
         if (found.kind == S2X_CONSTRUCT_VARIABLE
@@ -115,7 +116,7 @@ static void warn_of_kept(s2x_context *context, const char *name, s2x_text placeh
 /* No engine renders a value a second time, so `day: '{{ ds }}'` gives those very braces. */
 static void check_braces(s2x_context *context, uint32_t enabled, const s2x_value *value,
                          const char *name) {
-    s2x_text placeholder = find_placeholder(context, enabled, s2x_text_from(value->text));
+    s2x_text placeholder = find_placeholder(context, enabled, value->text);
     if (placeholder.size) {
         warn_of_kept(context, name, placeholder);
     }
@@ -126,7 +127,7 @@ static void check_braces(s2x_context *context, uint32_t enabled, const s2x_value
 
 static s2x_status check_sql(s2x_context *context, uint32_t enabled, const s2x_value *given,
                             const char *name) {
-    s2x_text sql = s2x_text_from(given->text);
+    s2x_text sql = {given->text, strlen(given->text)};
     s2x_tokens tokens = context->host->lex(context, sql, (s2x_span){0, (uint32_t)sql.size}, true);
     check_braces(context, enabled, given, name);
     for (const s2x_token *token = tokens.items; token->kind != S2X_TOKEN_END; token++) {

@@ -146,7 +146,7 @@ static void define_query(export_entry *entry, s2x_sql_task *task) {
     s2x_context *context = entry->context;
     const s2x_value *job = entry->value;
     const char *sql = entry_text(entry, job, "sql");
-    task->text = fill_parameters(entry, s2x_text_from(sql));
+    task->text = fill_parameters(entry, s2x_text_from(sql ? sql : ""));
     task->flags |=
         S2X_TASK_DATED | (entry_is(entry, job, "disabled", "true") ? S2X_TASK_PAUSED : 0);
     if (entry_is(entry, job, "is_template", "true")) {
