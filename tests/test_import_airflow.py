@@ -250,6 +250,6 @@ def test_loading_is_announced_and_leaves_nothing_behind(loaded):
 
 def test_without_airflow_the_error_says_what_to_do(sql2sqlx, tmp_path):
     write_tree(tmp_path / "dags", {"shop.py": COMMON})
-    assert "--from airflow" in sql2sqlx("dags", "--dry-run", expect=2).stderr
+    assert "--from airflow" in sql2sqlx("dags", "--dry-run").stderr
     error = sql2sqlx("dags", "--from", "airflow", "--airflow-python", "/bin/false", "--dry-run", expect=2).stderr
     assert "no Python 3.9 or later with Airflow" in error
