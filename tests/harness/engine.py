@@ -6,7 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-ENGINE = ["duckdb==2.0.0", "sqlglot==30.30.0"]
+# DuckDB needs pytz to return a timestamp.
+ENGINE = ["duckdb==2.0.0", "pytz==2025.2", "sqlglot==30.30.0"]
 # Later releases of dbt-core download a parser from outside the package index while they install.
 DBT = ["dbt-core==1.10.23", "dbt-bigquery==1.10.3"]
 
