@@ -105,6 +105,18 @@ def test_colour_is_for_a_terminal_without_no_color(estate, no_color, coloured):
     assert (b"\x1b[1m" in shown) == coloured
 
 
+@pytest.mark.parametrize(("flags", "shown"), [((), True), (("-q",), False)])
+def test_a_terminal_is_told_each_phase_as_it_starts(estate, flags, shown):
+    screen, terminal = pty.openpty()
+    env = {**os.environ, "TERM": "xterm"}
+    subprocess.run([BINARY, estate("SELECT 1"), "--dry-run", *flags], stderr=terminal, env=env, check=True)
+    os.write(terminal, b".")
+    phases = re.findall(rb"\r\x1b\[K(Reading|Linking|Writing)", os.read(screen, 1 << 16))
+    os.close(screen)
+    os.close(terminal)
+    assert list(dict.fromkeys(phases)) == ([b"Reading", b"Linking", b"Writing"] if shown else [])
+
+
 def test_the_help_is_that_of_the_pipeline(sql2sqlx):
     convert, lineage = sql2sqlx("-h").stdout, sql2sqlx("--pipeline", "lineage", "--help").stdout
     assert "  --init-project" in convert

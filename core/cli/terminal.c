@@ -64,6 +64,7 @@ typedef struct watch {
     bool shows;
     bool shown;
     bool catching;
+    uint32_t phase; /* that is shown */
     int64_t drawn_at;
 } watch;
 
@@ -83,7 +84,11 @@ static s2x_status show_progress(uint32_t phase, uint32_t done, uint32_t total, v
     static const char *const phases[] = {"Reading", "Linking", "Writing", "Checking"};
     watch *state = data;
     set_catching(state, phase == S2X_PHASE_WRITING || (phase == S2X_PHASE_CHECKING && total));
-    if (state->shows && s2x_milliseconds_now() - state->drawn_at >= REDRAW_MILLISECONDS) {
+    /* A phase is named as it starts, since its first step may be the long one. */
+    bool is_new_phase = !state->shown || phase != state->phase;
+    if (state->shows &&
+        (is_new_phase || s2x_milliseconds_now() - state->drawn_at >= REDRAW_MILLISECONDS)) {
+        state->phase = phase;
         state->drawn_at = s2x_milliseconds_now();
         state->shown = true;
         say(PLAIN, "\r\033[K%s", phase < S2X_COUNT(phases) ? phases[phase] : "Working");
@@ -96,7 +101,7 @@ static s2x_status show_progress(uint32_t phase, uint32_t done, uint32_t total, v
 }
 
 s2x_result *convert_watched(s2x_session *session, const char *input) {
-    watch state = {is_terminal() && !is_on(session, "quiet"), .drawn_at = s2x_milliseconds_now()};
+    watch state = {.shows = is_terminal() && !is_on(session, "quiet")};
     s2x_session_forgo_model(session);
     s2x_session_watch(session, show_progress, &state);
     s2x_result *result = s2x_convert(session, input);
