@@ -195,14 +195,17 @@ def test_a_bad_export_ends_the_run(imported, text, message):
     ],
 )
 def test_an_export_without_from_says_which_to_use(sql2sqlx, estate, name, text, advice):
-    """The exit codes are those of the first release, which took any file for SQL."""
+    """The run succeeds, as in the first release. But no action holds the export's secrets."""
     folder = estate({name: text})
-    as_sql = sql2sqlx(estate(text), "--dry-run", expect=None).exit_code
-    assert advice in sql2sqlx(folder / name, expect=as_sql).stderr
+    alone = sql2sqlx(folder / name)
+    assert advice in alone.stderr
+    assert alone.stdout == ""
     assert advice in sql2sqlx(folder, "--dry-run").stderr
     assert "[NOT_SQL]" in sql2sqlx(folder, "--dry-run", "--fail-on", "warning", expect=3).stderr
     if name != "a.py":
-        assert advice in sql2sqlx("-", stdin=text, expect=as_sql).stderr
+        piped = sql2sqlx("-", stdin=text)
+        assert advice in piped.stderr
+        assert piped.stdout == ""
 
 
 def test_sql_that_speaks_of_exports_is_still_sql(sql2sqlx, convert):

@@ -385,6 +385,12 @@ def test_a_procedure_stays(native, caller):
     assert "PROCEDURE_PRESERVED" in result.codes
 
 
+def test_a_single_file_converts_as_it_does_in_a_folder(sql2sqlx, estate):
+    folder = estate({"p.sql": PROCEDURE + "\nCALL d.p();"})
+    printed = sql2sqlx(folder / "p.sql", "--pipeline", "native").stdout
+    assert printed.count('type: "table"') == 2
+
+
 def test_a_function_that_files_repeat_stands_once(verified):
     function = "CREATE TEMP FUNCTION tidy(s STRING) AS (\n  REGEXP_REPLACE(s, r'\\s`${', '')\n)"
     files = {

@@ -151,7 +151,7 @@ s2x_status inputs_read(s2x_context *context) {
         }
     }
     if (result->sources.count && !result->run.file_count) {
-        s2x_warn(context, "NO_INPUT_FILES", s2x_at(NULL, 0), "the filters left out every file");
+        s2x_warn(context, "NO_INPUT_FILES", s2x_at(NULL, 0), "every file was left out");
     }
     result->sources_are_read = true;
     step_enter(context, NULL);

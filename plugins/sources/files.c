@@ -89,12 +89,15 @@ static bool warn_if_export(s2x_context *context, const char *path, s2x_text text
     return format;
 }
 
+static bool is_plain_file(const char *location) {
+    struct stat status;
+    return !stat(location, &status) && S_ISREG(status.st_mode);
+}
+
 /* A pipe can be read only once, so only plain files are looked into. */
 static bool warn_if_export_file(s2x_context *context, const char *path, const char *location) {
-    struct stat status;
     s2x_text text;
-    return !stat(location, &status) && S_ISREG(status.st_mode) &&
-           !context->host->read_text(context, location, &text) &&
+    return is_plain_file(location) && !context->host->read_text(context, location, &text) &&
            warn_if_export(context, path, text);
 }
 
@@ -178,23 +181,35 @@ static s2x_status read_folder(s2x_context *context) {
     return S2X_OK;
 }
 
+static void read_standard_input(s2x_context *context) {
+    s2x_sql_task *task = context->host->add_task(context, "stdin.sql");
+    task->location = context->input->location;
+    task->flags = S2X_TASK_STREAM;
+    /* With `tasks` it is not read yet, because an entry there may give its encoding. */
+    if (!context->host->option(context, "tasks") && !context->host->read_task(context, task) &&
+        warn_if_export(context, "stdin.sql", task->file->original)) {
+        task->flags |= S2X_TASK_WITHDRAWN;
+    }
+}
+
+/* An export gives no action, which would hold all of its text: a Terraform state has secrets. */
+static void read_file(s2x_context *context, const char *location) {
+    const char *path = path_last_part(location);
+    if (path_has_extension(path, ".sql") || !warn_if_export_file(context, path, location)) {
+        s2x_sql_task *task = context->host->add_task(context, path);
+        task->location = location;
+        task->flags = is_plain_file(location) ? 0 : S2X_TASK_STREAM;
+    }
+}
+
 static s2x_status read_files(s2x_context *context) {
-    const char *location = context->input->location;
     if (context->input->is_folder) {
         return read_folder(context);
     }
-    const char *path = strcmp(location, "-") ? path_last_part(location) : "stdin.sql";
-    s2x_sql_task *task = context->host->add_task(context, path);
-    task->location = location;
-    task->flags = S2X_TASK_STREAM;
-    if (strcmp(location, "-") != 0) {
-        if (!path_has_extension(path, ".sql")) {
-            warn_if_export_file(context, path, location);
-        }
-    } else if (!context->host->option(context, "tasks") &&
-               !context->host->read_task(context, task)) {
-        /* With `tasks` it is not read yet, because an entry there may give its encoding. */
-        warn_if_export(context, path, task->file->original);
+    if (strcmp(context->input->location, "-") != 0) {
+        read_file(context, context->input->location);
+    } else {
+        read_standard_input(context);
     }
     return S2X_OK;
 }
@@ -230,13 +245,10 @@ static const s2x_code codes[] = {
     {.name = "NOT_SQL",
      .severity = S2X_SEVERITY_WARNING,
      .title = "export or DAG that was given as SQL",
-     .meaning =
-         "The input is an export or an Airflow DAG, and `--from` does not say so. In a folder "
-         "such a file is not read. Given by itself, it is taken for SQL, and all of its text "
-         "is copied into an action that cannot run.",
+     .meaning = "The input is an export or an Airflow DAG, and `--from` does not say so. It is not "
+                "SQL, so nothing was converted.",
      .example = "sql2sqlx transfers.json",
-     .remedy = "Convert again with the `--from` that the message names. Delete this run's output: "
-               "a Terraform state may hold secrets.",
+     .remedy = "Convert again with the `--from` that the message names.",
      .option = "--from FORMAT",
      .denies_readiness = true},
     {.name = "FILES_PASSED_OVER",
