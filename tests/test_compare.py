@@ -254,3 +254,8 @@ def test_a_rule_that_does_nothing_is_reported(with_rules):
     rules = [{"table": "d.x", "skip": True}, {"table": "d.t", "key": "idd"}, {"ignore": "other"}]
     messages = [each["message"] for each in with_rules(table("d.t", "SELECT 1 AS id"), rules).warnings("RULE_UNUSED")]
     assert ["fits no table" in messages[0], "column idd" in messages[1], len(messages)] == [True, True, 2]
+
+
+def test_a_pipeline_that_cannot_compare_refuses_the_flag(sql2sqlx, estate):
+    run = sql2sqlx(estate("SELECT 1"), "--pipeline", "dbt", "--compare", "--dry-run", expect=2)
+    assert "--compare needs the stage dataform.compare" in run.stderr

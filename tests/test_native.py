@@ -418,7 +418,7 @@ def test_the_summary_counts_the_tables_and_names_each_obstacle(native):
     result = native({"a.sql": f"{DDL}; {LOAD}", "b.sql": "UPDATE d.other SET x = 1 WHERE TRUE"})
     assert "tables that one action builds: 1\n" in result.stderr
     assert "tables that take an operation: 1\n" in result.stderr
-    assert "p.d.other: the UPDATE at b.sql:1 stays as written\n" in result.stderr
+    assert "):\n    p.d.other: the UPDATE at b.sql:1 stays as written\n" in result.stderr
 
 
 EDITED = {

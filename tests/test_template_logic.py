@@ -150,6 +150,14 @@ def test_logic_sees_types_and_printing_keeps_spellings(convert):
     assert selected(result.compile()["v0"]) == "010, 11, false, 01, 1.50, 0, 1, 1, 0"
 
 
+def test_a_flag_that_looks_like_a_list_is_reported_where_logic_uses_it(convert):
+    loop = views(["{% for kind in kinds %}'{{ kind }}', {% endfor %}1"])
+    flags = ("--templates", "jinja", "--var", "kinds=[1, 2]")
+    assert convert(loop, *flags).codes == ["VALUE_IS_TEXT"]
+    assert convert(views(["{% if true %}{{ kinds }}{% endif %}"]), *flags).codes == []
+    assert convert(loop, options={"templates": ["jinja"], "vars": {"kinds": "[1, 2]"}}).codes == []
+
+
 def test_a_value_of_only_a_space_is_text(convert):
     result = convert(views(["{{ 1 if gap == ' ' else 0 }}"]), "--templates", "jinja", "--var", "gap= ")
     assert selected(result.compile()["v0"]) == "1"

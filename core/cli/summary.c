@@ -120,9 +120,14 @@ static void say_totals(s2x_result *result, const s2x_totals *totals) {
 static void say_summarized_notes(const s2x_result *result) {
     enum { MOST_SHOWN = 20 };
     const s2x_warning *warning = NULL;
+    const s2x_code *heading = NULL;
     uint64_t count = 0;
     for (size_t index = 0; (warning = s2x_result_warning(result, index)); index++) {
         if (warning->code->is_summarized && count++ < MOST_SHOWN) {
+            if (warning->code != heading) {
+                heading = warning->code;
+                say(PLAIN, "  %s (%s):\n", heading->name, heading->title);
+            }
             say(PLAIN, "    ");
             say_text(s2x_text_from(warning->message));
             say(PLAIN, "\n");
@@ -140,7 +145,7 @@ static bool needs_a_person(const s2x_cause *cause) {
 static void say_attention(const s2x_result *result, const s2x_totals *totals) {
     uint64_t needy = totals->files_needing_attention;
     if (!needy) {
-        if (totals->files_read) {
+        if (totals->files_read && !s2x_result_gate(result, 0)) {
             say(GREEN, "No file needs attention.\n");
         }
         return;

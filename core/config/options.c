@@ -241,7 +241,8 @@ static void add_flag_items(s2x_context *context, known_option *option, s2x_value
  * such an option this returns the missing stage, and otherwise NULL. */
 static const s2x_stage *find_missed_stage(const s2x_session *session, const known_option *option) {
     const s2x_option *row = option->info.option;
-    bool decisive = row->flags & (S2X_OPTION_READ_ONLY | S2X_OPTION_SOLE_OUTPUT);
+    bool decisive =
+        row->flags & (S2X_OPTION_READ_ONLY | S2X_OPTION_SOLE_OUTPUT | S2X_OPTION_NEEDS_STAGE);
     for (uint32_t index = 0; !option->info.in_pipeline && index < session->stages.count; index++) {
         const s2x_stage *stage = &session->stages.items[index]->stage;
         for (const s2x_option *own = stage->options; own->name; own++) {

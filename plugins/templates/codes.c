@@ -58,6 +58,18 @@ const s2x_code template_codes[] = {
      .example = "SELECT * FROM sales.orders LIMIT [ROWS];",
      .remedy = "If it is a placeholder, give it a value. Otherwise make the pattern narrower.",
      .option = "--var NAME=VALUE"},
+    {.name = "VALUE_IS_TEXT",
+     .severity = S2X_SEVERITY_WARNING,
+     .title = "flag that looks like a list, and is text",
+     .meaning =
+         "Template logic uses a value that starts with a bracket and was given with `--var`. "
+         "Such a value is text, so a loop goes through its characters, and `in` looks for "
+         "part of the text.",
+     .example = "sql2sqlx sql --templates jinja --var 'kinds=[buy, sell]'",
+     .remedy =
+         "Give the value under `vars` in a pipeline file: as a list or a map, or in quotes if "
+         "it is meant to be text.",
+     .harms_silently = true},
     {.name = "VALUE_PLACEHOLDER_KEPT",
      .needs = "edges",
      .severity = S2X_SEVERITY_WARNING,

@@ -162,6 +162,7 @@ static const s2x_option options[] = {
     {.name = "compare",
      .type = S2X_OPTION_SWITCH,
      .fallback = "false",
+     .flags = S2X_OPTION_NEEDS_STAGE,
      .group = "Dataform",
      .help = "Add assertions that compare the tables of a trial run with production's"},
     {0},

@@ -271,6 +271,15 @@ static s2x_status keep_whole(consultation *job, const filling *guess, const char
 
 /* ---- A file that was ------------------------------------------------------------------------ */
 
+/* With --var 'kinds=[a, b]', a loop over `kinds` would go through its six characters. */
+static void warn_if_meant_as_list(s2x_context *context, s2x_text name, const s2x_value *given) {
+    if (!given->source && (given->text[0] == '[' || given->text[0] == '{')) {
+        s2x_warn(context, "VALUE_IS_TEXT", s2x_at(context->file, 0),
+                 "the logic sees %.*s as the text '%s', and not as a list or a map",
+                 S2X_TEXT_ARGUMENTS(name), given->text);
+    }
+}
+
 /* Another value would give other SQL, so the project must not compile with one. */
 static void guard_variable(const consultation *job, s2x_text name) {
     s2x_context *context = job->context;
@@ -280,6 +289,7 @@ static void guard_variable(const consultation *job, s2x_text name) {
         return;
     }
     if (given) {
+        warn_if_meant_as_list(context, name, given);
         s2x_guard_value(context, &context->file->guards, name, spell_value(context, given), reason);
     } else {
         s2x_guard_unset(context, &context->file->guards, name, reason);
