@@ -289,6 +289,8 @@ struct s2x_host {
     /* From a pass that precedes "edges": drops an action whose work `into` does, and withdraws its
      * mentions. An emitter writes its comments with `into`. */
     void (*absorb)(s2x_context *context, s2x_action *action, s2x_action *into);
+    /* `action->rework`, for a stage that may change the action. */
+    s2x_rework *(*change_rework)(s2x_context *context, s2x_action *action);
 };
 
 #endif

@@ -451,6 +451,28 @@ typedef struct s2x_passage {
     uint32_t kind;
 } s2x_passage;
 
+/* What it takes to make one action of several statements, as of a DELETE and an INSERT. Most
+ * actions need none of this, and share one empty record. Since 1.1. */
+typedef struct s2x_rework s2x_rework;
+struct s2x_rework {
+    /* Strategies, and the passes that complete their claims. */
+    /* Setup statements from elsewhere in its file, in order. They run first, in the same script. */
+    const s2x_statement **borrowed;
+    uint32_t borrowed_count;
+    /* A DELETE that an incremental runs after its setup, on every run but its first. */
+    s2x_span clearing;
+    const char *fallback; /* the code to raise if a tentative claim is retracted; or NULL */
+
+    /* The pass that provides "followers": the first later action that could tell whether this one
+     * has run, or NULL. */
+    s2x_action *follower;
+
+    /* The host, through `retract` and `absorb`. */
+    const char *obstacle;    /* why the claim on the action was taken back; or NULL */
+    s2x_action *absorbed;    /* those whose work it does too, through `next`, in their old order */
+    s2x_action *absorbed_by; /* with this it is in no list of actions, and has no output */
+};
+
 /* One node of the graph: consecutive statements of one file, and what to make of them. Until the
  * passes start it is called a draft. */
 struct s2x_action {
@@ -479,37 +501,23 @@ struct s2x_action {
     const char *name;        /* in the output */
     const char *output_path; /* relative to the output folder */
 
+    /* All that follows is there since 1.1. */
+    const s2x_rework *rework; /* never NULL; the host's `change_rework` gives it for writing */
+
     /* The pass that provides "edges". Later passes may add needs that have no reason here, so look
-     * one up with s2x_find_reason. Since 1.1. */
+     * one up with s2x_find_reason. */
     const s2x_reason *reasons;
     uint32_t reason_count;
 
-    /* Passes. Since 1.1. */
+    /* An emitter of one file per action, in the order of the output. */
+    uint32_t passage_count;
+    const s2x_passage *passages;
+
+    /* Passes. */
     s2x_guard *guards;
 
-    /* An emitter of one file per action, in the order of the output. Since 1.1. */
-    const s2x_passage *passages;
-    uint32_t passage_count;
-
-    /* The pass that provides "bindings", if `run->trial_checked`. Since 1.1. */
+    /* The pass that provides "bindings", if `run->trial_checked`. */
     s2x_trial_risk *trial_risks;
-
-    /* Strategies, and the passes that complete their claims. Since 1.1. */
-    /* Setup statements from elsewhere in its file, in order. They run first, in the same script. */
-    const s2x_statement **borrowed;
-    uint32_t borrowed_count;
-    /* A DELETE that an incremental runs after its setup, on every run but its first. */
-    s2x_span clearing;
-    const char *fallback; /* the code to raise if a tentative claim is retracted; or NULL */
-
-    /* The pass that provides "followers": the first later action that could tell whether this one
-     * has run, or NULL. Since 1.1. */
-    s2x_action *follower;
-
-    /* The host, through `retract` and `absorb`. Since 1.1. */
-    const char *obstacle;    /* why the claim on it was taken back; or NULL */
-    s2x_action *absorbed;    /* those whose work it does too, through `next`, in their old order */
-    s2x_action *absorbed_by; /* with this it is in no list of actions, and has no output */
 };
 
 /* ---- Guards, since 1.1 ---------------------------------------------------------------------- */

@@ -27,7 +27,10 @@ enum {
     S2X_OPTION_COMMAS = 1 << 0,      /* a list whose flag also splits at commas */
     S2X_OPTION_READ_ONLY = 1 << 1,   /* a switch: when it is on, the host writes no output */
     S2X_OPTION_SOLE_OUTPUT = 1 << 2, /* a switch: when it is on, no other emitter or check runs */
-    S2X_OPTION_NESTED = 1 << 3       /* a map whose items may be lists and maps too. Since 1.1 */
+    S2X_OPTION_NESTED = 1 << 3,      /* a map whose items may be lists and maps too. Since 1.1 */
+    /* Its flag is an error if its stage is not in the pipeline, where it would do nothing. Since
+     * 1.1. */
+    S2X_OPTION_NEEDS_STAGE = 1 << 4
 };
 
 /* One row gives the flag, the key in pipeline files, their validation, and the help. The options
