@@ -133,6 +133,14 @@ static bool works_on_one_file(const s2x_stage *stage) {
     return stage->kind >= S2X_STAGE_PREPROCESSOR && stage->kind <= S2X_STAGE_STRATEGY;
 }
 
+static uint64_t collect_kinds(const s2x_statement *statement) {
+    uint64_t kinds = 0;
+    for (; statement; statement = statement->next) {
+        kinds |= statement->kind < 64 ? S2X_KIND(statement->kind) : 0;
+    }
+    return kinds;
+}
+
 s2x_status parse_source(s2x_context *context, uint32_t index, void *data) {
     (void)data;
     worker *self = worker_of(context);
@@ -155,5 +163,6 @@ s2x_status parse_source(s2x_context *context, uint32_t index, void *data) {
         file->actions = NULL;
         own->statement_count = own->action_count = own->claims.count = 0;
     }
+    file->statement_kinds = collect_kinds(file->statements);
     return S2X_OK;
 }

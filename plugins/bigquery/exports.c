@@ -73,6 +73,9 @@ static void note_export(s2x_context *context, s2x_map *latest, s2x_statement *st
 
 static s2x_status order_exports(s2x_context *context) {
     const s2x_run *run = context->run;
+    if (!s2x_run_has(run, S2X_STATEMENT_EXPORT)) {
+        return S2X_OK;
+    }
     s2x_map latest = {0};
     for (uint32_t position = 0; position < run->schedule_count; position++) {
         const s2x_action *action = run->schedule[position];

@@ -110,11 +110,15 @@ static bool warn_if_dynamic(const program *whole, const s2x_file *file,
 static void warn_of_dynamic_sql(const program *whole) {
     const s2x_run *run = whole->context->run;
     for (uint32_t index = 0; index < run->file_count; index++) {
+        const s2x_file *file = run->files[index];
+        if (!s2x_file_has(file, S2X_STATEMENT_EXECUTE) && !s2x_file_has(file, S2X_STATEMENT_CALL)) {
+            continue;
+        }
         const s2x_statement *warned = NULL;
-        for (const s2x_statement *statement = run->files[index]->statements; statement;
+        for (const s2x_statement *statement = file->statements; statement;
              statement = statement->next) {
             const s2x_statement *top = statement->outer ? statement->outer : statement;
-            if (top != warned && warn_if_dynamic(whole, run->files[index], statement)) {
+            if (top != warned && warn_if_dynamic(whole, file, statement)) {
                 warned = top;
             }
         }

@@ -116,6 +116,9 @@ static s2x_status search_task(s2x_context *context, uint32_t index, void *functi
 }
 
 static s2x_status find_bare_calls(s2x_context *context) {
+    if (!s2x_run_has(context->run, S2X_STATEMENT_CREATE_FUNCTION)) {
+        return S2X_OK;
+    }
     call_finder state = {.context = context};
     s2x_map default_datasets = {0};
     for (uint32_t index = 0; index < context->run->file_count; index++) {

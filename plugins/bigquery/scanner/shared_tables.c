@@ -134,6 +134,9 @@ static void follow_file(call_follower *state, const s2x_file *file) {
 
 static s2x_status share_tables(s2x_context *context) {
     const s2x_run *run = context->run;
+    if (!s2x_run_has(run, S2X_STATEMENT_CREATE_PROCEDURE)) {
+        return S2X_OK;
+    }
     call_follower state = {.context = context, .persistent = {.folded = true}};
     for (uint32_t index = 0; index < run->file_count; index++) {
         index_file(&state, run->files[index]);

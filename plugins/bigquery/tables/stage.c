@@ -131,6 +131,10 @@ static bool is_destination(const s2x_action *action) {
            s2x_main_statement(action)->kind == S2X_STATEMENT_QUERY;
 }
 
+static bool is_unfinished(const s2x_action *action) {
+    return (action->flags & S2X_ACTION_TENTATIVE) || is_destination(action);
+}
+
 static s2x_status complete_tables(s2x_context *context) {
     const s2x_run *run = context->run;
     const fold_options chosen = {.rebuilds = s2x_option_on(context, "rebuilds"),
@@ -141,8 +145,10 @@ static s2x_status complete_tables(s2x_context *context) {
                                  .assert_primary_keys =
                                      s2x_option_on(context, "primary-key-assertions")};
     bool *is_done = S2X_SCRATCH(context, bool, run->object_count);
-    for (uint32_t position = 0; position < run->schedule_count; position++) {
-        s2x_action *action = run->schedule[position];
+    s2x_selection open =
+        s2x_select_actions(context, run->schedule, run->schedule_count, is_unfinished);
+    for (uint32_t index = 0; index < open.count; index++) {
+        s2x_action *action = open.items[index];
         if (action->flags & S2X_ACTION_TENTATIVE) {
             s2x_object *table = action->target->object;
             if (!is_done[table->index]) {

@@ -138,11 +138,23 @@ static workflow_list find_workflows(s2x_context *context, uint32_t *unscheduled_
     return found;
 }
 
+static bool any_task_has_schedule(const s2x_run *run) {
+    for (uint32_t index = 0; index < run->file_count; index++) {
+        if (run->files[index]->task->schedule_tag) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static s2x_status write_schedules(s2x_context *context) {
+    /* Without a folder, the output is printed, and must be SQLX alone. */
+    if (!context->run->output_folder || !any_task_has_schedule(context->run)) {
+        return S2X_OK;
+    }
     uint32_t unscheduled_count = 0;
     workflow_list workflows = find_workflows(context, &unscheduled_count);
-    /* Without a folder, the output is printed, and must be SQLX alone. */
-    if (!workflows.count || !context->run->output_folder) {
+    if (!workflows.count) {
         return S2X_OK;
     }
     S2X_SORT(workflows, compare_workflows);

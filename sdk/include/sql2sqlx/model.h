@@ -128,6 +128,8 @@ struct s2x_file {
     /* For a task that only feeds the catalogue: its statements, once they are scanned. It then has
      * no `statements` and no `actions`, and their mentions get no objects. */
     s2x_statement *exported;
+    /* For passes, which can then skip most files: the S2X_KIND of each of its `statements`. */
+    uint64_t statement_kinds;
 
     /* Stages that run per file; a pass hands them on to an action. Since 1.1. */
     s2x_guard *guards;

@@ -19,6 +19,20 @@ static inline s2x_text s2x_file_slice(const s2x_file *file, s2x_span span) {
     return s2x_text_slice(file->text, span);
 }
 
+/* From a pass: whether a file, or any file, has a statement of this kind. Since 1.1. */
+static inline bool s2x_file_has(const s2x_file *file, uint32_t statement_kind) {
+    return file->statement_kinds & S2X_KIND(statement_kind);
+}
+
+static inline bool s2x_run_has(const s2x_run *run, uint32_t statement_kind) {
+    for (uint32_t index = 0; index < run->file_count; index++) {
+        if (s2x_file_has(run->files[index], statement_kind)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* for (s2x_statement *statement = action->first; statement;
  *      statement = s2x_next_statement(action, statement)) */
 static inline s2x_statement *s2x_next_statement(const s2x_action *action,
