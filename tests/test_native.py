@@ -471,6 +471,22 @@ def test_a_rebuild_that_bigquery_would_punish_is_declined(native, sql, reason):
     assert not result.warnings("TABLE_FOLDED")
 
 
+@pytest.mark.parametrize(
+    ("exported", "more_sql", "folds"),
+    [
+        ("MATERIALIZED VIEW", "", False),
+        ("VIEW", "", True),
+        ("MATERIALIZED VIEW", f"CREATE OR REPLACE MATERIALIZED VIEW {COUNTS}", True),
+    ],
+)
+def test_a_materialized_view_of_the_catalogue_keeps_its_table_from_being_replaced(native, exported, more_sql, folds):
+    ddl = f"CREATE {exported} `p.d.counts` AS SELECT COUNT(*) AS n FROM `p.d.t`"
+    row = {"table_catalog": "p", "table_schema": "d", "table_name": "counts", "ddl": ddl}
+    result = native(f"{KEPT}{REFILL} {more_sql}", catalog=["views.json"], beside={"views.json": json.dumps([row])})
+    assert bool(result.warnings("TABLE_FOLDED")) == folds
+    assert ("would break the materialized view p.d.counts" in result.stderr) != folds
+
+
 def test_a_materialized_view_that_is_rebuilt_too_is_no_obstacle(native):
     result = native(f"{KEPT}{REFILL} CREATE OR REPLACE MATERIALIZED VIEW {COUNTS}")
     assert result.warnings("TABLE_FOLDED")

@@ -161,7 +161,11 @@ static const char *check_replacement(const table_fold *fold) {
                               statement_place(context, mention->statement));
         }
     }
-    return NULL;
+    const s2x_name *view =
+        outside_views_find(context, &fold->options->outside_views, fold->history->table);
+    return view ? s2x_format(context, "a rebuild would break the materialized view %s",
+                             s2x_name_string(context, view))
+                : NULL;
 }
 
 /* The reason to give if the option for this way of filling a table is off; or NULL. */

@@ -137,13 +137,15 @@ static bool is_unfinished(const s2x_action *action) {
 
 static s2x_status complete_tables(s2x_context *context) {
     const s2x_run *run = context->run;
-    const fold_options chosen = {.rebuilds = s2x_option_on(context, "rebuilds"),
-                                 .appends = s2x_option_on(context, "appends"),
-                                 .periods = s2x_option_on(context, "periods"),
-                                 .upserts = s2x_option_on(context, "upserts"),
-                                 .assert_not_null = s2x_option_on(context, "not-null-assertions"),
-                                 .assert_primary_keys =
-                                     s2x_option_on(context, "primary-key-assertions")};
+    fold_options chosen = {.rebuilds = s2x_option_on(context, "rebuilds"),
+                           .appends = s2x_option_on(context, "appends"),
+                           .periods = s2x_option_on(context, "periods"),
+                           .upserts = s2x_option_on(context, "upserts"),
+                           .assert_not_null = s2x_option_on(context, "not-null-assertions"),
+                           .assert_primary_keys = s2x_option_on(context, "primary-key-assertions")};
+    if (chosen.rebuilds) {
+        chosen.outside_views = outside_views_list(context);
+    }
     bool *is_done = S2X_SCRATCH(context, bool, run->object_count);
     s2x_selection open =
         s2x_select_actions(context, run->schedule, run->schedule_count, is_unfinished);

@@ -26,10 +26,20 @@ typedef struct fold_options {
     bool upserts;
     bool assert_not_null;
     bool assert_primary_keys;
+    s2x_map outside_views; /* of outside_views.c */
 } fold_options;
 
 /* stage.c: the `start` of a stage that runs only if some switch folds or splits statements. */
 s2x_status start_if_native(s2x_context *context);
+
+/* ---- outside_views.c ---- */
+
+/* The materialized views of the catalogue that the input does not create, by what they read. */
+s2x_map outside_views_list(s2x_context *context);
+
+/* The name of one of them that reads `table`, or NULL. */
+const s2x_name *outside_views_find(s2x_context *context, const s2x_map *views,
+                                   const s2x_object *table);
 
 /* ---- statements.c ---- */
 
