@@ -23,6 +23,7 @@ def test_a_partition_is_replaced_even_by_no_rows_and_the_others_stay(convert):
     options = task("m.hits${{ ds_nodash }}", **{"partition-by": "day"})
     result = convert(QUERY, *VERIFY, options=options | {"run-date": "DATE '2025-01-01'"})
     assert "PARTITION_DESTINATION" not in result.codes
+    assert result.warnings("PARTITION_IN_TWO_STEPS")
     warehouse = Warehouse()
     warehouse.execute("CREATE TABLE raw.hits (page STRING, day DATE)")
 

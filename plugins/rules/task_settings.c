@@ -64,8 +64,8 @@ void apply_task_settings(s2x_context *context, const s2x_file *file) {
         }
     }
     if (is_lost) {
-        s2x_warn(
-            context, "TASK_SETTINGS_UNUSED", s2x_at_action(described),
-            "this stays an operation, so its task's columns, labels and assertions are left out");
+        s2x_warn(context, "TASK_SETTINGS_UNUSED", s2x_at_action(described),
+                 "this builds no table from a query, so its task's columns, labels and assertions "
+                 "are left out");
     }
 }

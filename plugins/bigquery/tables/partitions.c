@@ -152,6 +152,8 @@ static void replace_partition(s2x_context *context, s2x_action *action) {
     append_partition(&rows, action, by);
     s2x_add_phrase_setting(context, action, S2X_SETTING_DELETE_WHERE, S2X_FORM_SQL, (s2x_text){0},
                            s2x_finish_phrase(&rows));
+    s2x_warn(context, "PARTITION_IN_TWO_STEPS", s2x_at_action(action),
+             "if this query fails, its partition stays empty until the action runs again");
     if (reads_own_table(action)) {
         s2x_warn(context, "PARTITION_DESTINATION", s2x_at_action(action),
                  "this query reads its own table, and no longer sees the old rows of the partition "
@@ -182,6 +184,14 @@ static const s2x_code codes[] = {
      .remedy = "Give `run-date`, so that each run finds its own partition. If the query reads its "
                "own table, check that it reads only other partitions.",
      .option = "--run-date SQL"},
+    {.name = "PARTITION_IN_TWO_STEPS",
+     .severity = S2X_SEVERITY_NOTE,
+     .title = "partition that is emptied before it is filled",
+     .meaning = "A query job replaced its partition in one step, and kept the old rows if it "
+                "failed. The action deletes those rows first, and then runs the query. Nothing "
+                "that waits for the action runs in between.",
+     .example = "tasks:\n  - {path: day.sql, table: 'm.hits${{ ds_nodash }}', partition-by: day}",
+     .remedy = "After a failure, run the action again for the same date."},
     {0},
 };
 
