@@ -36,7 +36,8 @@ static void write_comments(dbt_page *page, const s2x_action *action, s2x_span ra
 static void write_leading_comments(dbt_page *page) {
     const s2x_action *action = page->action;
     write_provenance(page);
-    for (const s2x_action *absorbed = action->rework->absorbed; absorbed; absorbed = absorbed->next) {
+    for (const s2x_action *absorbed = action->rework->absorbed; absorbed;
+         absorbed = absorbed->next) {
         write_comments(page, absorbed, s2x_action_extent(absorbed));
     }
     write_comments(page, action, (s2x_span){s2x_action_extent(action).start, action->body.end});

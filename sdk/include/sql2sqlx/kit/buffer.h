@@ -23,7 +23,7 @@ __attribute__((always_inline)) static inline void s2x_append_text(s2x_buffer *bu
     if (!text.size) {
         return;
     }
-    if (buffer->capacity - buffer->size <= text.size) {
+    if (!buffer->data || buffer->capacity - buffer->size <= text.size) {
         s2x_buffer_reserve(buffer, text.size);
     }
     memcpy(buffer->data + buffer->size, text.data, text.size);
