@@ -40,11 +40,12 @@ s2x_selection s2x_select_actions(s2x_context *context, s2x_action *const *action
                                  bool (*test)(const s2x_action *action)) {
     search all = {actions, test, S2X_SCRATCH(context, bool, count)};
     s2x_selection selected = {0};
-    if (s2x_run_ranges(context, count, test_range, &all) == S2X_OK) {
-        for (uint32_t index = 0; index < count; index++) {
-            if (all.passed[index]) {
-                S2X_PUSH(context, selected) = actions[index];
-            }
+    if (s2x_run_ranges(context, count, test_range, &all) != S2X_OK) {
+        test_range(context, 0, count, &all); /* the caller builds on the whole answer */
+    }
+    for (uint32_t index = 0; index < count; index++) {
+        if (all.passed[index]) {
+            S2X_PUSH(context, selected) = actions[index];
         }
     }
     return selected;

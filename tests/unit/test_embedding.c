@@ -152,6 +152,30 @@ static void a_watcher_can_stop_a_run(void **state) {
     s2x_result_free(result);
 }
 
+static s2x_status count_down(uint32_t phase, uint32_t done, uint32_t total, void *calls_left) {
+    (void)phase, (void)done, (void)total;
+    return --*(int *)calls_left == 0 ? S2X_FAILED : S2X_OK;
+}
+
+static void a_run_can_stop_at_any_moment(void **state) {
+    (void)state;
+    const s2x_layer layer = {.text = "extends: migrate\n"
+                                     "options: {compare: true, default-project: p, vars: {env: a},"
+                                     " tasks: [{path: x.sql, table: 'd_{{ env }}.t'}]}"};
+    s2x_session *session = s2x_session_open_layers(&layer, 1, NULL);
+    int moment = 0;
+    for (int calls_left = 0; calls_left <= 0;) {
+        calls_left = ++moment;
+        s2x_session_watch(session, count_down, &calls_left);
+        s2x_result *result = s2x_convert_string(session, "x.sql", "SELECT 1 x", 10);
+        const char *error = s2x_result_error(result);
+        assert_string_equal(error ? error : "", calls_left > 0 ? "" : "interrupted");
+        s2x_result_free(result);
+    }
+    assert_true(moment > 10);
+    s2x_session_free(session);
+}
+
 static void *convert_often(void *session) {
     for (int round = 0; round < 20; round++) {
         s2x_result_free(convert_sql(session));
@@ -225,6 +249,7 @@ int main(void) {
         WITH_SESSION(tokens_come_with_or_without_comments),
         WITH_SESSION(scanning_calls_back_for_each_block),
         WITH_SESSION(a_watcher_can_stop_a_run),
+        cmocka_unit_test(a_run_can_stop_at_any_moment),
         WITH_SESSION(threads_share_a_session),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -19,7 +19,8 @@ typedef S2X_ARRAY(s2x_action *) s2x_selection;
 
 /* Those of `actions`, such as `run->schedule`, that pass a test, in their order; scratch. Most
  * passes have work for few actions, and this looks for those on all threads. It is for the main
- * thread. If the run is interrupted, it selects none, and the stage fails when it returns.
+ * thread. If the run is interrupted, the answer is still whole, and the stage fails when it
+ * returns.
  * Since 1.1. */
 s2x_selection s2x_select_actions(s2x_context *context, s2x_action *const *actions, uint32_t count,
                                  bool (*test)(const s2x_action *action));
