@@ -253,3 +253,10 @@ def test_without_airflow_the_error_says_what_to_do(sql2sqlx, tmp_path):
     assert "--from airflow" in sql2sqlx("dags", "--dry-run").stderr
     error = sql2sqlx("dags", "--from", "airflow", "--airflow-python", "/bin/false", "--dry-run", expect=2).stderr
     assert "no Python 3.9 or later with Airflow" in error
+
+
+def test_a_file_beside_the_dags_does_not_take_their_encoding(sql2sqlx, tmp_path):
+    write_tree(tmp_path, {"dags/shop.py": COMMON, "dags_variables.json": "{}"})
+    flags = ("--from", "airflow", "--airflow-python", "/bin/false", "--dry-run", "--encoding", "utf-32")
+    error = sql2sqlx("dags", *flags, "--airflow-variables", "dags_variables.json", expect=2).stderr
+    assert "no Python 3.9 or later with Airflow" in error

@@ -151,3 +151,13 @@ def test_a_resource_in_two_exports_is_converted_once(convert, known):
         assert "plan.json has this resource too, with other values" in run(2, expect=1).stderr
     else:  # two root modules may use one address
         assert len(run(2).compile().actions) == 2
+
+
+def test_a_query_that_a_plan_creates_and_a_state_has_does_not_run_twice(convert):
+    def export(**known):
+        query = {"data_source_id": "scheduled_query", "params": {"query": "INSERT d.t (n) VALUES (1)"}}
+        return json.dumps(state(resource("data_transfer_config", "add", **query, **known)))
+
+    result = convert({"plan.json": export(), "state.json": export(id="a")}, "--from", "terraform", expect=1)
+    assert "plan.json has this resource too" in result.stderr
+    assert len(result.compile().actions) == 1

@@ -476,6 +476,7 @@ def test_a_rebuild_that_bigquery_would_punish_is_declined(native, sql, reason):
     [
         ("MATERIALIZED VIEW", "", False),
         ("VIEW", "", True),
+        ("MATERIALIZED VIEW", "CREATE OR REPLACE VIEW other.d.counts AS SELECT 1 AS n", False),
         ("MATERIALIZED VIEW", f"CREATE OR REPLACE MATERIALIZED VIEW {COUNTS}", True),
     ],
 )

@@ -24,7 +24,9 @@ const s2x_value *data_refuse(s2x_context *context, const s2x_document *in, size_
 /* Whether `location` is the input that is being read, or a file in it. */
 static bool is_in_input(const s2x_context *context, const char *location) {
     const s2x_input *input = context->input;
-    return input && !strncmp(location, input->location, strlen(input->location));
+    size_t size = input ? strlen(input->location) : 0;
+    return size && !strncmp(location, input->location, size) &&
+           (!location[size] || location[size] == '/' || location[size - 1] == '/');
 }
 
 /* As for SQL, a path in a report does not depend on where the input lies. */

@@ -55,7 +55,8 @@ static const char *const other_fields[] = {"project",
 typedef struct state_reader {
     s2x_context *context;
     s2x_map taken;
-    s2x_map resources; /* the values of those so far; see find_earlier_values */
+    s2x_map resources;    /* the values of those so far; see find_earlier_values */
+    s2x_map transfers[2]; /* those without an `id`, and those with one */
     s2x_map unknowns; /* in a plan: by address, a copy of the values with `true` for each unknown */
     const s2x_document *export; /* that is being read; it may hold many states */
     const s2x_document *blank;  /* its copy from blank_out, once there is a failure */
@@ -236,6 +237,22 @@ static const s2x_value *find_earlier_values(state_reader *reader, const s2x_valu
     return earlier;
 }
 
+/* A plan that creates or replaces a scheduled query has no `id` for it, while the state has. The
+ * two then share only an address and a name. */
+static const s2x_value *find_values_across_apply(state_reader *reader, export_entry *entry) {
+    const s2x_value *values = find_field(entry->value, "values");
+    if (!values) {
+        return NULL;
+    }
+    bool has_id = *entry_text(entry, values, "id");
+    const char *name =
+        s2x_format(reader->context, "%s %s", entry_text(entry, entry->value, "address"),
+                   entry_text(entry, values, "display_name"));
+    *s2x_map_slot(reader->context, &reader->transfers[has_id], s2x_text_from(name)) =
+        (void *)values;
+    return s2x_map_get(&reader->transfers[!has_id], s2x_text_from(name));
+}
+
 static void read_resource(state_reader *reader, const s2x_value *resource, const char *folder) {
     s2x_context *context = reader->context;
     export_entry entry = {context, resource, .is_among_secrets = true};
@@ -250,6 +267,9 @@ static void read_resource(state_reader *reader, const s2x_value *resource, const
     if (earlier &&
         s2x_text_equal(written_text(earlier), written_text(find_field(resource, "values")))) {
         return;
+    }
+    if (!earlier && is_transfer) {
+        earlier = find_values_across_apply(reader, &entry);
     }
     if (earlier) {
         entry_refuse(&entry, resource,

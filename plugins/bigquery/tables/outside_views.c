@@ -8,15 +8,21 @@ static s2x_text key_of(s2x_context *context, const s2x_name *name) {
         s2x_name_string(context, &(s2x_name){.dataset = name->dataset, .leaf = name->leaf}));
 }
 
+/* The tables and views that the input creates, by their whole names. */
 static s2x_map list_created(s2x_context *context) {
     s2x_map created = {0};
     for (uint32_t index = 0; index < context->run->object_count; index++) {
         const s2x_object *object = context->run->objects[index];
         if (object->kind == S2X_OBJECT_TABLE && (object->flags & S2X_OBJECT_CREATED)) {
-            s2x_map_add(context, &created, key_of(context, &object->name));
+            s2x_map_add(context, &created, s2x_text_from(s2x_name_string(context, &object->name)));
         }
     }
     return created;
+}
+
+static bool is_created(s2x_context *context, const s2x_map *created, const s2x_name *name) {
+    return s2x_map_get(created, s2x_text_from(s2x_name_string(context, name))) ||
+           s2x_map_get(created, key_of(context, name));
 }
 
 static bool is_materialized_view(s2x_context *context, const s2x_statement *statement) {
@@ -46,7 +52,7 @@ s2x_map outside_views_list(s2x_context *context) {
                 created = list_created(context);
                 has_created = true;
             }
-            if (!s2x_map_get(&created, key_of(context, &statement->target->name))) {
+            if (!is_created(context, &created, &statement->target->name)) {
                 add_view(context, &views, statement);
             }
         }
