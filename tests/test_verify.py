@@ -228,6 +228,16 @@ def test_converting_again_passes_only_once_leftovers_are_pruned(convert, sql2sql
     sql2sqlx(*again, "--prune", cwd=result.folder)
 
 
+def test_a_leftover_with_no_source_comment_is_known_by_the_manifest(convert, sql2sqlx):
+    views = {"100%/a.sql": "CREATE VIEW d.a AS SELECT 1", "b.sql": "CREATE VIEW d.b AS SELECT 1"}
+    result = convert(views, "--no-annotate")
+    (result.folder / "sql/100%/a.sql").unlink()
+    again = ("sql", "-o", "project/definitions", "--verify-only", "--dataform", dataform_cli())
+    assert "VERIFY_ACTION_STALE" in sql2sqlx(*again, cwd=result.folder, expect=3).stderr
+    (result.definitions / ".sql2sqlx-manifest").unlink()
+    sql2sqlx(*again, cwd=result.folder)
+
+
 def test_another_inputs_actions_are_no_leftovers(convert, estate, sql2sqlx):
     result = convert(ESTATE, *FLAGS)
     other = (estate("CREATE VIEW e.v AS SELECT 1"), "-o", result.definitions / "second")

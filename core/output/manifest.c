@@ -237,6 +237,20 @@ static void read_text_of_entry(s2x_context *context, const char **at, bool is_of
     }
 }
 
+static void read_lines(s2x_context *context, const char *at, manifest *old) {
+    for (uint64_t hash = 0; *at;) {
+        if (read_hash(&at, &hash)) {
+            read_entry(context, &at, hash, old);
+        } else if (read_word(&at, "text ")) {
+            read_text_of_entry(context, &at, false, old);
+        } else if (read_word(&at, "offered ")) {
+            read_text_of_entry(context, &at, true, old);
+        } else {
+            skip_line(&at);
+        }
+    }
+}
+
 s2x_status manifest_read(s2x_context *context, const destination *target, manifest *old) {
     const char *path = path_join(context, target->path, MANIFEST_NAME);
     read_request wanted = {target->root, MANIFEST_NAME, UINT32_MAX, S2X_LIFETIME_SCRATCH, false};
@@ -251,16 +265,20 @@ s2x_status manifest_read(s2x_context *context, const destination *target, manife
         return fail(context, "%s is from a later release; use that release, or delete the file",
                     path);
     }
-    for (uint64_t hash = 0; *at;) {
-        if (read_hash(&at, &hash)) {
-            read_entry(context, &at, hash, old);
-        } else if (read_word(&at, "text ")) {
-            read_text_of_entry(context, &at, false, old);
-        } else if (read_word(&at, "offered ")) {
-            read_text_of_entry(context, &at, true, old);
-        } else {
-            skip_line(&at);
-        }
-    }
+    read_lines(context, at, old);
     return S2X_OK;
+}
+
+const char *const *manifest_list_paths(s2x_context *context, uint32_t *count) {
+    const char *folder = context->run->output_folder;
+    manifest all = {0};
+    if (folder && !file_read_text(context, path_join(context, folder, MANIFEST_NAME), UINT32_MAX,
+                                  &all.text)) {
+        read_lines(context, all.text.data, &all);
+    }
+    const char **paths = S2X_SCRATCH(context, const char *, all.entries.count);
+    for (*count = 0; *count < all.entries.count; ++*count) {
+        paths[*count] = all.entries.items[*count]->path;
+    }
+    return paths;
 }

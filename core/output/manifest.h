@@ -37,6 +37,9 @@ typedef struct manifest {
 
 s2x_status manifest_read(s2x_context *context, const destination *target, manifest *old);
 
+/* The host's `list_generated`. */
+const char *const *manifest_list_paths(s2x_context *context, uint32_t *count);
+
 /* Sorts the entries. The text is scratch. */
 s2x_text manifest_format(s2x_context *context, entry_list entries);
 

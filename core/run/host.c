@@ -1,5 +1,6 @@
 /* The table of host.h, with those of its functions that have no other home. */
 #include "base/files.h"
+#include "output/manifest.h"
 #include "run/run.h"
 
 static const s2x_value *option(s2x_context *context, const char *name) {
@@ -93,6 +94,7 @@ const s2x_host host_table = {
     .retract = regroup_retract,
     .absorb = regroup_absorb,
     .change_rework = actions_change_rework,
+    .list_generated = manifest_list_paths,
     .run_tasks = pool_run,
     .run_replaced = step_run_replaced,
     .write = output_write,

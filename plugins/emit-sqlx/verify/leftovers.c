@@ -5,36 +5,14 @@
 #include "verify/audit.h"
 #include "verify/files.h"
 
-/* The host's list of what it wrote: a line has a hash, a space and a path, in which `%` and line
- * ends are written as %XX. */
-#define MANIFEST_NAME ".sql2sqlx-manifest"
-
-enum { HASH_DIGITS = 16 };
-
-static s2x_map read_manifest(s2x_context *context) {
-    s2x_map paths = {0};
-    s2x_text text = {0};
-    if (context->host->read_text(
-            context, join_path(context, context->run->output_folder, MANIFEST_NAME), &text)) {
-        return paths;
+static s2x_map index_manifest(s2x_context *context) {
+    s2x_map manifest = {0};
+    uint32_t count = 0;
+    const char *const *paths = context->host->list_generated(context, &count);
+    for (uint32_t index = 0; index < count; index++) {
+        s2x_map_add(context, &manifest, s2x_text_from(paths[index]));
     }
-    for (const char *line = text.data; *line; line += strspn(line, "\r\n")) {
-        const char *end = line + strcspn(line, "\r\n");
-        const char *space = line + strspn(line, "0123456789abcdef");
-        if (space - line == HASH_DIGITS && *space == ' ') {
-            s2x_map_add(context, &paths, (s2x_text){space + 1, (size_t)(end - space - 1)});
-        }
-        line = end;
-    }
-    return paths;
-}
-
-static bool is_listed(s2x_context *context, const s2x_map *manifest, const char *path) {
-    s2x_buffer spelled = {.context = context};
-    for (; *path; path++) {
-        s2x_append_format(&spelled, strchr("%\r\n", *path) ? "%%%02X" : "%c", *path);
-    }
-    return s2x_map_get(manifest, s2x_buffer_text(&spelled));
+    return manifest;
 }
 
 static bool is_signed(const graph_audit *audit, const char *path) {
@@ -49,7 +27,7 @@ static bool is_signed(const graph_audit *audit, const char *path) {
 static bool is_generated(const graph_audit *audit, const s2x_map *manifest, s2x_text path) {
     s2x_text place = s2x_text_from(audit->copy->output_place);
     return s2x_text_starts_with(path, place) &&
-           (is_listed(audit->context, manifest, path.data + place.size) ||
+           (s2x_map_get(manifest, s2x_text_from(path.data + place.size)) ||
             is_signed(audit, path.data));
 }
 
@@ -64,7 +42,7 @@ static bool is_for_trials(const compiled_action *compiled) {
 
 void audit_leftovers(graph_audit *audit) {
     s2x_context *context = audit->context;
-    s2x_map manifest = read_manifest(context);
+    s2x_map manifest = index_manifest(context);
     s2x_map accounted = {0};
     for (uint32_t index = 0; index < context->run->action_count; index++) {
         if (audit->matches[index]) {

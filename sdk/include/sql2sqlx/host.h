@@ -277,8 +277,8 @@ struct s2x_host {
      * want it: a stage that `needs` that name or was built for 1.0, or an embedding program. */
     uint32_t (*is_forgone)(s2x_context *context, const char *name);
 
-    /* ---- Regrouping statements. After the last two, `run->actions` and `run->schedule` change
-     * when the pass returns. */
+    /* ---- Regrouping statements. After `retract` and `absorb`, `run->actions` and
+     * `run->schedule` change when the pass returns. */
 
     /* In `claim`, in place of a trial: turns the offered draft, an operation that no strategy has
      * claimed, into one operation for each top-level statement. Returns the first, for good. */
@@ -291,6 +291,12 @@ struct s2x_host {
     void (*absorb)(s2x_context *context, s2x_action *action, s2x_action *into);
     /* `action->rework`, for a stage that may change the action. */
     s2x_rework *(*change_rework)(s2x_context *context, s2x_action *action);
+
+    /* ---- The output folder. */
+
+    /* For a check: the files that the folder's manifest says were generated, by this run or an
+     * earlier one. The paths are relative to the folder, and scratch. */
+    const char *const *(*list_generated)(s2x_context *context, uint32_t *count);
 };
 
 #endif
