@@ -26,7 +26,7 @@ static size_t character_size(const unsigned char *bytes, size_t available) {
         return 0;
     }
     for (size_t index = 2; index < size; index++) {
-        if (!utf8_continues((char)bytes[index])) {
+        if (!s2x_is_continuation((char)bytes[index])) {
             return 0;
         }
     }
@@ -103,7 +103,7 @@ s2x_position utf8_advance(s2x_position position, const char *text, size_t size) 
     uint32_t lines = utf8_count_lines(text, size);
     uint32_t characters = 0;
     for (; size && !ends_line(text + size - 1); size--) {
-        characters += !utf8_continues(text[size - 1]);
+        characters += !s2x_is_continuation(text[size - 1]);
     }
     return (s2x_position){position.line + lines, (lines ? 1 : position.column) + characters};
 }

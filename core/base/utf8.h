@@ -12,10 +12,6 @@ const char *utf8_keep_repaired(s2x_context *context, const char *string);
 
 s2x_text utf8_without_mark(s2x_text text);
 
-static inline bool utf8_continues(char byte) {
-    return ((unsigned char)byte & 0xc0) == 0x80;
-}
-
 /* LF, CRLF and a lone CR each end a line. `text[size]` must be readable in both calls. */
 uint32_t utf8_count_lines(const char *text, size_t size);
 s2x_position utf8_advance(s2x_position position, const char *text, size_t size);

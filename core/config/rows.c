@@ -76,8 +76,7 @@ const s2x_code host_codes[] = {
     {"NOT_READY", S2X_SEVERITY_NOTE, "project that is not ready to run",
      "This is the verdict of `--verify`, or of any run whose `--fail-on` names it. A project is "
      "not ready while a file has failed or is disabled, a variable has no value, a query's result "
-     "is "
-     "thrown away, or any other error stands.",
+     "is thrown away, or any other error stands.",
      "-- with --verify\nSELECT * FROM sales.orders;",
      "Deal with each cause that the message lists. `--fail-on NOT_READY` makes this exit 3.",
      .option = NULL},

@@ -300,7 +300,6 @@ static s2x_status deliver_held(s2x_context *context, void *data) {
 /* The run's warnings are gathered already, so those from `first` on are added by hand. */
 static void add_late_warnings(s2x_context *context, uint32_t first) {
     s2x_result *result = result_of(context);
-    result->warnings.capacity = result->warnings.count;
     for (uint32_t index = first; index < result->main.findings.count; index++) {
         s2x_warning warning = {result->main.findings.items[index].code,
                                result->main.findings.items[index].message, .path = ""};

@@ -31,7 +31,7 @@ static void hash_unit(hasher *hash, uint32_t unit) {
 static size_t hash_character(hasher *hash, s2x_text text, size_t offset) {
     uint32_t code = (unsigned char)text.data[offset++];
     code &= code < 0x80 ? 0x7f : code < 0xe0 ? 0x1f : code < 0xf0 ? 0x0f : 0x07;
-    for (; offset < text.size && utf8_continues(text.data[offset]); offset++) {
+    for (; offset < text.size && s2x_is_continuation(text.data[offset]); offset++) {
         code = code << 6 | ((unsigned char)text.data[offset] & 0x3f);
     }
     if (code == '\r') {

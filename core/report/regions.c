@@ -46,7 +46,7 @@ static spot written_end(const s2x_file *file, uint32_t end) {
 s2x_text region_rest_of_line(s2x_text text, uint32_t offset) {
     size_t end = offset;
     while (end < text.size && text.data[end] != '\n' && text.data[end] != '\r' &&
-           (end - offset < LONGEST_REST || utf8_continues(text.data[end]))) {
+           (end - offset < LONGEST_REST || s2x_is_continuation(text.data[end]))) {
         end++;
     }
     while (end > offset && s2x_is_space(text.data[end - 1])) {

@@ -58,13 +58,12 @@ static void undo_tentative(claim *made) {
 bool claims_retract(s2x_context *context, const s2x_action *action) {
     s2x_map *claims = &result_of(context)->claims_by_action;
     const source *own = source_of(action->file);
-    s2x_text key = {(const char *)&action, sizeof action};
+    s2x_text key = S2X_KEY(action);
     bool is_listed = s2x_map_get(claims, key);
     claims->lifetime = S2X_LIFETIME_RUN;
     for (uint32_t index = 0; !is_listed && index < own->claims.count; index++) {
         claim *made = own->claims.items[index];
-        *s2x_map_slot(context, claims, (s2x_text){(const char *)&made->action, sizeof action}) =
-            made;
+        *s2x_map_slot(context, claims, S2X_KEY(made->action)) = made;
     }
     claim *found = s2x_map_get(claims, key);
     if (found) {

@@ -162,12 +162,12 @@ static bool is_line_end(char byte) {
 static void set_excerpt(s2x_failure *failure, s2x_text text, size_t offset) {
     size_t start = offset;
     while (start && !is_line_end(text.data[start - 1]) &&
-           (offset - start < EXCERPT_SIZE || utf8_continues(text.data[start]))) {
+           (offset - start < EXCERPT_SIZE || s2x_is_continuation(text.data[start]))) {
         start--;
     }
     size_t end = offset;
     while (end < text.size && !is_line_end(text.data[end]) &&
-           (end - offset < EXCERPT_SIZE || utf8_continues(text.data[end]))) {
+           (end - offset < EXCERPT_SIZE || s2x_is_continuation(text.data[end]))) {
         end++;
     }
     failure->before = (s2x_text){text.data + start, offset - start};

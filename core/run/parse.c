@@ -21,7 +21,7 @@ static const char *describe_character(s2x_context *context, s2x_text rest) {
                                  : lead & (lead < 0xe0   ? 0x1fU
                                            : lead < 0xf0 ? 0x0fU
                                                          : 0x07U);
-    for (; utf8_continues(rest.data[size]); size++) {
+    for (; s2x_is_continuation(rest.data[size]); size++) {
         point = point << 6 | ((unsigned char)rest.data[size] & 0x3fU);
     }
     if (point > ' ' && point < 0x7f) {

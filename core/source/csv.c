@@ -35,8 +35,7 @@ static s2x_value *read_field(csv_table *table, s2x_text text) {
 }
 
 static void add_column(csv_table *table, const s2x_value *name) {
-    if (*name->text &&
-        !s2x_reserve_word(table->context, &table->names, s2x_text_from(name->text))) {
+    if (*name->text && !s2x_map_add(table->context, &table->names, s2x_text_from(name->text))) {
         fail_at(table->context, name, "two columns are named '%s'", name->text);
     }
     if (strpbrk(name->text, ";\t")) {

@@ -87,10 +87,7 @@ static s2x_status name_predecessors(task_sorter *sorter, const s2x_map *by_path,
                 S2X_PUSH(context, node->named) =
                     (named_predecessor){after->task->file, after->origin};
             } else if (after->task) {
-                s2x_text key = {(const char *)&after->task, sizeof after->task};
-                void **seen = s2x_map_slot(context, &dropped, key);
-                if (!*seen) {
-                    *seen = node;
+                if (s2x_map_add(context, &dropped, S2X_KEY(after->task))) {
                     S2X_PUSH(context, pending) = after->task;
                 }
             } else {
@@ -274,12 +271,9 @@ bool predecessors_confirm(s2x_context *context, const predecessor_index *order,
             if (other == earlier) {
                 return true;
             }
-            if (order->places[other->index] > order->places[earlier->index]) {
-                s2x_text key = {(const char *)&other->index, sizeof other->index};
-                void **slot = s2x_map_slot(context, &seen, key);
-                if (!*slot) {
-                    *slot = S2X_PUSH(context, pending) = other;
-                }
+            if (order->places[other->index] > order->places[earlier->index] &&
+                s2x_map_add(context, &seen, S2X_KEY(other->index))) {
+                S2X_PUSH(context, pending) = other;
             }
         }
         if (!pending.count) {

@@ -19,8 +19,7 @@ static uint32_t mark_owners(need_table *table, const s2x_action *action) {
         if (object->owner && object->owner->file) {
             count += needs_mark(table, object->owner);
         } else if (object->owner || !(object->flags & S2X_OBJECT_CREATED)) {
-            s2x_text key = {(const char *)&object->index, sizeof object->index};
-            s2x_map_slot(table->context, &external, key);
+            s2x_map_add(table->context, &external, S2X_KEY(object->index));
         }
     }
     return count + external.count;

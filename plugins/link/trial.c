@@ -46,7 +46,7 @@ static trial_facts gather_facts(s2x_context *context) {
             S2X_PUSH(context, facts.moved) = object;
         }
     }
-    if (has_patterns && facts.moved.count) {
+    if (has_patterns) {
         S2X_SORT(facts.moved, compare_objects);
     }
     return facts;

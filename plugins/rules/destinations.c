@@ -167,8 +167,7 @@ void report_unused_destination(s2x_context *context, const s2x_value *rule) {
 
 /* Rules are told apart by their addresses. */
 static bool is_new_rule(s2x_context *context, s2x_map *seen, const s2x_sql_task *task) {
-    s2x_text key = {(const char *)&task->origin, sizeof task->origin};
-    return s2x_reserve_word(context, seen, key);
+    return s2x_map_add(context, seen, S2X_KEY(task->origin));
 }
 
 static bool is_from_rule(const s2x_sql_task *task) {
@@ -203,8 +202,7 @@ void report_destinations_without_query(s2x_context *context) {
 
 static bool has_ddl(s2x_context *context, const s2x_object *table) {
     destination_state *state = context->state;
-    s2x_text key = {(const char *)&table->index, sizeof table->index};
-    void **slot = s2x_map_slot(context, &state->defined, key);
+    void **slot = s2x_map_slot(context, &state->defined, S2X_KEY(table->index));
     bool *defined = *slot;
     if (!defined) {
         defined = *slot = S2X_NEW(context, bool, 1);

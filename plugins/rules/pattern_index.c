@@ -1,7 +1,5 @@
 #include "pattern_index.h"
 
-#include <stdlib.h>
-
 typedef S2X_ARRAY(s2x_text) text_list;
 
 /* Past a group or a class that starts at `at`, or NULL if it holds what we don't follow. */
@@ -142,14 +140,14 @@ void pattern_index_search(s2x_context *context, const pattern_index *index, s2x_
 static int compare_numbers(const void *left, const void *right) {
     uint32_t one = *(const uint32_t *)left;
     uint32_t other = *(const uint32_t *)right;
-    return (one > other) - (one < other);
+    return S2X_COMPARE(one, other);
 }
 
 void numbers_settle(number_list *numbers) {
     if (numbers->count < 2) {
         return;
     }
-    qsort(numbers->items, numbers->count, sizeof *numbers->items, compare_numbers);
+    S2X_SORT(*numbers, compare_numbers);
     uint32_t kept = 1;
     for (uint32_t index = 1; index < numbers->count; index++) {
         if (numbers->items[index] != numbers->items[kept - 1]) {

@@ -25,7 +25,7 @@ static s2x_sql_task *add_task(catalog_reader *reader, const warehouse_object *ob
     s2x_context *context = reader->context;
     const char *name = object_name(object);
     if (!object->entry->fault &&
-        !s2x_reserve_word(context, &reader->identities, s2x_text_from(identity))) {
+        !s2x_map_add(context, &reader->identities, s2x_text_from(identity))) {
         return NULL;
     }
     object->entry->label = *object->leaf ? name : NULL;

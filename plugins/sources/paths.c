@@ -1,7 +1,5 @@
 #include "paths.h"
 
-#include <stdlib.h>
-
 void path_list_add(s2x_context *context, path_list *list, const char *path) {
     const char *copy = s2x_format(context, "%s", path);
     S2X_PUSH(context, *list) = copy;
@@ -12,9 +10,7 @@ static int compare_paths(const void *left, const void *right) {
 }
 
 void path_list_sort(path_list *list) {
-    if (list->count) {
-        qsort(list->items, list->count, sizeof *list->items, compare_paths);
-    }
+    S2X_SORT(*list, compare_paths);
 }
 
 const char *path_last_part(const char *path) {

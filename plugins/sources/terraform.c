@@ -63,13 +63,6 @@ typedef struct state_reader {
     uint32_t resource_count;
 } state_reader;
 
-static bool is_listed(const char *const *names, const char *name) {
-    while (*names && strcmp(*names, name) != 0) {
-        names++;
-    }
-    return *names;
-}
-
 /* The first `true` in a tree of marks, or NULL. Terraform knows use_legacy_sql only once the API
  * has filled in its default, so that one is like an absent one. */
 static const s2x_value *find_mark(const s2x_value *marks) {
@@ -86,8 +79,8 @@ static const s2x_value *find_mark(const s2x_value *marks) {
 
 /* The name of a field that is read and has a mark, as in view.query; or NULL. */
 static const char *name_marked(s2x_context *context, const s2x_value *field) {
-    bool is_read =
-        field->key && (is_listed(vital_fields, field->key) || is_listed(other_fields, field->key));
+    bool is_read = field->key && (s2x_string_is_one_of(field->key, vital_fields) ||
+                                  s2x_string_is_one_of(field->key, other_fields));
     const s2x_value *mark = is_read ? find_mark(field) : NULL;
     if (!mark) {
         return NULL;
@@ -117,7 +110,7 @@ static const s2x_value *drop_secrets(export_entry *entry, const s2x_value *value
             continue;
         }
         *s2x_map_slot(context, &dropped, s2x_text_from(field->key)) = entry;
-        bool is_vital = is_listed(vital_fields, field->key) || !strcmp(name, "project");
+        bool is_vital = s2x_string_is_one_of(field->key, vital_fields) || !strcmp(name, "project");
         if (is_vital && !is_unread(entry, values, field->key)) {
             entry_refuse(entry, values, "Terraform marks '%s' as sensitive, so it is not copied",
                          name);
@@ -146,7 +139,8 @@ static bool is_computed(export_entry *entry, const s2x_value *values, const char
                                            "external_data_configuration.schema",
                                            "encryption_configuration.kms_key_version", NULL};
     bool is_table_or_routine = !find_field(values, "data_source_id");
-    return is_listed(computed, name) || (!strcmp(name, "location") && is_table_or_routine) ||
+    return s2x_string_is_one_of(name, computed) ||
+           (!strcmp(name, "location") && is_table_or_routine) ||
            (!strcmp(name, "schema") && is_view(entry, values));
 }
 
@@ -157,7 +151,7 @@ static void report_unknowns(state_reader *reader, export_entry *entry, const s2x
         if (!name || is_computed(entry, values, name) || is_unread(entry, values, field->key)) {
             continue;
         }
-        bool is_vital = is_listed(vital_fields, field->key);
+        bool is_vital = s2x_string_is_one_of(field->key, vital_fields);
         if (is_vital) {
             entry_refuse(entry, values, "'%s' is unknown until the plan is applied", name);
         }

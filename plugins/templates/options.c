@@ -128,7 +128,7 @@ static void check_braces(s2x_context *context, uint32_t enabled, const s2x_value
 static s2x_status check_sql(s2x_context *context, uint32_t enabled, const s2x_value *given,
                             const char *name) {
     s2x_text sql = {given->text, strlen(given->text)};
-    s2x_tokens tokens = context->host->lex(context, sql, (s2x_span){0, (uint32_t)sql.size}, true);
+    s2x_tokens tokens = s2x_lex_text(context, sql, true);
     check_braces(context, enabled, given, name);
     for (const s2x_token *token = tokens.items; token->kind != S2X_TOKEN_END; token++) {
         if (token->kind == S2X_TOKEN_PARAMETER) {

@@ -32,7 +32,7 @@ void s2x_note_carried_span(s2x_carried *carried, s2x_span span) {
 }
 
 static s2x_text placeholder_key(const s2x_substitution *variable) {
-    return (s2x_text){(const char *)&variable->original, sizeof variable->original};
+    return S2X_KEY(variable->original);
 }
 
 /* A reference is equal to the name that it replaces for any values, and guards see to it that the

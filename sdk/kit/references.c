@@ -36,17 +36,13 @@ bool s2x_is_referenced(const s2x_action_list *referenced, const s2x_action *acti
            bsearch(&action, referenced->items, referenced->count, sizeof action, compare_actions);
 }
 
-static s2x_text key_of(const s2x_object *object) {
-    return (s2x_text){(const char *)&object->index, sizeof object->index};
-}
-
 const s2x_action *s2x_marked_by(const s2x_map *marks, const s2x_object *object) {
-    return s2x_map_get(marks, key_of(object));
+    return s2x_map_get(marks, S2X_KEY(object->index));
 }
 
 bool s2x_mark_object(s2x_context *context, s2x_map *marks, const s2x_object *object,
                      const s2x_action *action) {
-    void **mark = s2x_map_slot(context, marks, key_of(object));
+    void **mark = s2x_map_slot(context, marks, S2X_KEY(object->index));
     bool fresh = *mark != action;
     *mark = (void *)action;
     return fresh;

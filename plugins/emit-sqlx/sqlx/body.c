@@ -39,7 +39,7 @@ static void write_moved_comments(sqlx_page *page, s2x_span span) {
 static void write_absorbed(sqlx_page *page) {
     for (const s2x_action *other = page->action->rework->absorbed; other; other = other->next) {
         const s2x_statement *statement = other->first;
-        s2x_span rest = {statement->extent.start, s2x_main_statement(other)->extent.end};
+        s2x_span rest = s2x_action_extent(other);
         bool lends = other->flags & S2X_ACTION_LENDS;
         if (page->project->annotate && !lends) {
             s2x_buffer *line = &page->spare;

@@ -1,6 +1,6 @@
 #include "sqlx/hazards.h"
 
-bool holds_pair(s2x_text text, char first, char second) {
+static bool holds_pair(s2x_text text, char first, char second) {
     for (const char *found; text.size > 1 && (found = memchr(text.data, first, text.size - 1));) {
         if (found[1] == second) {
             return true;

@@ -10,8 +10,6 @@ bool may_hold_hazard(const char *sql);
 
 bool is_hazardous(uint16_t kind, s2x_text token);
 
-bool holds_pair(s2x_text text, char first, char second);
-
 /* Dataform's CLI breaks SQL whose last line holds `--`, even in a string. */
 bool last_line_has_dashes(s2x_text sql);
 

@@ -54,9 +54,7 @@ static void write_alias_piece(sqlx_page *page, const s2x_piece *alias) {
 void write_template_source(sqlx_page *page, s2x_span span) {
     s2x_walk_sql(&page->sql, page->action, span);
     s2x_text sql = s2x_buffer_text(&page->sql.text);
-    const s2x_token *token =
-        page->context->host->lex(page->context, sql, (s2x_span){0, (uint32_t)sql.size}, false)
-            .items;
+    const s2x_token *token = s2x_lex_text(page->context, sql, false).items;
     for (const s2x_piece *piece = NULL; (piece = s2x_next_piece(&page->sql));) {
         if (piece->kind == S2X_PIECE_VARIABLE) {
             s2x_append(&page->out, "${");

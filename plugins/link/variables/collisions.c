@@ -64,7 +64,7 @@ static int compare_spellings(const void *left_item, const void *right_item) {
     int order = shared < one.count && shared < other.count
                     ? S2X_COMPARE(one.items[shared], other.items[shared])
                     : S2X_COMPARE(one.count, other.count);
-    order = order ? order : (int)reach_of(left) - (int)reach_of(right);
+    order = order ? order : S2X_COMPARE(reach_of(left), reach_of(right));
     return order ? order : S2X_COMPARE(left->number, right->number);
 }
 

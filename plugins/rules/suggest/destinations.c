@@ -60,7 +60,6 @@ static bool has_parameter(const s2x_file *file) {
 }
 
 static bool speaks_of_views(s2x_text path) {
-
     for (size_t start = 0, end = 0; start < path.size; start = end + 1) {
         for (end = start; end < path.size && !strchr("/._-", path.data[end]);) {
             end++;

@@ -44,7 +44,7 @@ static bool holds_placeholder(const char *text) {
 static void warn_of_placeholder(task_filling *job, const s2x_value *value, const char *filled) {
     s2x_context *context = job->sheet.context;
     if (holds_placeholder(filled) &&
-        s2x_reserve_word(context, job->reported, s2x_text_from(value->text))) {
+        s2x_map_add(context, job->reported, s2x_text_from(value->text))) {
         s2x_warn(context, "TASK_PLACEHOLDER_KEPT", s2x_at(NULL, 0),
                  "the task for %s keeps the braces in \"%s\" as text: only a constant of the task "
                  "can stand there",

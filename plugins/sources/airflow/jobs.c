@@ -47,7 +47,7 @@ static s2x_text fill_parameters(export_entry *entry, s2x_text sql) {
     for (const s2x_value *each = parameters ? parameters->items : NULL; each; each = each->next) {
         *s2x_map_slot(context, &by_name, s2x_text_from(each->key)) = (void *)each->text;
     }
-    s2x_tokens tokens = context->host->lex(context, sql, (s2x_span){0, (uint32_t)sql.size}, 0);
+    s2x_tokens tokens = s2x_lex_text(context, sql, false);
     s2x_buffer out = {.context = context};
     uint32_t copied = 0;
     for (const s2x_token *token = tokens.items; token < tokens.items + tokens.count; token++) {
@@ -69,7 +69,7 @@ static s2x_text fill_parameters(export_entry *entry, s2x_text sql) {
 }
 
 static bool is_script(s2x_context *context, s2x_text sql) {
-    s2x_tokens tokens = context->host->lex(context, sql, (s2x_span){0, (uint32_t)sql.size}, 0);
+    s2x_tokens tokens = s2x_lex_text(context, sql, false);
     for (uint32_t index = 0; index + 1 < tokens.count; index++) {
         if (s2x_text_is(s2x_token_text(sql, &tokens.items[index]), ";")) {
             return true;

@@ -45,7 +45,7 @@ static void warn_of_unset(const value_filler *filler) {
     s2x_map said = {0};
     for (uint32_t index = 0; index < filler->made.count; index++) {
         const s2x_substitution *made = &filler->made.items[index];
-        if (made->flags == S2X_SUBSTITUTION_UNSET && s2x_reserve_word(context, &said, made->name)) {
+        if (made->flags == S2X_SUBSTITUTION_UNSET && s2x_map_add(context, &said, made->name)) {
             s2x_warn(context, "VARIABLE_UNSET", s2x_at(context->file, made->span.start),
                      "{{ %.*s }} has no value outside Airflow; give one with --var %.*s=VALUE",
                      S2X_TEXT_ARGUMENTS(made->name), S2X_TEXT_ARGUMENTS(made->name));
@@ -61,8 +61,7 @@ static s2x_status fill_values(s2x_context *context) {
         return S2X_OK;
     }
     value_filler filler = {context, .text = {.context = context}};
-    const s2x_token *token =
-        context->host->lex(context, source, (s2x_span){0, (uint32_t)source.size}, 1).items;
+    const s2x_token *token = s2x_lex_text(context, source, true).items;
     const char *rest = source.data;
     for (const char *open, *close; (open = strstr(rest, "{{")) && (close = strstr(open, "}}"));
          rest = close + 2) {

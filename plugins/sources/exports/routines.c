@@ -191,7 +191,7 @@ static void give_sql(routine_writer *writer, const char *opening, const char *cl
 static void give_statements(routine_writer *writer) {
     s2x_context *context = writer->entry->context;
     s2x_text body = s2x_text_from(entry_text(writer->entry, writer->resource, "definitionBody"));
-    s2x_tokens tokens = context->host->lex(context, body, (s2x_span){0, (uint32_t)body.size}, 0);
+    s2x_tokens tokens = s2x_lex_text(context, body, false);
     uint32_t count = tokens.count;
     bool is_terminated = count && s2x_text_is(s2x_token_text(body, &tokens.items[count - 1]), ";");
     count -= is_terminated;

@@ -32,7 +32,7 @@ static bool is_run_date(const s2x_substitution *use) {
 }
 
 static bool is_new(date_rewriter *rewriter, const char *topic) {
-    return s2x_reserve_word(rewriter->context, rewriter->said, s2x_text_from(topic));
+    return s2x_map_add(rewriter->context, rewriter->said, s2x_text_from(topic));
 }
 
 /* ---- Reading a literal ---------------------------------------------------------------------- */
@@ -274,7 +274,7 @@ static void keep_variable(date_rewriter *rewriter, const s2x_substitution *use,
                           const char *reason) {
     s2x_context *context = rewriter->context;
     s2x_place place = s2x_at(rewriter->file, use->span.start);
-    const char *name = s2x_format(context, "%.*s", S2X_TEXT_ARGUMENTS(use->name));
+    const char *name = s2x_text_string(context, use->name);
     if (is_new(rewriter, s2x_format(context, "%s %s", name, reason))) {
         s2x_warn(context, "RUN_DATE_VARIABLE", place,
                  "%s stays a variable that each Dataform run must pass: %s", name, reason);

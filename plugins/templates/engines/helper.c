@@ -2,21 +2,14 @@
 
 #include <limits.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { START_SECONDS = 60, CHUNK_SIZE = 64 * 1024 };
 
-static uint64_t milliseconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
-}
-
 /* Feeds jansson the next line from the helper. */
 typedef struct line_reader {
     s2x_process *process;
-    uint64_t deadline;
+    int64_t deadline;
     bool is_whole;
     bool is_late;
     s2x_text unread;
@@ -26,7 +19,7 @@ typedef struct line_reader {
 static size_t read_some(void *buffer, size_t size, void *data) {
     line_reader *reader = data;
     while (!reader->unread.size && !reader->is_whole) {
-        reader->is_late = milliseconds_now() >= reader->deadline;
+        reader->is_late = s2x_milliseconds_now() >= reader->deadline;
         ssize_t count = reader->is_late
                             ? 0
                             : s2x_process_receive(reader->process, reader->chunk, CHUNK_SIZE, 100);
@@ -44,7 +37,8 @@ static size_t read_some(void *buffer, size_t size, void *data) {
 
 static helper_outcome receive(engine_helper *helper, uint64_t seconds, json_t **answer) {
     seconds = seconds < INT32_MAX ? seconds : INT32_MAX;
-    line_reader reader = {&helper->process, .deadline = milliseconds_now() + 1000 * seconds};
+    line_reader reader = {&helper->process,
+                          .deadline = s2x_milliseconds_now() + 1000 * (int64_t)seconds};
     *answer = json_load_callback(read_some, &reader, JSON_ALLOW_NUL, NULL);
     if (*answer) {
         return HELPER_ANSWERED;

@@ -18,7 +18,7 @@ static bool token_is(const run_outline *outline, uint32_t index, const char *wor
 static run_outline outline_of(rendering *run) {
     s2x_context *context = run->text.context;
     s2x_text text = s2x_buffer_text(&run->text);
-    s2x_tokens tokens = context->host->lex(context, text, (s2x_span){0, (uint32_t)text.size}, true);
+    s2x_tokens tokens = s2x_lex_text(context, text, true);
     run_outline outline = {run, text, tokens, tokens.count, 0, tokens.count, tokens.count};
     bool starts_statement = true;
     for (uint32_t index = 0; index < tokens.count; index++) {

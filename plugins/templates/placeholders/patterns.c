@@ -1,7 +1,5 @@
 #include "placeholders/patterns.h"
 
-#include <stdlib.h>
-
 struct placeholder_pattern {
     const placeholder_pattern *next;
     s2x_pattern compiled;
@@ -98,9 +96,7 @@ s2x_status patterns_mark(s2x_context *context, const template_options *options, 
             return S2X_FAILED;
         }
     }
-    if (marks->count) {
-        qsort(marks->items, marks->count, sizeof *marks->items, compare_marks);
-    }
+    S2X_SORT(*marks, compare_marks);
     drop_overlaps(marks);
     drop_lone_escapes(options, marks);
     return S2X_OK;

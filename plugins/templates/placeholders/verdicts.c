@@ -11,7 +11,7 @@ s2x_text excerpt_of(const filling *result, const s2x_substitution *found) {
     s2x_text text = s2x_text_trim(s2x_text_slice(result->source, found->original));
     size_t size = 0;
     while (size < text.size && text.data[size] != '\n' && text.data[size] != '\r' &&
-           (size < 60 || (text.data[size] & 0xc0) == 0x80)) {
+           (size < 60 || s2x_is_continuation(text.data[size]))) {
         size++;
     }
     return (s2x_text){text.data, size};
@@ -84,14 +84,13 @@ void report_verdicts(s2x_context *context, const filling *result, bool explained
             continue;
         }
         if (judged != VERDICT_NONE &&
-            s2x_reserve_word(context, &seen[judged], topic_of(found, judged))) {
+            s2x_map_add(context, &seen[judged], topic_of(found, judged))) {
             warn_of(context, result, found, judged);
         }
         if (found->kind == S2X_SUBSTITUTION_VARIABLE &&
             !(found->flags & (S2X_SUBSTITUTION_INACTIVE | S2X_SUBSTITUTION_RUN_DATE)) &&
             found->syntax == s2x_syntax_name(S2X_SYNTAX_JINJA) &&
-            changes_with_each_run(found->name) &&
-            s2x_reserve_word(context, &run_dates, found->name)) {
+            changes_with_each_run(found->name) && s2x_map_add(context, &run_dates, found->name)) {
             s2x_warn(context, "RUN_DATE_VARIABLE", s2x_at(context->file, found->span.start),
                      "Airflow set %.*s for each run; each Dataform run must now pass it",
                      S2X_TEXT_ARGUMENTS(found->name));
